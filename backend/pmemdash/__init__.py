@@ -1,0 +1,1 @@
+"""pmemdash: what persistent memory and other fast storage are worth inside a VM."""

@@ -1,0 +1,72 @@
+"""What a parser is given and what it returns."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.records import Event, Finding, Measurement, Series, Window
+
+
+class ParseError(Exception):
+    """A file cannot be read. The message names the file, the line where one is known, and the cause."""
+
+    def __init__(self, cause: str, line: int | None = None, name: str = "", format: str | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+        self.name = name
+        self.format = format
+
+    def __str__(self) -> str:
+        place = ", ".join(part for part in (self.name, f"line {self.line}" if self.line else "") if part)
+        return f"{place}: {self.cause}" if place else self.cause
+
+
+class Hints(BaseModel):
+    """What a person knows and the file does not say."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    format: str | None = Field(None, description="Read the file as this format instead of detecting it.")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(None, description="The order of day, month and year.")
+    zone: str | None = Field(None, description="The zone of the file's clock: Europe/Berlin, UTC or +05:30.")
+    interval: float | None = Field(None, gt=0, le=86400, description="Seconds between samples that carry no time.")
+    first_report: Literal["since-boot", "interval"] | None = Field(
+        None, description="Whether iostat's first report covers the time since boot."
+    )
+    latency_unit: Literal["ns", "us"] | None = Field(None, description="The unit of a fio latency log.")
+
+
+@dataclass(slots=True)
+class Result:
+    """One benchmark result in a file. It becomes a trial."""
+
+    place: str  # where in the file it stands, such as "0" or "1/2"; stable across parser versions
+    case: Labels  # what was measured: results are averaged or paired only when these are equal
+    measurements: list[Measurement]
+    details: Labels = field(default_factory=dict)  # labels that only describe, such as durations and versions
+    window: Window | None = None
+    findings: list[Finding] = field(default_factory=list)  # an "error" keeps the trial out of every comparison
+
+
+@dataclass(slots=True)
+class Parsed:
+    """All that one file holds.
+
+    A benchmark's file has `results`. A collector's file or a log has only `series`, which are averaged over the
+    window of the trial that they join.
+    """
+
+    format: str
+    version: int
+    results: list[Result] = field(default_factory=list)
+    series: list[Series] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    # Figures that belong to no window, such as a lone since-boot report. They join a trial as they are.
+    measurements: list[Measurement] = field(default_factory=list)
+    measured_at: datetime | None = None  # naive when the file gives no zone; None when it gives no date
+    facts: dict[str, str] = field(default_factory=dict)  # about the machine or the tool: hostname, kernel, ...
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,59 @@
+"""The metric catalogue: each metric's unit, title, better direction and rule for combining parts."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Better = Literal["higher", "lower", "neither"]
+# sum: rates of parts that ran together add up. weighted: a mean over operations. mean: a plain mean.
+# max: the largest part. percentile: merged through histograms. none: parts stay apart.
+Combine = Literal["sum", "weighted", "mean", "max", "percentile", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    name: str
+    title: str
+    unit: str  # a base unit: "s", "B", "B/s", "1/s", "%", or "" for a plain number
+    better: Better
+    combine: Combine
+    percentile: float | None = None
+
+
+_METRICS = (
+    Metric("iops", "IOPS", "1/s", "higher", "sum"),
+    Metric("bandwidth", "Bandwidth", "B/s", "higher", "sum"),
+    Metric("throughput", "Throughput", "1/s", "higher", "sum"),
+    Metric("latency_mean", "Mean latency", "s", "lower", "weighted"),
+    Metric("latency_max", "Highest latency", "s", "lower", "max"),
+    Metric("request_size", "Request size", "B", "neither", "weighted"),
+    Metric("queue_length", "Queue length", "", "neither", "sum"),
+    Metric("device_busy", "Device busy", "%", "neither", "none"),
+    Metric("cpu_busy", "CPU busy", "%", "neither", "mean"),
+    Metric("cpu_user", "CPU user", "%", "neither", "mean"),
+    Metric("cpu_system", "CPU system", "%", "neither", "mean"),
+    Metric("cpu_iowait", "CPU waiting for I/O", "%", "lower", "mean"),
+    Metric("cpu_steal", "CPU steal", "%", "lower", "mean"),
+    Metric("cpu_idle", "CPU idle", "%", "neither", "mean"),
+    Metric("recovery_time", "Recovery time", "s", "lower", "max"),
+    Metric("migration_duration", "Migration duration", "s", "lower", "none"),
+    Metric("migration_downtime", "Migration downtime", "s", "lower", "none"),
+)
+CATALOGUE = {metric.name: metric for metric in _METRICS}
+
+_PERCENTILE = re.compile(r"(total_)?latency_p(\d{1,3}(?:\.\d+)?)")
+
+
+def percentile_metric(percent: float, *, total: bool = False) -> str:
+    """Name a latency percentile: `latency_p99`, `latency_p99.9`, or `total_latency_p99`."""
+    return f"{'total_' if total else ''}latency_p{percent:.10g}"
+
+
+def describe(name: str, unit: str = "") -> Metric:
+    """Look a metric up. An unknown counter keeps its own name and `unit`, and its parts are never combined."""
+    if name in CATALOGUE:
+        return CATALOGUE[name]
+    if (match := _PERCENTILE.fullmatch(name)) and float(match[2]) <= 100:
+        title = f"p{match[2]} {'total latency' if match[1] else 'latency'}"
+        return Metric(name, title, "s", "lower", "percentile", float(match[2]))
+    return Metric(name, name, unit, "neither", "none")
