@@ -1,0 +1,44 @@
+"""Installs one conda-forge package: `python -m pmemdash.embedded.conda PREFIX SPEC`.
+
+It is a process of its own so that a download can be interrupted, and so that the solver's memory is given back.
+"""
+
+import asyncio
+import fcntl
+import os
+import sys
+from pathlib import Path
+
+from rattler import Gateway, VirtualPackage, install, solve
+from rattler.exceptions import GatewayError, InstallerError, SolverError
+
+from pmemdash.embedded.tools import COMPLETE_MARKER
+
+
+async def _install(prefix: Path, spec: str) -> None:
+    cache = prefix.parent / "downloads"
+    records = await solve(
+        [os.environ.get("PMEMDASH_CONDA_CHANNEL") or "conda-forge"],
+        [spec],
+        gateway=Gateway(cache_dir=cache / "index"),
+        virtual_packages=VirtualPackage.detect(),
+    )
+    await install(records, target_prefix=prefix, cache_dir=cache / "packages", show_progress=False)
+
+
+def main(prefix: Path, spec: str) -> None:
+    os.umask(0o022)  # the user that PostgreSQL runs as must be able to read it
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with (prefix.parent / f"{prefix.name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if (prefix / COMPLETE_MARKER).exists():
+            return
+        try:
+            asyncio.run(_install(prefix, spec))
+        except (GatewayError, InstallerError, SolverError) as error:
+            sys.exit(str(error))
+        (prefix / COMPLETE_MARKER).touch()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2])
