@@ -1,0 +1,70 @@
+"""The engine, sessions and the base of every table."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Any, ClassVar
+
+from fastapi import Depends
+from sqlalchemy import BigInteger, DateTime, Double, Engine, Identity, MetaData, Text, create_engine, func, make_url
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
+
+from pmemdash.core.settings import get_settings
+
+Json = dict[str, Any]
+UuidKey = Annotated[uuid.UUID, mapped_column(primary_key=True, default=uuid.uuid4)]
+SerialKey = Annotated[int, mapped_column(BigInteger, Identity(), primary_key=True)]
+CreatedAt = Annotated[datetime, mapped_column(server_default=func.now())]
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "ck": "ck_%(table_name)s_%(constraint_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: Text,
+        float: Double,
+        datetime: DateTime(timezone=True),
+        Json: JSONB(none_as_null=True),
+        list[Json]: JSONB,
+        dict[str, str]: JSONB,
+        list[str]: ARRAY(Text),
+    }
+
+
+@cache
+def get_engine() -> Engine:
+    url = make_url(get_settings().database_url.get_secret_value()).set(drivername="postgresql+psycopg")
+    return create_engine(
+        url,
+        pool_size=5,
+        max_overflow=20,
+        pool_pre_ping=True,
+        hide_parameters=True,  # they would put credentials and raw files into logs
+        connect_args={"connect_timeout": 5, "options": "-c timezone=UTC"},
+    )
+
+
+@contextmanager
+def transaction() -> Iterator[Session]:
+    """A session that commits when the block ends and rolls back when it raises."""
+    with Session(get_engine(), expire_on_commit=False) as db, db.begin():
+        yield db
+
+
+def request_session() -> Iterator[Session]:
+    with transaction() as db:
+        yield db
+
+
+# The function scope commits before the response is sent, so a client never sees a success that was not stored.
+Db = Annotated[Session, Depends(request_session, scope="function")]

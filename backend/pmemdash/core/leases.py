@@ -1,0 +1,123 @@
+"""Leases: how exactly one worker at a time gets a run's step or a job. All times are the database's.
+
+A row is claimed when it is due and not leased, so extra messages do nothing. A claim raises `attempt`, and every
+later write requires that value, so a worker that lost its lease can change nothing.
+"""
+
+import uuid
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, ClassVar, Generic, TypeVar
+
+from sqlalchemy import ColumnElement, case, func, or_, select, update
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from pmemdash.core.database import UuidKey
+from pmemdash.core.queue import WakeUp, enqueue_after_commit
+from pmemdash.core.settings import get_settings
+
+MAX_CRASHES = 3
+_EARLY_S = 0.1  # a delayed message is timed by the worker's clock, which may run a little ahead of the database's
+_OVERDUE_S = 1
+_RESEND_S = 5
+
+
+class Leased:
+    """Columns for a table whose rows are worked on by Celery tasks."""
+
+    task: ClassVar[str]
+
+    id: Mapped[UuidKey]
+    queue: Mapped[str]
+    due_at: Mapped[datetime | None]  # null when nothing is left to do
+    lease_until: Mapped[datetime | None]
+    resent_at: Mapped[datetime | None]
+    attempt: Mapped[int] = mapped_column(default=0)
+    crashes: Mapped[int] = mapped_column(default=0)  # leases that ran out, one after another
+
+
+Row = TypeVar("Row", bound=Leased)
+
+
+class LeaseLost(Exception):
+    """Another worker has the row now."""
+
+
+def from_now(seconds: float) -> ColumnElement[datetime]:
+    return func.clock_timestamp() + timedelta(seconds=seconds)
+
+
+def _unleased(model: type[Leased]) -> ColumnElement[bool]:
+    return or_(model.lease_until.is_(None), model.lease_until < from_now(0))
+
+
+def schedule(db: Session, row: Leased, delay_s: float = 0) -> None:
+    """Make a row due, and wake a worker for it once the transaction commits."""
+    row.id = row.id or uuid.uuid4()
+    row.due_at = from_now(delay_s)
+    row.resent_at = None
+    enqueue_after_commit(db, WakeUp(row.task, row.queue, row.id, delay_s))
+
+
+def release(db: Session, row: Leased, *, again_in_s: float | None) -> None:
+    """End a lease. With `again_in_s=None` the row is finished."""
+    row.lease_until = None
+    row.crashes = 0
+    if again_in_s is None:
+        row.due_at = None
+    else:
+        schedule(db, row, again_in_s)
+
+
+@dataclass(frozen=True)
+class Lease(Generic[Row]):
+    model: type[Row]
+    id: uuid.UUID
+    attempt: int
+
+    def _held(self) -> tuple[ColumnElement[bool], ...]:
+        return self.model.id == self.id, self.model.attempt == self.attempt, self.model.lease_until.is_not(None)
+
+    def lock(self, db: Session) -> Row:
+        """The row, locked for this transaction. Every write under a lease starts here."""
+        row = db.scalar(select(self.model).where(*self._held()).with_for_update(of=self.model, key_share=True))
+        if row is None:
+            raise LeaseLost(f"{self.model.__name__} {self.id}")
+        return row
+
+    def renew(self, db: Session) -> None:
+        db.execute(update(self.model).where(*self._held()).values(lease_until=from_now(get_settings().lease_s)))
+
+
+def claim(db: Session, model: type[Row], row_id: uuid.UUID, queue: str) -> Lease[Row] | None:
+    """Take a row's lease if it is due, free, and still meant for the queue that the message came by."""
+    attempt = db.scalar(
+        update(model)
+        .where(model.id == row_id, model.queue == queue, model.due_at <= from_now(_EARLY_S), _unleased(model))
+        .values(
+            attempt=model.attempt + 1,
+            crashes=model.crashes + case((model.lease_until.is_(None), 0), else_=1),
+            lease_until=from_now(get_settings().lease_s),
+        )
+        .returning(model.attempt)
+    )
+    return None if attempt is None else Lease(model, row_id, attempt)
+
+
+def wake_overdue(db: Session, model: type[Leased]) -> int:
+    """Make up for lost messages and dead workers. Several callers at once do no harm."""
+    # A row that nobody picks up is sent less and less often, so a site with no worker does not fill Redis.
+    waited: Any = from_now(0) - model.due_at
+    rested = from_now(0) - model.resent_at > func.least(waited / 4, timedelta(seconds=60))
+    overdue = (
+        select(model.id)
+        .where(model.due_at < from_now(-_OVERDUE_S), _unleased(model))
+        .where(or_(model.resent_at.is_(None), (model.resent_at < from_now(-_RESEND_S)) & rested))
+        .with_for_update(skip_locked=True, key_share=True)
+    )
+    rows = db.execute(
+        update(model).where(model.id.in_(overdue)).values(resent_at=from_now(0)).returning(model.id, model.queue)
+    ).all()
+    for row_id, queue in rows:
+        enqueue_after_commit(db, WakeUp(model.task, queue, row_id))
+    return len(rows)

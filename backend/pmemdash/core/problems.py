@@ -1,0 +1,98 @@
+"""Turns every error into an RFC 9457 problem document with a stable `code`."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from pydantic import Field
+from sqlalchemy.exc import DataError, IntegrityError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from starlette.exceptions import HTTPException
+
+from pmemdash.core.errors import AppError
+from pmemdash.core.schemas import Output
+
+log = logging.getLogger(__name__)
+MEDIA_TYPE = "application/problem+json"
+_HTTP_CODES = {400: "bad_request", 404: "not_found", 405: "method_not_allowed", 413: "too_large"}
+
+
+class Problem(Output):
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: str = Field(description="Stable: programs may branch on it.")
+    detail: str = Field(description="The subject, the cause and the next step, for people.")
+    fields: dict[str, str] = Field(default={}, description="A message for each field at fault, by its dotted path.")
+
+
+def field_messages(errors: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    """Pydantic's complaints by dotted path. The input itself is left out, since it may be a secret."""
+    messages = {}
+    for error in errors:
+        path = [str(part) for part in error["loc"]]
+        if len(path) > 1 and path[0] in ("body", "query", "path"):
+            del path[0]
+        if error["type"] == "json_invalid":
+            path = ["body"]
+        messages[".".join(path)] = str(error["msg"]).removeprefix("Value error, ")
+    return messages
+
+
+def join_messages(fields: Mapping[str, str]) -> str:
+    return "; ".join(f"{path}: {message}" if path else message for path, message in fields.items())
+
+
+def _respond(status: int, code: str, detail: str, fields: Mapping[str, str] | None = None) -> Response:
+    def printable(text: str) -> str:
+        return text.encode(errors="backslashreplace").decode()
+
+    problem = Problem(
+        title=HTTPStatus(status).phrase,
+        status=status,
+        code=code,
+        detail=printable(detail),
+        fields={printable(path): printable(message) for path, message in (fields or {}).items()},
+    )
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return Response(problem.model_dump_json(), status, headers, MEDIA_TYPE)
+
+
+def install_problem_handlers(app: FastAPI) -> None:
+    @app.exception_handler(AppError)
+    def refused(request: Request, error: AppError) -> Response:
+        return _respond(error.status, error.code, error.detail, error.fields)
+
+    @app.exception_handler(RequestValidationError)
+    def malformed(request: Request, error: RequestValidationError) -> Response:
+        fields = field_messages(error.errors())
+        return _respond(422, "invalid", join_messages(fields), fields)
+
+    @app.exception_handler(HTTPException)
+    def unroutable(request: Request, error: HTTPException) -> Response:
+        response = _respond(error.status_code, _HTTP_CODES.get(error.status_code, "http_error"), str(error.detail))
+        response.headers.update(error.headers or {})
+        return response
+
+    @app.exception_handler(DataError)
+    def unstorable(request: Request, error: DataError) -> Response:
+        return _respond(422, "invalid", f"The database cannot take a value in this request: {error.orig}")
+
+    @app.exception_handler(IntegrityError)
+    def raced(request: Request, error: IntegrityError) -> Response:
+        log.warning("Constraint violated: %s", error.orig)
+        return _respond(409, "conflict", "Someone changed the same record at the same moment. Try again.")
+
+    @app.exception_handler(OperationalError)
+    @app.exception_handler(PoolTimeout)
+    def unavailable(request: Request, error: Exception) -> Response:
+        log.error("Database unavailable: %s", error)
+        return _respond(503, "database_unavailable", "The database did not answer. Try again shortly.")
+
+    @app.exception_handler(Exception)
+    def broken(request: Request, error: Exception) -> Response:
+        return _respond(500, "internal_error", "pmemdash hit an error of its own. The API's log has the details.")

@@ -1,0 +1,87 @@
+"""Wakes workers by task name. A message carries an id and nothing else: the row is the record of intent."""
+
+import logging
+import uuid
+from dataclasses import dataclass
+from functools import cache
+
+from celery import Celery
+from kombu.exceptions import OperationalError
+from redis import RedisError
+from sqlalchemy import event
+from sqlalchemy.orm import Session
+
+from pmemdash.core.settings import get_settings
+
+log = logging.getLogger(__name__)
+
+ADVANCE_RUN = "runs.advance"
+EXECUTE_JOB = "jobs.execute"
+INGEST_QUEUE = "ingest"
+DEFAULT_SITE = "default"
+LOCAL_SITE = "local"
+BROKER_ERRORS = (OperationalError, RedisError, OSError)
+
+
+def site_queue(site: str) -> str:
+    return f"site.{site}"
+
+
+@dataclass(frozen=True)
+class WakeUp:
+    task: str
+    queue: str
+    id: uuid.UUID
+    delay_s: float = 0
+
+
+@cache
+def get_celery() -> Celery:
+    app = Celery("pmemdash", broker=get_settings().redis_url.get_secret_value())
+    app.conf.update(
+        task_ignore_result=True,
+        task_publish_retry=False,
+        # With late acknowledgement or prefetching, Redis delivers a slow task again and again.
+        task_acks_late=False,
+        worker_disable_prefetch=True,
+        worker_prefetch_multiplier=1,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0},
+    )
+    return app
+
+
+def send(wake_ups: list[WakeUp]) -> None:
+    """Publish, and never fail: the scheduler sends again whatever stays due."""
+    try:
+        for wake_up in wake_ups:
+            get_celery().send_task(
+                wake_up.task, args=[str(wake_up.id)], queue=wake_up.queue, countdown=wake_up.delay_s or None
+            )
+    except BROKER_ERRORS as error:
+        log.warning("Redis did not take a wake-up, so the scheduler will repeat it: %s", error)
+
+
+def enqueue_after_commit(db: Session, wake_up: WakeUp) -> None:
+    """Hold a message until the transaction commits, and drop it on rollback."""
+    db.info.setdefault("wake_ups", []).append(wake_up)
+
+
+@event.listens_for(Session, "after_commit")
+def _send_held(db: Session) -> None:
+    if not db.in_nested_transaction() and (held := db.info.pop("wake_ups", None)):
+        send(held)
+
+
+@event.listens_for(Session, "after_rollback")
+def _drop_held(db: Session) -> None:
+    if not db.in_nested_transaction():
+        db.info.pop("wake_ups", None)
+
+
+def a_worker_answers(timeout_s: float = 2) -> bool:
+    """Raises one of BROKER_ERRORS when Redis itself does not answer."""
+    with get_celery().connection_for_write() as connection:
+        connection.ensure_connection(max_retries=0)
+        return bool(get_celery().control.ping(timeout=timeout_s, limit=1, connection=connection))

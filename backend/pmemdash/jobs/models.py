@@ -1,0 +1,26 @@
+import uuid
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, Index, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from pmemdash.core.database import Base, CreatedAt, Json
+from pmemdash.core.leases import Leased
+from pmemdash.core.queue import EXECUTE_JOB
+
+
+class Job(Leased, Base):
+    """Something other than a run that needs a host. The API never contacts a host itself."""
+
+    __tablename__ = "job"
+    __table_args__ = (Index("ix_job_due_at", "due_at", postgresql_where=text("due_at IS NOT NULL")),)
+    task = EXECUTE_JOB
+
+    kind: Mapped[str]
+    host_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("host.id", ondelete="CASCADE"), index=True)
+    input: Mapped[Json] = mapped_column(default=dict)
+    status: Mapped[str] = mapped_column(default="queued")
+    result: Mapped[Json | None]
+    error: Mapped[Json | None]  # a Failure
+    created_at: Mapped[CreatedAt]
+    finished_at: Mapped[datetime | None]

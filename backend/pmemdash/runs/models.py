@@ -1,0 +1,103 @@
+import uuid
+from datetime import datetime
+
+from sqlalchemy import BigInteger, ForeignKey, Identity, Index, UniqueConstraint, text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from pmemdash.accounts.models import User
+from pmemdash.core.database import Base, CreatedAt, Json, SerialKey
+from pmemdash.core.leases import Leased
+from pmemdash.core.queue import ADVANCE_RUN
+from pmemdash.hosts.models import Target
+from pmemdash.studies.models import Study
+
+
+class Run(Leased, Base):
+    """One execution of a workload, or one upload."""
+
+    __tablename__ = "run"
+    __table_args__ = (
+        Index("ix_run_due_at", "due_at", postgresql_where=text("due_at IS NOT NULL")),
+        Index("ix_run_study_id_number", "study_id", "number"),
+        Index("ix_run_status_number", "status", "number"),
+        Index("ix_run_label_index", "label_index", postgresql_using="gin"),
+    )
+    task = ADVANCE_RUN
+
+    number: Mapped[int] = mapped_column(BigInteger, Identity(), unique=True)  # also the place in the queue
+    study_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("study.id"))
+    batch: Mapped[uuid.UUID] = mapped_column(index=True)
+    kind: Mapped[str]  # launch or upload
+    title: Mapped[str]
+    workload: Mapped[str | None]
+    created_by_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("account.id", ondelete="SET NULL"))
+
+    # What people entered. Parsing again never touches these.
+    requested_params: Mapped[Json] = mapped_column(default=dict)
+    user_labels: Mapped[dict[str, str]] = mapped_column(default=dict)
+    roles: Mapped[list[Json]] = mapped_column(default=list)  # {"device": GLOB, "role": ROLE}; the first match wins
+    user_window: Mapped[Json | None]
+
+    # What a launch found: the parameters with their defaults filled in, and the labels that follow from them.
+    params: Mapped[Json] = mapped_column(default=dict)
+    launch_labels: Mapped[dict[str, str]] = mapped_column(default=dict)
+    launch_findings: Mapped[list[Json]] = mapped_column(default=list)
+
+    # Derived, for lists.
+    labels: Mapped[dict[str, str]] = mapped_column(default=dict)  # those that all its trials share
+    label_index: Mapped[list[str]] = mapped_column(default=list)  # KEY=VALUE for every label of every trial
+    findings: Mapped[list[Json]] = mapped_column(default=list)
+    headline: Mapped[Json | None]
+    trial_count: Mapped[int] = mapped_column(default=0)
+
+    status: Mapped[str]
+    step: Mapped[str | None]
+    progress: Mapped[Json] = mapped_column(default=dict)  # the state machine's place within the step
+    outcome: Mapped[str | None]  # failed or cancelled, as soon as that is known; succeeded only at the very end
+    error: Mapped[Json | None]  # a Failure
+    waiting_for: Mapped[str | None]
+    cancel_requested: Mapped[bool] = mapped_column(default=False)
+
+    created_at: Mapped[CreatedAt]
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+    measured_at: Mapped[datetime | None]  # null when no file gives a date: never the time of the upload
+
+    study: Mapped[Study] = relationship(lazy="joined", innerjoin=True)
+    created_by: Mapped[User | None] = relationship(lazy="joined")
+    targets: Mapped[list["RunTarget"]] = relationship(
+        cascade="all, delete-orphan", passive_deletes=True, order_by="RunTarget.id"
+    )
+
+
+class RunTarget(Base):
+    """A target's part in a run. It copies what it needs, so that history outlives the host."""
+
+    __tablename__ = "run_target"
+    __table_args__ = (UniqueConstraint("run_id", "name"),)
+
+    id: Mapped[SerialKey]
+    run_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("run.id", ondelete="CASCADE"))
+    target_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("target.id", ondelete="SET NULL"), index=True)
+    machine_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("machine.id"), index=True)
+    name: Mapped[str]
+    part: Mapped[str]  # server, client or neighbour
+    volumes: Mapped[Json]  # by role: VolumeUse
+    environment: Mapped[Json | None]  # TargetFacts at the start of the run
+    clock_offsets: Mapped[list[Json]] = mapped_column(default=list)  # {"at", "offset_s", "error_s"}
+    work_dir: Mapped[str | None]  # set before anything is written on the target, so clean-up knows where to look
+
+    target: Mapped[Target | None] = relationship()
+
+
+class LogEntry(Base):
+    """What a run is doing, for people to watch: pmemdash's notes and the tool's output."""
+
+    __tablename__ = "run_log"
+    __table_args__ = (Index("ix_run_log_run_id_id", "run_id", "id"),)
+
+    id: Mapped[SerialKey]
+    run_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("run.id", ondelete="CASCADE"))
+    at: Mapped[CreatedAt]
+    kind: Mapped[str]  # note, output or error
+    text: Mapped[str]
