@@ -1,0 +1,76 @@
+"""Requests for comparisons. The answers are the engine's own records, in `analysis.documents`."""
+
+import uuid
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from pmemdash.core.schemas import Input, Line
+from pmemdash.metrics.labels import MAX_LABELS, MAX_VALUE_LENGTH
+
+LabelName = Annotated[Line, AfterValidator(str.lower)]
+LabelNames = Annotated[list[LabelName], Field(max_length=MAX_LABELS)]
+LabelValue = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_VALUE_LENGTH)]
+LabelValues = Annotated[list[LabelValue], Field(min_length=1, max_length=1000)]
+Percent = Annotated[float, Field(ge=0, lt=100)]
+
+
+def _key_and_value(pair: str) -> str:
+    key, _, value = pair.partition("=")
+    if not key.strip() or not value.strip():
+        raise ValueError("use the form KEY=VALUE")
+    return pair
+
+
+class Scope(Input):
+    """The runs to look at. Give at least one field; a run must match all that are given."""
+
+    study: Line | None = Field(None, description="A study's name or id.")
+    runs: list[uuid.UUID] = Field([], max_length=10_000, description="Run ids, from any studies.")
+    batch: uuid.UUID | None = None
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not (self.study or self.runs or self.batch):
+            raise ValueError("name a study, runs or a batch")
+        return self
+
+
+class Claim(Input):
+    overhead_under_percent: Percent = Field(description="The claim that no side is this much worse than the baseline.")
+
+
+class _Question(Scope):
+    metric: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
+    by: LabelName = Field(description="The label whose values are the sides, such as platform or storage.")
+    baseline: LabelValue = Field(description="The value of `by` that the others are divided by.")
+    across: LabelNames = Field([], description="Labels to split cells on, beside the case labels that vary.")
+    ignore: LabelNames = Field([], description="Case labels that may differ within a cell and between its sides.")
+    source: Line | None = Field(None, description="The tool whose figures to use, such as fio or iostat.")
+
+
+class ComparisonRequest(_Question):
+    where: dict[LabelName, LabelValue | LabelValues] = Field(
+        {}, max_length=MAX_LABELS, description="Keep only what has this value, or one of these values, of each label."
+    )
+    claim: Claim | None = None
+
+
+class ComparisonQuery(_Question):
+    """A `ComparisonRequest` as query parameters."""
+
+    where: list[Annotated[str, AfterValidator(_key_and_value)]] = Field(
+        [], description="KEY=VALUE. Repeat a key to allow several values."
+    )
+    overhead_under_percent: Percent | None = Field(None, description="A claim to judge.")
+
+    def as_request(self) -> ComparisonRequest:
+        where: dict[str, list[str]] = {}
+        for pair in self.where:
+            key, _, value = pair.partition("=")
+            where.setdefault(key.strip().lower(), []).append(value)
+        percent = self.overhead_under_percent
+        return ComparisonRequest.model_validate(
+            self.model_dump(exclude={"overhead_under_percent"})
+            | {"where": where, "claim": None if percent is None else {"overhead_under_percent": percent}}
+        )
