@@ -4,10 +4,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from pmemdash.formats.zones import find_zone
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Event, Finding, Measurement, Series, Window
+
+# A log is a benchmark's own record over time, in one file for each job and quantity. Its parser sets this fact to the
+# name that the files of one run share.
+LOG_SET_FACT = "log_set"
 
 
 class ParseError(Exception):
@@ -38,6 +43,28 @@ class Hints(BaseModel):
         None, description="Whether iostat's first report covers the time since boot."
     )
     latency_unit: Literal["ns", "us"] | None = Field(None, description="The unit of a fio latency log.")
+    log_kind: Literal["iops", "bw", "lat", "clat", "slat"] | None = Field(
+        None, description="What a fio log holds, when its name does not say."
+    )
+    decimal: Literal["point", "comma"] | None = Field(None, description="The decimal mark of a CSV file.")
+    encoding: str | None = Field(None, description="The code page of a file that is not Unicode, such as cp1250.")
+
+    @field_validator("zone")
+    @classmethod
+    def _known_zone(cls, zone: str | None) -> str | None:
+        if zone is not None:
+            find_zone(zone)
+        return zone
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str | None) -> str | None:
+        try:
+            if encoding is not None:
+                b"\xff\\u".decode(encoding, "replace")
+        except (LookupError, ValueError) as error:
+            raise ValueError(f"{encoding!r} is not a known code page; write it like cp1252") from error
+        return encoding
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ CASE_LABELS = frozenset(
     {"workload", "platform", "storage", "config", "vm_count", "bios_profile", "dax", "emulated", "users"}
     | {"rw", "rwmixread", "bs", "threads", "iodepth", "engine", "direct", "sync", "size"}
 )
-PART_LABELS = frozenset({"direction", "device", "role", "job", "target", "cpu"})
+PART_LABELS = frozenset({"direction", "device", "role", "job", "target", "cpu", "database"})
 # Each storage kind is driven in the way that suits it, so these may differ between the sides of `by=storage`.
 FOLLOWS_STORAGE = frozenset({"iodepth", "threads", "engine", "direct", "sync", "dax"})
 

@@ -76,6 +76,7 @@ class TimeAxis:
 
     seconds: Floats
     clock: Clock
+    start: float | None = None  # when the first interval began, where the file says so
 
 
 @dataclass(slots=True, eq=False)

@@ -1,0 +1,242 @@
+"""Turn the parsed files of one run into trials.
+
+Each benchmark result is a trial. Collector files and logs join the only trial, else those that they overlap in time,
+else form their own. Figures of the same tool on the same target never meet in one trial, where they would be added.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from itertools import combinations
+from types import MappingProxyType
+
+from pmemdash.formats.alignment import RunFile, align, overlaps
+from pmemdash.formats.averaging import average
+from pmemdash.formats.base import LOG_SET_FACT, Result
+from pmemdash.formats.clocks import to_datetime
+from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.records import Finding, Measurement, Window
+from pmemdash.metrics.windows import overlap_s
+
+__all__ = ["AssembledTrial", "Assembly", "RunFile", "assemble"]
+
+_MAX_REPORT_DELAY_S = 30.0
+
+
+@dataclass(slots=True)
+class AssembledTrial:
+    key: str  # f"{sha256}:{place}"
+    case: Labels
+    details: Labels
+    window: Window | None  # on our clock
+    measurements: list[tuple[str, Measurement]]  # each with the hash of the file that it came from
+    findings: list[Finding]
+    measured_at: datetime | None
+
+
+@dataclass(slots=True)
+class Assembly:
+    trials: list[AssembledTrial]
+    findings: list[Finding]  # about the run; those about one trial are on the trial
+
+
+@dataclass(slots=True, eq=False)
+class _Draft:
+    """A trial whose files are still being gathered."""
+
+    key: str
+    window: Window | None = None
+    results: list[tuple[RunFile, Result]] = field(default_factory=list)
+    recordings: list[RunFile] = field(default_factory=list)
+
+
+def assemble(
+    files: Sequence[RunFile],
+    windows: Mapping[str, Window] = MappingProxyType({}),
+    default_window: Window | None = None,
+) -> Assembly:
+    """The trials of a run. `windows`, by trial key, and then `default_window` win over what the files say."""
+    unique = {(file.sha256, file.target): file for file in files}
+    run = sorted(unique.values(), key=lambda file: (file.target or "", file.name, file.sha256))
+    recordings = [file for file in run if not file.parsed.results]
+    drafts = _benchmark_drafts(run)
+    for draft in drafts:
+        _sharpen_window(draft, recordings)
+
+    findings: list[Finding] = []
+    reported = {(file.target, file.parsed.format) for file in run if file.parsed.results}
+    collectors = [file for file in recordings if not (_is_log(file) and (file.target, _source(file)) in reported)]
+    for draft in drafts:
+        _gather(draft, collectors, windows.get(draft.key), run, only=len(drafts) == 1)
+    joined = {file for draft in drafts for file in draft.recordings}
+    left = [file for file in collectors if file not in joined]
+    for file in left if drafts else ():
+        message = (
+            f"{file.name} forms a trial of its own, apart from the benchmark's results: either its times match none "
+            "of them, or they already have this tool's figures. If its clock has no zone, give the hint zone."
+        )
+        findings.append(Finding("file_not_joined", "warning", message))
+    drafts += _recording_drafts(left, run)
+
+    trials: dict[str, AssembledTrial] = {}
+    for draft in drafts:
+        while draft.key in trials:  # two targets wrote the very same bytes
+            draft.key += "+"
+        trials[draft.key] = _finish(draft, windows.get(draft.key, default_window), run)
+    return Assembly(list(trials.values()), findings)
+
+
+def _is_log(file: RunFile) -> bool:
+    return LOG_SET_FACT in file.parsed.facts
+
+
+def _source(file: RunFile) -> str:
+    records = file.parsed.series or file.parsed.measurements
+    return records[0].labels["source"] if records else file.parsed.format
+
+
+def _benchmark_drafts(run: Sequence[RunFile]) -> list[_Draft]:
+    """One for each result. The same case, run at the same time on several targets, is one trial with several parts."""
+    drafts: list[_Draft] = []
+    for file in run:
+        for result in file.parsed.results:
+            window = file.on_our_clock(result.window)
+            partners = (draft for draft in drafts if _ran_together(draft, file, result, window))
+            draft = next(partners, None) if file.target is not None else None
+            if draft is None:
+                drafts.append(draft := _Draft(f"{file.sha256}:{result.place}", window))
+            elif draft.window and window:
+                draft.window = Window(max(draft.window.start, window.start), min(draft.window.end, window.end))
+            draft.results.append((file, result))
+    return drafts
+
+
+def _ran_together(draft: _Draft, file: RunFile, result: Result, window: Window | None) -> bool:
+    if any(other.target in (None, file.target) or its.case != result.case for other, its in draft.results):
+        return False
+    if window is None or draft.window is None or {window.clock, draft.window.clock} != {"utc"}:
+        return False
+    return overlap_s(window, draft.window) > (window.end - window.start) / 2
+
+
+def _sharpen_window(draft: _Draft, recordings: Sequence[RunFile]) -> None:
+    """A report is stamped a little after the work ends. The benchmark's own log says when measuring really began."""
+    window = draft.window
+    if window is None or window.clock != "utc" or len(draft.results) > 1:
+        return
+    report = draft.results[0][0]
+    logs = [file for file in recordings if _is_log(file) and file.target == report.target]
+    spans = [file.on_our_clock(file.own_span) for file in logs if len(file.parsed.series[0].values) > 1]
+    delays = [
+        window.start - span.start
+        for span in spans
+        if span and span.clock == "utc" and overlap_s(span, window) > (span.end - span.start) / 2
+    ]
+    if delays and 0 < (delay := min(delays)) < _MAX_REPORT_DELAY_S:
+        draft.window = Window(window.start - delay, window.end - delay)
+
+
+def _gather(
+    draft: _Draft, collectors: Sequence[RunFile], entered: Window | None, run: Sequence[RunFile], *, only: bool
+) -> None:
+    window = entered if entered and entered.clock in ("utc", "local") else draft.window
+
+    def coverage_s(file: RunFile) -> float:
+        alignment = align(file, window, run) if window else None
+        return max(alignment.shared_s, 0.0) if alignment else 0.0
+
+    for file in sorted(collectors, key=coverage_s, reverse=True):
+        if (only or overlaps(file, window, run)) and not any(_clash(file, other) for other in draft.recordings):
+            draft.recordings.append(file)
+
+
+def _clash(one: RunFile, other: RunFile) -> bool:
+    """Whether two files may hold the same I/O, or that of different runs, so that they must not be added."""
+    if one.target != other.target or _source(one) != _source(other):
+        return False
+    if not (_is_log(one) and _is_log(other)):
+        return True
+    met = overlaps(one, other.on_our_clock(other.own_span), ())
+    if met is False:
+        return True
+    first, second = one.parsed.series[0], other.parsed.series[0]
+    if first.metric != second.metric:
+        return False
+    same_part = all(first.labels.get(key) == second.labels.get(key) for key in ("job", "target"))
+    return same_part or (met is None and not _same_log_set(one, other))
+
+
+def _same_log_set(one: RunFile, other: RunFile) -> bool:
+    return _is_log(one) and one.parsed.facts[LOG_SET_FACT] == other.parsed.facts.get(LOG_SET_FACT)
+
+
+def _recording_drafts(files: Sequence[RunFile], run: Sequence[RunFile]) -> list[_Draft]:
+    """Files with no benchmark are one trial. If some of them clash, it takes a sign that files belong together."""
+    several = any(_clash(one, other) for one, other in combinations(files, 2))
+    drafts: list[_Draft] = []
+    for file in files:
+        for draft in drafts:
+            related = not several or any(
+                _same_log_set(file, other) or overlaps(file, other.on_our_clock(other.own_span), run)
+                for other in draft.recordings
+            )
+            if related and not any(_clash(file, other) for other in draft.recordings):
+                draft.recordings.append(file)
+                break
+        else:
+            drafts.append(_Draft(f"{file.sha256}:0", recordings=[file]))
+    return drafts
+
+
+def _finish(draft: _Draft, entered: Window | None, run: Sequence[RunFile]) -> AssembledTrial:
+    window = entered or draft.window
+    trial = AssembledTrial(draft.key, {}, {}, window, [], [], _measured_at(draft))
+    several_targets = len({file.target for file in run} - {None}) > 1
+
+    def add(file: RunFile, measurements: Sequence[Measurement]) -> None:
+        part = {"target": file.target} if several_targets and file.target else {}
+        trial.measurements += [(file.sha256, replace(one, labels=part | one.labels)) for one in measurements]
+
+    for file, result in draft.results:
+        trial.case |= result.case
+        trial.details |= result.details
+        trial.findings += result.findings
+        add(file, result.measurements)
+    logs = [file for file in draft.recordings if _is_log(file)]
+    for file in draft.recordings:
+        borrows = _is_log(file) and file.parsed.series[0].metric != "iops"
+        siblings = [log for log in logs if borrows and log.target == file.target]
+        rates = [series for log in siblings for series in log.parsed.series if series.metric == "iops"]
+        measurements, findings = average(file, window, run, entered=entered is not None, rates=rates)
+        add(file, [*measurements, *file.parsed.measurements])
+        trial.findings += findings
+        if draft.results and window is None and file.parsed.series:
+            message = (
+                f"{file.name} was averaged from start to end, with any warm-up and idle time, because the "
+                "benchmark's file does not say when it measured. Set the trial's window."
+            )
+            trial.findings.append(Finding("clock_not_aligned", "warning", message))
+    if logs and not draft.results:
+        trial.case["workload"] = _source(logs[0])
+        trial.findings += _log_findings(logs)
+    trial.findings = list(dict.fromkeys(trial.findings))
+    return trial
+
+
+def _log_findings(logs: Sequence[RunFile]) -> list[Finding]:
+    untimed = [series for log in logs for series in log.parsed.series if series.axis.clock != "utc"]
+    if len({series.labels.get("job") for series in untimed}) < 2:
+        return []
+    message = (
+        "The logs of several jobs were taken to have run together, so their rates add up. They have no time of day "
+        "to confirm it. Add the benchmark's own report to the run."
+    )
+    return [Finding("job_order_unknown", "warning", message)]
+
+
+def _measured_at(draft: _Draft) -> datetime | None:
+    if draft.window and draft.window.clock in ("utc", "local"):
+        return to_datetime(draft.window.start, draft.window.clock)
+    files = [file for file, _ in draft.results] + draft.recordings
+    moments = [moment for file in files if (moment := file.measured_at)]
+    return next((moment for moment in moments if moment.tzinfo), moments[0] if moments else None)

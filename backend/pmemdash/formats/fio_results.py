@@ -1,0 +1,147 @@
+"""Turn the jobs of one stage into a result: its case, parts and findings."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pmemdash.formats import fio_options
+from pmemdash.formats.base import Result
+from pmemdash.formats.fio_jobs import Job
+from pmemdash.formats.fio_stages import Stage
+from pmemdash.metrics.labels import Labels, parse_size, spell_size
+from pmemdash.metrics.records import Finding
+
+SOURCE = {"source": "fio"}
+_SECTOR = 512
+
+
+def stage_result(place: str, stage: Stage, interruption: str | None) -> Result:
+    result = Result(place, {"workload": "fio"}, [], window=stage.window)
+    jobs = stage.jobs
+    if any(job.options for job in jobs):
+        result.case |= fio_options.joint_case([_checked_case(job, result) for job in jobs])
+        result.case["threads"] = str(_threads(jobs, result))
+        result.details["ramp_time"] = f"{max(job.ramp_s for job in jobs):.10g}"
+    else:
+        result.case["job_name"] = _names(jobs)
+    result.details["runtime"] = f"{_runtime_s(jobs):.10g}"
+    for job, labels in zip(jobs, _part_labels(jobs), strict=True):
+        result.measurements += job.measurements(labels)
+    result.findings += _outcome(stage, interruption)
+    result.findings = list(dict.fromkeys(result.findings))
+    return result
+
+
+def tell_apart(results: Sequence[tuple[Result, Stage]]) -> None:
+    """Results of one file with the same labels are repeats, unless an option that is no label differs."""
+    alike: dict[frozenset[tuple[str, str]], list[tuple[Result, Stage]]] = {}
+    for result, stage in results:
+        alike.setdefault(frozenset(result.case.items()), []).append((result, stage))
+    for members in alike.values():
+        if len(members) == 1:
+            continue
+        places = [
+            fio_options.joint_case([fio_options.places(job.options) for job in stage.jobs]) for _, stage in members
+        ]
+        for option in {option for place in places for option in place}:
+            if len({place.get(option) for place in places}) > 1:
+                for (result, _), place in zip(members, places, strict=True):
+                    result.case[option] = place.get(option, "-")
+
+
+def _names(jobs: Sequence[Job]) -> str:
+    return "+".join(sorted({job.name for job in jobs}))
+
+
+def _runtime_s(jobs: Sequence[Job]) -> float:
+    """The runtime that was asked for, if the jobs ran that long. Else the one measured."""
+    measured = max(job.runtime_s for job in jobs)
+    asked = max(fio_options.seconds(job.options, "runtime") or 0.0 for job in jobs)
+    return asked if abs(measured - asked) <= asked * 0.05 else measured
+
+
+def _part_labels(jobs: Sequence[Job]) -> list[Labels]:
+    totals = Counter((job.host, job.name) for job in jobs)
+    seen: Counter[tuple[str | None, str]] = Counter()
+    parts = []
+    for job in jobs:
+        labels = dict(SOURCE)
+        key = (job.host, job.name)
+        seen[key] += 1
+        if len(jobs) > 1:
+            labels["job"] = f"{job.name}#{seen[key]}" if totals[key] > 1 else job.name
+        if job.host:
+            labels["target"] = job.host
+        parts.append(labels)
+    return parts
+
+
+def _threads(jobs: Sequence[Job], result: Result) -> int:
+    entries = Counter((job.host, job.group, job.name) for job in jobs)
+    threads = 0
+    for job in jobs:
+        stated = job.numjobs if entries[job.host, job.group, job.name] == 1 else 1
+        if job.threads_timed > stated:
+            message = (
+                f"fio reported at least {job.threads_timed} threads as the one job {job.name}, and recorded the "
+                "options of only one of their sections. If the sections differ, correct the labels."
+            )
+            result.findings.append(Finding("labels_uncertain", "warning", message))
+        threads += max(stated, job.threads_timed)
+    return threads
+
+
+def _checked_case(job: Job, result: Result) -> Labels:
+    """fio records only the last value of an option that several [global] sections set, so check what can be."""
+    case = fio_options.job_case(job.options)
+    doubts = []
+    stated, sizes = parse_size(case.get("bs", "")), job.request_sizes()
+    if stated and sizes and job.operations > 1000:
+        actual = round(sizes[0] / _SECTOR) * _SECTOR
+        if abs(actual - stated) > stated * 0.2 and all(abs(size - actual) < actual * 0.005 for size in sizes):
+            doubts.append(f"bs={case['bs']}, but its requests were {spell_size(actual)}, which is now its label")
+            case["bs"] = spell_size(actual)
+    pattern = case["rw"].partition(":")[0].removeprefix("rand")
+    seen = set(job.directions) - {"mixed"} - ({"read"} if "verify" in case else set())
+    if pattern in ("read", "write", "trim") and seen - {pattern}:
+        doubts.append(f"rw={case['rw']}, but it did {' and '.join(sorted(seen))} I/O")
+        case["rw"] += f" ({'+'.join(sorted(seen))})"
+    for doubt in doubts:
+        message = (
+            f"The options recorded for job {job.name} say {doubt}. A job file with several [global] sections "
+            "causes this. Check the other labels too."
+        )
+        result.findings.append(Finding("labels_uncertain", "warning", message))
+    return case
+
+
+def _outcome(stage: Stage, interruption: str | None) -> list[Finding]:
+    findings = []
+    jobs = stage.jobs
+    if failed := [job for job in jobs if job.figure("error") or job.figure("total_err")]:
+        code = failed[0].figure("error") or failed[0].figure("first_error")
+        message = (
+            f"fio job {_names(failed)} failed with error {code:.0f}, so its figures do not count. "
+            "Read fio's messages in the raw file, remove the cause and run it again."
+        )
+        findings.append(Finding("io_errors", "error", message))
+    elif not any(job.directions for job in jobs):
+        findings.append(Finding("no_io", "error", f"fio job {_names(jobs)} did no I/O, so there is no result."))
+    if interruption is None and not failed and any(_stopped_early(job) for job in jobs):
+        interruption = "fio stopped before the end of its runtime"
+    if interruption:
+        measured = max(job.runtime_s for job in jobs)
+        message = f"{interruption}. The figures cover the {measured:.4g} s that it measured. Run it again in full."
+        findings.append(Finding("interrupted", "warning", message))
+    if stage.doubtful:
+        message = (
+            "Some job groups in this file ran at the same time, and it does not say which, so each is kept apart. "
+            "Write stonewall=1 or new_group=1 in the job file, so that fio records it."
+        )
+        findings.append(Finding("job_order_unknown", "warning", message))
+    return findings
+
+
+def _stopped_early(job: Job) -> bool:
+    if not fio_options.is_on(job.options, "time_based") or fio_options.may_end_early(job.options):
+        return False
+    return 0 < job.runtime_s < (fio_options.seconds(job.options, "runtime") or 0.0) * 0.9

@@ -1,0 +1,87 @@
+"""The known formats, and the one way to read a file."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import BinaryIO
+
+from pmemdash.formats import fio_json
+from pmemdash.formats.base import Hints, Parsed, ParseError
+from pmemdash.formats.source import Parser, Source
+from pmemdash.metrics.labels import MAX_VALUE_LENGTH, Labels
+from pmemdash.metrics.records import Measurement, Series
+
+# The first that recognises a file reads it, so formats with a clear signature come first.
+_PARSERS = (fio_json.PARSER,)
+FORMATS = {parser.name: parser for parser in _PARSERS}
+
+_DETECT_CHARACTERS = 32 << 20  # progress lines can fill megabytes before the first result
+_NO_HINTS = Hints()
+_UNSTORABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+
+
+def parse(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> Parsed:
+    """Read a seekable file of any known format. Whatever it holds, the only error is ParseError."""
+    parser = None
+    try:
+        source = Source(file, name, hints)
+        parser = _choose(source)
+        parsed = Parsed(parser.name, parser.version)
+        parser.read(source, parsed)
+    except ParseError as error:
+        error.cause, error.name = _storable(error.cause), _storable(name)
+        error.format = parser.name if parser else None
+        raise
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        cause = f"its layout is one that the reader does not expect ({type(error).__name__}). Please report the file"
+        raise ParseError(cause, name=_storable(name), format=parser.name if parser else None) from error
+    parsed.warnings = source.all_warnings()
+    _make_storable(parsed)
+    return parsed
+
+
+def _choose(source: Source) -> Parser:
+    known = ", ".join(FORMATS)
+    if (wanted := source.hints.format) is not None:
+        if wanted not in FORMATS:
+            raise ParseError(f"the hint names the format {wanted!r}, which is not one of {known}")
+        return FORMATS[wanted]
+    seen, blank = 0, True
+    for _, text in source.chunks():
+        for parser in _PARSERS:
+            if parser.recognises(text):
+                return parser
+        blank = blank and not text.strip()
+        if (seen := seen + len(text)) > _DETECT_CHARACTERS:
+            break
+    if blank:
+        raise ParseError("the file is empty")
+    raise ParseError(f"the format is not recognised. The known ones are {known}; fio needs --output-format=json")
+
+
+def _storable(text: str, limit: int = 4 * MAX_VALUE_LENGTH) -> str:
+    return _UNSTORABLE.sub("\ufffd", text[:limit])
+
+
+def _storable_labels(labels: Labels) -> Labels:
+    return {key: _storable(value, MAX_VALUE_LENGTH) for key, value in labels.items()}
+
+
+def _tidy(records: Iterable[Measurement | Series]) -> None:
+    for record in records:
+        record.metric = _storable(record.metric, MAX_VALUE_LENGTH)
+        record.labels = _storable_labels(record.labels)
+
+
+def _make_storable(parsed: Parsed) -> None:
+    """Keep out what PostgreSQL and JSON refuse: NUL, lone surrogates, and numbers that are not finite."""
+    parsed.measurements = [one for one in parsed.measurements if math.isfinite(one.value)]
+    _tidy([*parsed.measurements, *parsed.series])
+    for result in parsed.results:
+        result.measurements = [one for one in result.measurements if math.isfinite(one.value)]
+        _tidy(result.measurements)
+        result.case, result.details = _storable_labels(result.case), _storable_labels(result.details)
+        result.findings = [replace(finding, message=_storable(finding.message)) for finding in result.findings]
+    parsed.facts = _storable_labels(parsed.facts)
+    parsed.warnings = [_storable(warning) for warning in parsed.warnings]
