@@ -7,20 +7,17 @@ import shutil
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import psutil
-
 from pmemdash.embedded.errors import StartError
 from pmemdash.embedded.files import private_dir, write_private
 from pmemdash.embedded.identity import ProcessId
 from pmemdash.embedded.logs import Log
-
-POLL_S = 0.02
+from pmemdash.embedded.stopping import POLL_S, stop_trees
 
 
 @dataclass(frozen=True)
@@ -107,7 +104,7 @@ class Supervisor:
         except (FileNotFoundError, ValueError):
             return 0
         alive = [(process, stop_signal) for process, stop_signal in entries if process.is_alive()]
-        _stop_trees(alive, timeout_s=5)
+        stop_trees(alive, timeout_s=5)
         return len(alive)
 
     def start(self, program: Program) -> Child:
@@ -126,7 +123,9 @@ class Supervisor:
         if child.reap() != 0:
             raise child.failure(child.describe_exit())
 
-    def wait_until(self, ready: Callable[[], bool], children: Sequence[Child], timeout_s: float) -> None:
+    def wait_until(
+        self, ready: Callable[[], bool], children: Sequence[Child], timeout_s: float, poll_s: float = POLL_S
+    ) -> None:
         """Wait for `ready`. Fails with a child's log if it exits, or with the first one's when time is up."""
         deadline = time.monotonic() + timeout_s
         while not ready():
@@ -135,7 +134,7 @@ class Supervisor:
                     raise child.failure(child.describe_exit())
             if time.monotonic() > deadline:
                 raise children[0].failure(f"was not ready after {timeout_s:g} s")
-            self.pause()
+            self.pause(poll_s)
 
     def pause(self, duration_s: float = POLL_S) -> None:
         self.checkpoint()
@@ -145,7 +144,7 @@ class Supervisor:
         """Stop these children side by side."""
         children = [self.children.pop(name) for name in names if name in self.children]
         timeout_s = max((child.program.stop_timeout_s for child in children), default=0)
-        _stop_trees([(child.id, child.program.stop_signal) for child in children], timeout_s)
+        stop_trees([(child.id, child.program.stop_signal) for child in children], timeout_s)
         for child in children:
             child.reap()
 
@@ -156,33 +155,3 @@ def _tie_to_parent(stop_signal: signal.Signals) -> list[str]:
     if setpriv is None or Path(setpriv).resolve().name == "busybox":  # BusyBox's has no --pdeathsig
         return []
     return [setpriv, "--pdeathsig", stop_signal.name.removeprefix("SIG"), "--"]
-
-
-def _stop_trees(roots: Sequence[tuple[ProcessId, int]], timeout_s: float) -> None:
-    family = [member for root, _ in roots for member in _family(root)]
-    for root, stop_signal in roots:
-        root.send(stop_signal)
-        root.send(signal.SIGCONT)
-    _wait_for_exit([root for root, _ in roots], timeout_s)
-    family += [member for root, _ in roots for member in _family(root)]
-    for member in family:
-        member.send(signal.SIGKILL)
-    _wait_for_exit(family, 5)
-
-
-def _family(root: ProcessId) -> list[ProcessId]:
-    if not root.is_alive():
-        return []
-    members = [root]
-    with suppress(psutil.Error):
-        for descendant in psutil.Process(root.pid).children(recursive=True):
-            with suppress(OSError):
-                members.append(ProcessId.of(descendant.pid))
-    return members
-
-
-def _wait_for_exit(processes: Iterable[ProcessId], timeout_s: float) -> None:
-    deadline = time.monotonic() + timeout_s
-    for process in processes:
-        while process.is_alive() and time.monotonic() < deadline:
-            time.sleep(POLL_S)
