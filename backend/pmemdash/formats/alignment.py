@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from pmemdash.formats.base import Parsed
 from pmemdash.formats.clocks import UTC_OFFSET_FACT
@@ -10,7 +11,7 @@ from pmemdash.metrics.records import Window
 from pmemdash.metrics.windows import overlap_s, span
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class RunFile:
     sha256: str
     name: str
@@ -18,7 +19,7 @@ class RunFile:
     target: str | None = None
     clock_offset_s: float = 0.0  # the target's clock minus ours
 
-    @property
+    @cached_property
     def own_span(self) -> Window | None:
         """What its series cover, on its own clock."""
         return span(self.parsed.series[0].axis) if self.parsed.series else None

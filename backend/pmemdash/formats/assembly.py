@@ -21,6 +21,7 @@ from pmemdash.metrics.windows import overlap_s
 __all__ = ["AssembledTrial", "Assembly", "RunFile", "assemble"]
 
 _MAX_REPORT_DELAY_S = 30.0
+_LOG_JITTER_S = 0.1
 
 
 @dataclass(slots=True)
@@ -128,12 +129,16 @@ def _sharpen_window(draft: _Draft, recordings: Sequence[RunFile]) -> None:
     logs = [file for file in recordings if _is_log(file) and file.target == report.target]
     spans = [file.on_our_clock(file.own_span) for file in logs if len(file.parsed.series[0].values) > 1]
     delays = [
-        window.start - span.start
-        for span in spans
-        if span and span.clock == "utc" and overlap_s(span, window) > (span.end - span.start) / 2
+        window.start - span.start for span in spans if span and span.clock == "utc" and _could_be_log_of(span, window)
     ]
     if delays and 0 < (delay := min(delays)) < _MAX_REPORT_DELAY_S:
         draft.window = Window(window.start - delay, window.end - delay)
+
+
+def _could_be_log_of(span: Window, window: Window) -> bool:
+    """A log that is longer than the window has the warm-up in it, or other results."""
+    length = span.end - span.start
+    return overlap_s(span, window) > length / 2 and length < window.end - window.start + _LOG_JITTER_S
 
 
 def _gather(
@@ -176,11 +181,12 @@ def _recording_drafts(files: Sequence[RunFile], run: Sequence[RunFile]) -> list[
     drafts: list[_Draft] = []
     for file in files:
         for draft in drafts:
-            related = not several or any(
+            if any(_clash(file, other) for other in draft.recordings):
+                continue
+            if not several or any(
                 _same_log_set(file, other) or overlaps(file, other.on_our_clock(other.own_span), run)
                 for other in draft.recordings
-            )
-            if related and not any(_clash(file, other) for other in draft.recordings):
+            ):
                 draft.recordings.append(file)
                 break
         else:
@@ -209,7 +215,7 @@ def _finish(draft: _Draft, entered: Window | None, run: Sequence[RunFile]) -> As
         rates = [series for log in siblings for series in log.parsed.series if series.metric == "iops"]
         measurements, findings = average(file, window, run, entered=entered is not None, rates=rates)
         add(file, [*measurements, *file.parsed.measurements])
-        trial.findings += findings
+        trial.findings += [*file.parsed.findings, *findings]
         if draft.results and window is None and file.parsed.series:
             message = (
                 f"{file.name} was averaged from start to end, with any warm-up and idle time, because the "

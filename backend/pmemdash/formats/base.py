@@ -97,3 +97,4 @@ class Parsed:
     measured_at: datetime | None = None  # naive when the file gives no zone; None when it gives no date
     facts: dict[str, str] = field(default_factory=dict)  # about the machine or the tool: hostname, kernel, ...
     warnings: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)  # for each trial that a file without results joins

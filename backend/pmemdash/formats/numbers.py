@@ -44,10 +44,10 @@ def read_number(cell: str, mark: str = ".") -> float | None:
     return float(cell) if _PLAIN.fullmatch(cell) and abs(float(cell)) < LARGEST else None
 
 
-def find_decimal_mark(cells: Sequence[str], source: Source, *, usual: str | None) -> str | None:
+def find_decimal_mark(cells: Sequence[str], source: Source) -> str | None:
     """The decimal mark that the cells use, or None while they show none.
 
-    `1,234` fits both. If nothing else decides, `usual` does; without one, it is a point and there is a warning.
+    `1,234` fits both. If nothing else decides, it is a point and there is a warning.
     """
     if source.hints.decimal:
         return "," if source.hints.decimal == "comma" else "."
@@ -64,9 +64,8 @@ def find_decimal_mark(cells: Sequence[str], source: Source, *, usual: str | None
         return max(votes, key=lambda mark: votes[mark])
     if doubtful is None:
         return None
-    if usual is None:
-        source.warn(
-            f"{doubtful.strip()} was read with a decimal point, but a decimal comma also fits. "
-            "Give the hint decimal=point or decimal=comma."
-        )
-    return usual or "."
+    source.warn(
+        f"{doubtful.strip()} was read with a decimal point, but a decimal comma also fits. "
+        "Give the hint decimal=point or decimal=comma."
+    )
+    return "."

@@ -6,14 +6,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import BinaryIO
 
-from pmemdash.formats import fio_json
+from pmemdash.formats import fio_json, fio_log, iostat, mpstat, perfmon
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import MAX_VALUE_LENGTH, Labels
 from pmemdash.metrics.records import Measurement, Series
 
 # The first that recognises a file reads it, so formats with a clear signature come first.
-_PARSERS = (fio_json.PARSER,)
+_PARSERS = (
+    fio_json.PARSER,
+    perfmon.PARSER,
+    iostat.PARSER,
+    mpstat.PARSER,
+    fio_log.PARSER,
+)
 FORMATS = {parser.name: parser for parser in _PARSERS}
 
 _DETECT_CHARACTERS = 32 << 20  # progress lines can fill megabytes before the first result
