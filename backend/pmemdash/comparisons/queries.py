@@ -1,0 +1,184 @@
+"""Loads what the engine needs, in a fixed number of statements."""
+
+import json
+import uuid
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, Text, Uuid, and_, any_, cast, distinct, func, literal, select, true
+from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.orm import InstrumentedAttribute, Session
+
+from pmemdash.analysis import inputs
+from pmemdash.analysis.documents import LeftOut, LeftOutCode, MetricOption
+from pmemdash.analysis.options import metric_order
+from pmemdash.analysis.sources import rank_sources
+from pmemdash.metrics import records
+from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.labels import Labels
+from pmemdash.results.models import Measurement, Trial
+from pmemdash.runs.models import Run
+
+InScope = ColumnElement[bool]  # a condition on Run
+
+_SUCCEEDED = Run.status == "succeeded"
+_COMPARABLE = and_(_SUCCEEDED, Trial.excluded_reason.is_(None), Trial.invalid_reason.is_(None))
+_ENDINGS = {"failed": "failed", "cancelled": "was cancelled"}
+
+
+def one_of(column: InstrumentedAttribute[uuid.UUID], ids: Sequence[uuid.UUID]) -> ColumnElement[bool]:
+    """Like IN, with one parameter however many ids there are."""
+    return column == any_(literal(list(ids), ARRAY(Uuid)))
+
+
+def _of_comparable_trials(query: Select[*tuple[Any, ...]], scope: InScope) -> Select[*tuple[Any, ...]]:
+    return (
+        query.join(Trial, Trial.id == Measurement.trial_id).join(Run, Run.id == Trial.run_id).where(scope, _COMPARABLE)
+    )
+
+
+def _label_reader() -> Callable[[str], Labels]:
+    """Most rows repeat another's labels, so each text is decoded once and its dict is shared."""
+    return cache(json.loads)
+
+
+def missing_runs(db: Session, ids: Sequence[uuid.UUID]) -> list[uuid.UUID]:
+    found = set(db.scalars(select(Run.id).where(one_of(Run.id, ids))))
+    return [run_id for run_id in ids if run_id not in found]
+
+
+def batch_exists(db: Session, batch: uuid.UUID) -> bool:
+    return db.scalar(select(Run.id).where(Run.batch == batch).limit(1)) is not None
+
+
+def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
+    """The trials in a scope, with no measurements yet, and all that may not be compared."""
+    rows = db.connection().execute(
+        select(
+            Run.id,
+            Run.number,
+            Run.status,
+            Trial.id,
+            cast(func.coalesce(Trial.labels, Run.labels), Text),
+            Trial.case_keys,
+            Trial.findings.contains([{"code": "interrupted"}]),
+            Trial.excluded_reason,
+            Trial.invalid_reason,
+        )
+        .outerjoin(Trial, and_(Trial.run_id == Run.id, _SUCCEEDED))
+        .where(scope)
+        .order_by(Run.number, Trial.position)
+    )
+    read = _label_reader()
+    evidence = inputs.Evidence([])
+    for run_id, number, status, trial_id, labels, case_keys, interrupted, excluded, invalid in rows.all():
+        bar: tuple[LeftOutCode, str]
+        if status != "succeeded":
+            bar = "run_not_succeeded", f"The run {_ENDINGS.get(status, f'is still {status}')}."
+        elif trial_id is None:
+            bar = "no_metric", "The run has no trials."
+        elif excluded is not None:
+            bar = "excluded", excluded
+        elif invalid is not None:
+            bar = "invalid", invalid
+        else:
+            evidence.trials.append(inputs.Trial(trial_id, run_id, number, read(labels), [], case_keys, interrupted))
+            continue
+        evidence.barred.append((read(labels), LeftOut(run_id, number, trial_id, *bar)))
+    return evidence
+
+
+def load_measurements(
+    db: Session,
+    scope: InScope,
+    trials: Sequence[inputs.Trial],
+    metric: str,
+    needs_histograms: Callable[[inputs.Trial], bool],
+) -> None:
+    """Give each trial its measurements of one metric."""
+    query = select(
+        Measurement.trial_id,
+        cast(Measurement.artifact_id, Text),
+        cast(Measurement.labels, Text),
+        Measurement.value,
+        Measurement.bound,
+        Measurement.approximate,
+        Measurement.weight,
+        Measurement.layer,
+        Measurement.unit,
+    ).where(Measurement.metric == metric)
+    rows = db.connection().execute(_of_comparable_trials(query, scope).order_by(Measurement.id))
+
+    read = _label_reader()
+    by_trial: dict[uuid.UUID, list[records.Measurement]] = {trial.id: [] for trial in trials}
+    by_part: dict[tuple[uuid.UUID, str, str], list[records.Measurement]] = {}
+    is_percentile = describe(metric).percentile is not None
+    for trial_id, artifact_id, labels, value, bound, approximate, weight, layer, unit in rows.all():
+        if (own := by_trial.get(trial_id)) is None:  # its run succeeded after the trials were read
+            continue
+        own.append(
+            row := records.Measurement(metric, value, read(labels), bound, approximate, weight, None, layer, unit)
+        )
+        if is_percentile:
+            by_part.setdefault((trial_id, artifact_id, labels), []).append(row)
+    for trial in trials:
+        trial.measurements = by_trial[trial.id]
+
+    if trial_ids := [trial.id for trial in trials if is_percentile and needs_histograms(trial)]:
+        for part, histograms in _load_histograms(db, trial_ids, metric).items():
+            # Jobs of one name have the same labels, and their rows are stored in the same order for each percentile.
+            if len(histograms) == len(by_part.get(part, ())):
+                for row, histogram in zip(by_part[part], histograms, strict=True):
+                    row.histogram = histogram
+
+
+def _load_histograms(
+    db: Session, trial_ids: Sequence[uuid.UUID], metric: str
+) -> dict[tuple[uuid.UUID, str, str], list[records.Histogram]]:
+    """The distributions behind a percentile, which are stored on one row of its family."""
+    family = metric.rstrip("0123456789.")
+    rows = db.connection().execute(
+        select(
+            Measurement.trial_id,
+            cast(Measurement.artifact_id, Text),
+            cast(Measurement.labels, Text),
+            Measurement.histogram,
+        )
+        .where(one_of(Measurement.trial_id, trial_ids), Measurement.metric.startswith(family, autoescape=True))
+        .where(Measurement.histogram.is_not(None))
+        .order_by(Measurement.id)
+    )
+    histograms: dict[tuple[uuid.UUID, str, str], list[records.Histogram]] = {}
+    for trial_id, artifact_id, labels, stored in rows:
+        if stored:
+            histogram = records.Histogram(tuple(stored["values"]), tuple(stored["counts"]))
+            histograms.setdefault((trial_id, artifact_id, labels), []).append(histogram)
+    return histograms
+
+
+def load_metrics(db: Session, scope: InScope) -> list[MetricOption]:
+    """The metrics that comparable trials have, the most telling first."""
+    query = select(
+        Measurement.metric,
+        func.mode().within_group(Measurement.unit),
+        func.array_agg(distinct(Measurement.labels["source"].astext)),
+        func.count(distinct(Measurement.trial_id)),
+    ).group_by(Measurement.metric)
+    options = [
+        MetricOption(describe(name, unit), rank_sources(dict.fromkeys(filter(None, sources), 1)), trial_count)
+        for name, unit, sources, trial_count in db.execute(_of_comparable_trials(query, scope))
+    ]
+    return sorted(options, key=lambda option: metric_order(option.metric))
+
+
+def count_measurement_labels(db: Session, scope: InScope) -> dict[tuple[str, str], int]:
+    """How many comparable trials have each label and value on a measurement."""
+    parts = _of_comparable_trials(select(Measurement.trial_id, Measurement.labels).distinct(), scope).subquery()
+    pairs = func.jsonb_each_text(parts.c.labels).table_valued("key", "value")
+    rows = db.execute(
+        select(pairs.c.key, pairs.c.value, func.count(distinct(parts.c.trial_id)))
+        .select_from(parts.join(pairs, true()))
+        .group_by(pairs.c.key, pairs.c.value)
+    )
+    return {(label, value): trial_count for label, value, trial_count in rows}
