@@ -25,6 +25,7 @@ _NOT_A_NUMBER = re.compile(r'(?<=" : )-?(?:nan|inf)\b')
 _SIGNAL = re.compile(r"fio: terminating on signal (\d{1,3})")
 _TIME_OF_DAY = re.compile(r"\w{3} \w{3} +(\d\d?) (\d\d):(\d\d):(\d\d) \d{4}")
 _ALL_CLIENTS = "All clients"
+_NO_ESTIMATE = 2**31 - 1  # the `eta` of any report in fio's first two seconds, even the final one
 
 
 @dataclass(slots=True)
@@ -38,13 +39,17 @@ class _Report:
 
     @property
     def printed(self) -> float | None:
-        milliseconds = number(self.value.get("timestamp_ms"))
-        moment = milliseconds / 1000 if milliseconds else number(self.value.get("timestamp"))
-        return moment if moment and is_epoch(moment) else None
+        moments = ((number(self.value.get("timestamp_ms")) or 0) / 1000, number(self.value.get("timestamp")) or 0)
+        return next(filter(is_epoch, moments), None)
 
     @property
     def unfinished(self) -> bool:
-        return any(job.figure("eta") > 0 for job in self.jobs)
+        return any(0 < job.figure("eta") < _NO_ESTIMATE for job in self.jobs)
+
+    @property
+    def elapsed_s(self) -> float:
+        """Since fio started, rounded up."""
+        return max(job.figure("elapsed") for job in self.jobs)
 
 
 def _recognises(text: str) -> bool:
@@ -216,10 +221,12 @@ def _continues(earlier: _Report, later: _Report, source: Source) -> bool:
                 "--status-interval. If they are separate runs, save each to its own file."
             )
         return follows
-    # `elapsed` is rounded up, so fio had been running for at least a second less.
-    running_s = max(max(job.figure("elapsed") - 1, job.runtime_s) for job in later.jobs)
-    began_before = later.printed - running_s <= earlier.printed <= later.printed
-    return (began_before and cumulative) or (earlier.unfinished and (began_before or (cumulative and grew_s > 0.5)))
+    running_s = max(later.elapsed_s - 1, *(job.runtime_s for job in later.jobs))
+    if not later.printed - running_s <= earlier.printed <= later.printed:
+        return False
+    # The counts start again when the ramp ends.
+    in_ramp = earlier.elapsed_s < later.elapsed_s and any(job.figure("eta") for job in earlier.jobs)
+    return cumulative or in_ramp
 
 
 def _could_grow(old: Job, new: Job) -> bool:

@@ -95,7 +95,7 @@ def job_case(options: Options) -> Labels:
     sync = options.get("sync", "0").lower()
     case |= {
         "iodepth": _count(options.get("iodepth", "1")),
-        "engine": options.get("ioengine", "psync"),
+        "engine": options.get("ioengine", "psync").lower(),
         "direct": str(int(is_on(options, "direct"))),
         "sync": {"none": "0", "sync": "1"}.get(sync, sync),
     }

@@ -1,6 +1,7 @@
 """Rows of numbers, converted in bulk."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,7 +36,7 @@ def convert_rows(
 
 def read_number(cell: str, mark: str = ".") -> float | None:
     """One number with the given decimal mark, and perhaps grouped digits. None if the cell holds anything else."""
-    cell = cell.strip()
+    cell = cell.strip() if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-").strip()
     if _GROUPED[mark].fullmatch(cell):
         cell = re.sub(rf"[^-\d{mark}]", "", cell)
     elif mark == "," and "." in cell:

@@ -14,8 +14,8 @@ from pmemdash.formats.numbers import MAX_COLUMNS, convert_rows, find_decimal_mar
 from pmemdash.formats.source import Source
 from pmemdash.metrics.records import Floats, TimeAxis
 
-_SIGNATURE = re.compile(r'^[ \t,;"\']{0,20}\(PDH-[CT]SV \d\.\d\)', re.IGNORECASE | re.MULTILINE)
-_BEFORE_FIRST_COUNTER = re.compile(r'([,;\t|]) *["\']?\\')
+_SIGNATURE = re.compile(r"""(?:^|[,;\t])[ "']{0,20}\(PDH-[CT]SV \d\.\d\)""", re.IGNORECASE | re.MULTILINE)
+_DELIMITER = re.compile(r"""([,;\t|]) *["']?(?:\\|\(PDH-)""")
 _BIAS = re.compile(r"\((-?\d{1,3})\)$")
 _AS_WRITTEN = re.compile(r"\d\d/\d\d/\d{4} \d\d:\d\d:\d\d(?:\.\d{3})?")
 _MISSING = ("", "-", "nan", "n/a", "na", "#n/a", "null", "-1.#ind", "1.#inf")
@@ -62,7 +62,7 @@ def split_counter(heading: str) -> Counter | None:
 
 def read_log(source: Source, parsed: Parsed) -> CounterLog:
     header, line, chunks = _find_header(source)
-    delimiter = match[1] if (match := _BEFORE_FIRST_COUNTER.search(header)) else ","
+    delimiter = match[1] if (match := _DELIMITER.search(header)) else ","
     headings = _split(header, delimiter)
     if len(headings) > MAX_COLUMNS + 2:
         raise ParseError(f"it has {len(headings):,} columns, and the limit is {MAX_COLUMNS:,}. Record fewer", line)
@@ -94,8 +94,9 @@ def _find_header(source: Source) -> tuple[str, int, Iterator[tuple[int, str]]]:
     chunks = source.chunks()
     for first_line, text in chunks:
         if match := _SIGNATURE.search(text):
-            line = first_line + text.count("\n", 0, match.start())
-            header, _, rest = text[match.start() :].partition("\n")
+            start = text.rfind("\n", 0, match.end()) + 1
+            line = first_line + text.count("\n", 0, start)
+            header, _, rest = text[start:].partition("\n")
             return header, line, chain([(line + 1, rest)] if rest else [], chunks)
     raise ParseError("it has no heading that begins with (PDH-CSV 4.0) or (PDH-TSV 4.0)")
 
@@ -173,7 +174,7 @@ class _Rows:
             if recognises(line):
                 raise ParseError("a second log with other counters begins here. Save each to its own file", number)
             cells = _split(line, self._delimiter)
-            if len(cells) > self._places[-1] and not "".join(cells[self._width :]).strip():
+            if len(cells) > max(self._places[-1], self._time_place) and not "".join(cells[self._width :]).strip():
                 rows[number] = cells
             elif line.lstrip('" ')[:1].isdigit():
                 self._source.skip(number)

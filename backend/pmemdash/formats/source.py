@@ -71,8 +71,8 @@ class Source:
     def all_warnings(self) -> list[str]:
         if not self._skipped:
             return self.warnings
-        more = f", like {self._skipped - 1} more" if self._skipped > 1 else ""
-        return [*self.warnings, f"Line {self._first_skipped} cannot be read and was left out{more}. Check the file."]
+        more = f" and {self._skipped - 1} more" if self._skipped > 1 else ""
+        return [*self.warnings, f"Values that cannot be read were left out, on line {self._first_skipped}{more}."]
 
     def nothing_found(self, what: str) -> ParseError:
         """The error for a file of the right format that holds no figures."""
