@@ -1,9 +1,10 @@
 """Bases and field types that the API's schemas share."""
 
 import uuid
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from pmemdash.metrics.labels import clean_labels
 
@@ -16,6 +17,10 @@ class Input(BaseModel):
 
 class Output(BaseModel):
     model_config = ConfigDict(from_attributes=True, json_schema_serialization_defaults_required=True)
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[object]) -> list[Self]:
+        return [cls.model_validate(row) for row in rows]
 
 
 def as_uuid(text: str) -> uuid.UUID | None:
@@ -43,3 +48,13 @@ Name = Annotated[Line, AfterValidator(_not_an_id)]
 # For names that are typed on command lines and stand in URLs and queue names.
 Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$"), AfterValidator(_not_an_id)]
 LabelsIn = Annotated[dict[str, str], AfterValidator(clean_labels)]
+
+
+class Failure(Output):
+    """Why a run or a job failed."""
+
+    code: str
+    step: str | None = None
+    message: str
+    output: str | None = Field(None, description="The tool's own last words.")
+    advice: str | None = Field(None, description="What to do about it.")

@@ -21,6 +21,6 @@ class Job(Leased, Base):
     input: Mapped[Json] = mapped_column(default=dict)
     status: Mapped[str] = mapped_column(default="queued")
     result: Mapped[Json | None]
-    error: Mapped[Json | None]  # a Failure
+    failure: Mapped[Json | None]
     created_at: Mapped[CreatedAt]
     finished_at: Mapped[datetime | None]

@@ -65,7 +65,7 @@ class Trial(Base):
     user_window: Mapped[Json | None]
     excluded_reason: Mapped[str | None]
 
-    labels: Mapped[dict[str, str]]  # in force: the launch's, the parsed, the run's and then the trial's own
+    labels: Mapped[dict[str, str]]  # in force: the parsed, the launch's, the run's and then the trial's own
 
 
 class Measurement(Base):

@@ -54,7 +54,7 @@ class Run(Leased, Base):
     step: Mapped[str | None]
     progress: Mapped[Json] = mapped_column(default=dict)  # the state machine's place within the step
     outcome: Mapped[str | None]  # failed or cancelled, as soon as that is known; succeeded only at the very end
-    error: Mapped[Json | None]  # a Failure
+    failure: Mapped[Json | None]
     waiting_for: Mapped[str | None]
     cancel_requested: Mapped[bool] = mapped_column(default=False)
 

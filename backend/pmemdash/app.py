@@ -1,0 +1,77 @@
+"""The web application: the REST API, health checks and the built front end."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi.middleware.gzip import GZipMiddleware
+from starlette.exceptions import HTTPException
+from starlette.routing import Match
+
+from pmemdash.accounts import router as accounts
+from pmemdash.accounts.access import current_user
+from pmemdash.comparisons import router as comparisons
+from pmemdash.core import health
+from pmemdash.core.headers import StandardHeaders
+from pmemdash.core.problems import MEDIA_TYPE, Problem, install_problem_handlers
+from pmemdash.core.secrets import get_cipher
+from pmemdash.hosts import router as hosts
+from pmemdash.jobs import router as jobs
+from pmemdash.results import router as results
+from pmemdash.runs import router as runs
+from pmemdash.studies import router as studies
+from pmemdash.uploads import router as uploads
+
+API = "/api/v1"
+FRONT_END = Path(__file__).parent / "web"
+_FEATURES = (accounts, hosts, jobs, runs, results, uploads, studies, comparisons)
+_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "default": {
+        "description": "An RFC 9457 problem",
+        "model": Problem,
+        "content": {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+    }
+}
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    get_cipher()  # a missing secret key stops the start, not the first admin who adds a host
+    yield
+
+
+def create_app() -> FastAPI:
+    app = FastAPI(
+        title="pmemdash",
+        version=version("pmemdash"),
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,  # FastAPI's own pages load scripts from the internet
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        max_body_size=2**20,
+        lifespan=_lifespan,
+    )
+    install_problem_handlers(app)
+    app.add_middleware(GZipMiddleware, compresslevel=4)
+    app.add_middleware(StandardHeaders)
+
+    api = APIRouter(prefix=API, responses=_PROBLEMS)
+    api.include_router(accounts.sign_in_router)
+    for feature in _FEATURES:
+        api.include_router(feature.router, dependencies=[Depends(current_user)])
+    app.include_router(api)
+    app.include_router(health.router)
+
+    # Without this, the front end's fallback would answer a mistyped API path with a page.
+    @app.get("/api/{path:path}", include_in_schema=False)
+    def no_such_route(request: Request) -> None:
+        takes_other_method = any(route.matches(request.scope)[0] is Match.PARTIAL for route in app.routes)
+        status = 405 if takes_other_method else 404
+        raise HTTPException(status, f"There is no GET {request.url.path}. {API}/openapi.json lists the routes.")
+
+    if FRONT_END.is_dir():
+        app.frontend("/", directory=FRONT_END, fallback="index.html")
+    return app

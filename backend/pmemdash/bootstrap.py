@@ -1,0 +1,61 @@
+"""What `pmemdash up` and `pmemdash admin` do directly in the database."""
+
+import time
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import select
+
+from pmemdash.accounts import service as accounts
+from pmemdash.core.database import transaction
+from pmemdash.core.queue import LOCAL_SITE, site_queue
+from pmemdash.core.settings import get_settings
+from pmemdash.hosts import service as hosts
+from pmemdash.runs.models import Run
+from pmemdash.runs.service import cancel_all
+
+
+def alembic_config() -> Config:
+    package = Path(__file__).parent
+    in_wheel, in_checkout = package / "migrations", package.parents[1] / "migrations"
+    config = Config()
+    config.set_main_option("script_location", str(in_wheel if in_wheel.is_dir() else in_checkout).replace("%", "%%"))
+    return config
+
+
+def migrate() -> None:
+    command.upgrade(alembic_config(), "head")
+
+
+def first_admin_link() -> str | None:
+    """None once an admin exists. The token follows a `#`, so it reaches no server log."""
+    with transaction() as db:
+        if not accounts.needs_setup(db):
+            return None
+        return f"{get_settings().public_url.rstrip('/')}/setup#token={accounts.issue_setup_token(db)}"
+
+
+def register_local(*, disk_dir: Path, ram_dir: Path | None, work_dir: Path) -> None:
+    with transaction() as db:
+        hosts.register_local(db, {"disk": disk_dir} | ({"ram": ram_dir} if ram_dir else {}), work_dir)
+
+
+def issue_local_token() -> str:
+    with transaction() as db:
+        return accounts.replace_local_token(db)
+
+
+def cancel_local_runs(timeout_s: float) -> bool:
+    """Cancel the runs on `local`, and say whether the workers cleaned up after them in time."""
+    on_local = Run.queue == site_queue(LOCAL_SITE)
+    deadline = time.monotonic() + timeout_s
+    while True:
+        with transaction() as db:
+            cancel_all(db, on_local, reason="Cancelled, since pmemdash is stopping.")
+        with transaction() as db:
+            if db.scalar(select(Run.id).where(on_local, Run.due_at.is_not(None)).limit(1)) is None:
+                return True
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.1)

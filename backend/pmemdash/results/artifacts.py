@@ -1,0 +1,95 @@
+"""Raw files in PostgreSQL, a chunk at a time. A file becomes visible when its transaction commits, whole."""
+
+import hashlib
+import tempfile
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from typing import Any, BinaryIO, cast
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pmemdash.core.bulk import copy_rows
+from pmemdash.core.database import transaction
+from pmemdash.core.errors import NotFound
+from pmemdash.results.models import Artifact, ArtifactChunk
+
+CHUNK_BYTES = 4 * 2**20
+MAX_FILE_BYTES = 2**30
+
+
+def chunks_of(file: BinaryIO) -> Iterator[bytes]:
+    file.seek(0)
+    return iter(lambda: file.read(CHUNK_BYTES), b"")
+
+
+def measure(file: BinaryIO) -> tuple[str, int]:
+    """A file's SHA-256 and its size."""
+    digest = hashlib.sha256()
+    for chunk in chunks_of(file):
+        digest.update(chunk)
+    return digest.hexdigest(), file.tell()
+
+
+def new_artifact(
+    run_id: uuid.UUID,
+    name: str,
+    file: BinaryIO,
+    *,
+    purpose: str = "result",
+    target: str | None = None,
+    hints: Mapping[str, Any] | None = None,
+) -> Artifact:
+    sha256, size_bytes = measure(file)
+    return Artifact(
+        id=uuid.uuid4(),
+        run_id=run_id,
+        name=name,
+        sha256=sha256,
+        size_bytes=size_bytes,
+        purpose=purpose,
+        target=target,
+        hints=dict(hints or {}),
+    )
+
+
+def store(db: Session, files: Mapping[Artifact, BinaryIO]) -> None:
+    db.add_all(files)
+    db.flush()
+    rows = ((artifact.id, n, chunk) for artifact, file in files.items() for n, chunk in enumerate(chunks_of(file)))
+    copy_rows(db, ArtifactChunk, ("artifact_id", "n", "data"), rows)
+
+
+def get_artifact(db: Session, artifact_id: uuid.UUID) -> Artifact:
+    artifact = db.get(Artifact, artifact_id)
+    if artifact is None:
+        raise NotFound(f"There is no file {artifact_id}.", code="no_such_artifact")
+    return artifact
+
+
+def stream(artifact: Artifact) -> Iterator[bytes]:
+    """A short transaction for each chunk, so that a slow download ties up no connection."""
+    numbers, left = count(), artifact.size_bytes
+    while left > 0:
+        with transaction() as db:
+            place = (ArtifactChunk.artifact_id == artifact.id, ArtifactChunk.n == next(numbers))
+            chunk = db.scalars(select(ArtifactChunk.data).where(*place)).one()
+        left -= len(chunk)
+        yield chunk
+
+
+@contextmanager
+def spool() -> Iterator[BinaryIO]:
+    """A scratch file that stays in memory while it is small."""
+    with tempfile.SpooledTemporaryFile(max_size=CHUNK_BYTES) as file:
+        yield cast(BinaryIO, file)
+
+
+@contextmanager
+def opened(artifact: Artifact) -> Iterator[BinaryIO]:
+    with spool() as file:
+        file.writelines(stream(artifact))
+        file.seek(0)
+        yield file

@@ -1,0 +1,214 @@
+"""A run's raw files to its trials, measurements, series and events.
+
+Parsing is slow and needs no transaction; `save` then replaces all derived data in one.
+"""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from statistics import fmean
+from typing import Any
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from pmemdash.analysis.reduce import combine_parts
+from pmemdash.core.bulk import copy_rows
+from pmemdash.core.database import Json
+from pmemdash.formats.assembly import AssembledTrial, Assembly, RunFile, assemble
+from pmemdash.formats.base import Hints, Parsed, ParseError
+from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.records import Finding, Window
+from pmemdash.metrics.summary import series_stats
+from pmemdash.results import artifacts, samples
+from pmemdash.results.labelling import apply_labels, trials_of
+from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
+from pmemdash.results.reading import invalid_reason, matching_rule, parsed_labels, read_file, with_role
+from pmemdash.runs.models import Run
+
+Readings = dict[uuid.UUID, Parsed | ParseError]  # by artifact
+_HEADLINE_METRICS = ("throughput", "iops", "bandwidth", "recovery_time")
+_VANISHED = "Its file no longer gives this trial. It stays because someone labelled or excluded it."
+
+
+@dataclass(frozen=True)
+class _Source:
+    artifact: Artifact
+    file: RunFile
+
+
+def result_files(db: Session, run: Run) -> Sequence[Artifact]:
+    results = select(Artifact).where(Artifact.run_id == run.id, Artifact.purpose == "result")
+    return db.scalars(results.order_by(Artifact.name)).all()
+
+
+def read_all(files: Sequence[Artifact]) -> Readings:
+    readings: Readings = {}
+    for artifact in files:
+        try:
+            with artifacts.opened(artifact) as file:
+                readings[artifact.id] = read_file(file, artifact.name, Hints.model_validate(artifact.hints))
+        except ParseError as error:
+            readings[artifact.id] = error
+    return readings
+
+
+def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
+    """Replace what was parsed, and keep what people entered."""
+    sources, findings = _note_readings(db, run, readings)
+    existing = {trial.key: trial for trial in trials_of(db, run)}
+    assembly = assemble(
+        [source.file for source in sources],
+        {key: Window(**trial.user_window) for key, trial in existing.items() if trial.user_window},
+        Window(**run.user_window) if run.user_window else None,
+    )
+    rules = run.roles + _volume_roles(run)
+
+    of_run = select(Artifact.id).where(Artifact.run_id == run.id)
+    for derived in (Measurement, Series, TimeAxis, Event):
+        db.execute(delete(derived).where(derived.artifact_id.in_(of_run)))
+    trials = _save_trials(db, run, assembly, existing)
+    apply_labels(run, trials)
+    db.flush()
+    _save_measurements(db, sources, list(zip(trials, assembly.trials, strict=False)), rules)
+    _save_series(db, run, sources, rules)
+
+    findings += assembly.findings + [finding for trial in assembly.trials for finding in trial.findings]
+    findings += _unmatched_roles(run, assembly)
+    run.findings = run.launch_findings + [asdict(finding) for finding in dict.fromkeys(findings)]
+    run.trial_count = len(assembly.trials)
+    run.headline = _headline(assembly.trials, rules)
+    run.measured_at = min((trial.measured_at for trial in trials if trial.measured_at), default=run.started_at)
+    return trials
+
+
+def _note_readings(db: Session, run: Run, readings: Readings) -> tuple[list[_Source], list[Finding]]:
+    offsets = {target.name: _clock_offset(target.clock_offsets) for target in run.targets}
+    sources, findings = [], []
+    for artifact in result_files(db, run):
+        reading = readings[artifact.id]
+        artifact.format = reading.format
+        if isinstance(reading, ParseError):
+            artifact.error, artifact.parser_version, artifact.warnings, artifact.facts = str(reading), None, [], {}
+            # A run that was cut short leaves half-written files; its failure already says so.
+            if run.kind == "upload" or run.outcome in (None, "succeeded"):
+                findings.append(
+                    Finding("unreadable_file", "error" if run.kind == "upload" else "warning", str(reading))
+                )
+            continue
+        artifact.error, artifact.parser_version = None, reading.version
+        artifact.warnings, artifact.facts = reading.warnings, reading.facts
+        findings += [Finding("file_warning", "warning", f"{artifact.name}: {warning}") for warning in reading.warnings]
+        offset_s = offsets.get(artifact.target or "", 0.0)
+        sources.append(_Source(artifact, RunFile(artifact.sha256, artifact.name, reading, artifact.target, offset_s)))
+    return sources, findings
+
+
+def _clock_offset(measured: list[Json]) -> float:
+    return fmean(entry["offset_s"] for entry in measured) if measured else 0.0
+
+
+def _volume_roles(run: Run) -> list[Json]:
+    """A launched run knows which device holds what."""
+    volumes = [(role, volume["facts"] or {}) for target in run.targets for role, volume in target.volumes.items()]
+    return [{"device": facts["device"], "role": role} for role, facts in volumes if facts.get("device")]
+
+
+def _unmatched_roles(run: Run, assembly: Assembly) -> Iterator[Finding]:
+    devices = {item.labels.get("device", "") for trial in assembly.trials for _, item in trial.measurements} - {""}
+    if run.roles and devices and not any(matching_rule({"device": device}, run.roles) for device in devices):
+        globs = ", ".join(rule["device"] for rule in run.roles)
+        shown = ", ".join(sorted(devices)[:12])
+        yield Finding("role_unmatched", "warning", f"No device matches the roles given ({globs}). There are: {shown}.")
+
+
+def _aware(moment: datetime | None) -> datetime | None:
+    """A file with no zone is dated as if its clock were UTC. That orders history; no figure depends on it."""
+    return moment and moment.replace(tzinfo=moment.tzinfo or UTC)
+
+
+def _save_trials(db: Session, run: Run, assembly: Assembly, existing: dict[str, Trial]) -> list[Trial]:
+    """The assembly's trials in its order, then any that remain only for what people entered."""
+    trials = []
+    for assembled in assembly.trials:
+        trial = existing.pop(assembled.key, None) or Trial(run_id=run.id, key=assembled.key, user_labels={})
+        trial.parsed_labels = parsed_labels(assembled)
+        trial.case_keys = sorted(assembled.case)
+        trial.window = asdict(assembled.window) if assembled.window else None
+        trial.findings = [asdict(finding) for finding in assembled.findings]
+        trial.invalid_reason = invalid_reason(assembled.findings)
+        trial.measured_at = _aware(assembled.measured_at)
+        trials.append(trial)
+    for trial in existing.values():
+        if trial.user_labels or trial.user_window or trial.excluded_reason:
+            trial.invalid_reason = _VANISHED
+            trials.append(trial)
+        else:
+            db.delete(trial)
+    for position, trial in enumerate(trials):
+        trial.position = position
+    db.add_all(trials)
+    return trials
+
+
+def _save_measurements(
+    db: Session, sources: list[_Source], trials: list[tuple[Trial, AssembledTrial]], rules: list[Json]
+) -> None:
+    artifact_ids = {source.artifact.sha256: source.artifact.id for source in sources}
+    plain = ("metric", "unit", "value", "bound", "approximate", "weight", "layer")
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for trial, assembled in trials:
+            stored: set[object] = set()
+            for sha256, item in assembled.measurements:
+                histogram = None
+                part = (id(item.histogram), frozenset(item.labels.items()))
+                if item.histogram and part not in stored:
+                    stored.add(part)
+                    histogram = {"values": item.histogram.values, "counts": item.histogram.counts}
+                labels = with_role(item.labels, rules)
+                yield trial.id, artifact_ids[sha256], labels, histogram, *(getattr(item, name) for name in plain)
+
+    copy_rows(db, Measurement, ("trial_id", "artifact_id", "labels", "histogram", *plain), rows())
+
+
+def _save_series(db: Session, run: Run, sources: list[_Source], rules: list[Json]) -> None:
+    """Times are stored on our clock, so that the series of all targets share one axis."""
+    axes, rows = [], []
+    for source in sources:
+        artifact_id, offset_s = source.artifact.id, source.file.clock_offset_s
+        axis_ids = {series.axis: uuid.uuid4() for series in source.file.parsed.series}
+        for axis, axis_id in axis_ids.items():
+            seconds = axis.seconds - (offset_s if axis.clock == "utc" else 0)
+            span = (float(seconds[0]), float(seconds[-1])) if len(seconds) else (None, None)
+            axes.append((axis_id, artifact_id, axis.clock, *span, samples.CODEC, samples.pack(seconds)))
+        for series in source.file.parsed.series:
+            stats = series_stats(series)
+            place = (run.id, artifact_id, axis_ids[series.axis])
+            what = (series.metric, series.unit, series.layer, with_role(series.labels, rules), series.resolution)
+            summary = (stats.count, stats.mean, stats.min, stats.max)
+            rows.append((*place, *what, *summary, samples.CODEC, samples.pack(series.values)))
+        for event in source.file.parsed.events:
+            shift = offset_s if event.clock == "utc" else 0
+            moved = replace(event, start=event.start - shift, end=None if event.end is None else event.end - shift)
+            db.add(Event(run_id=run.id, artifact_id=artifact_id, **asdict(moved)))
+    copy_rows(db, TimeAxis, ("id", "artifact_id", "clock", "start", "end", "codec", "data"), axes)
+    columns = "run_id artifact_id axis_id metric unit layer labels resolution count mean min max codec data"
+    copy_rows(db, Series, columns.split(), rows)
+
+
+def _headline(trials: list[AssembledTrial], rules: list[Json]) -> Json | None:
+    """One figure for the run list. A run of several trials has none, since they may be different cases."""
+    if len(trials) != 1 or invalid_reason(trials[0].findings):
+        return None
+    for name in _HEADLINE_METRICS:
+        parts = [
+            replace(item, labels=with_role(item.labels, rules))
+            for _, item in trials[0].measurements
+            if item.metric == name
+        ]
+        if parts and (whole := combine_parts(name, parts)):
+            title = describe(name).title
+            return {"metric": name, "title": title, "unit": whole.unit, "value": whole.value, "bound": whole.bound}
+    return None

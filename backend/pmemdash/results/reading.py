@@ -1,0 +1,124 @@
+"""Files to trials, with no database. `pmemdash parse` and ingest both go through here."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from typing import Any, BinaryIO
+
+from pmemdash.formats.assembly import AssembledTrial, RunFile, assemble
+from pmemdash.formats.base import Hints, Parsed, ParseError
+from pmemdash.formats.registry import parse
+from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.records import Finding, Series
+from pmemdash.metrics.summary import series_stats
+from pmemdash.results.schemas import FileReport, MeasurementOut, MetricOut, SeriesOut, TrialReport
+
+log = logging.getLogger(__name__)
+
+
+def read_file(file: BinaryIO, name: str, hints: Hints) -> Parsed:
+    """Raises only ParseError, so that even a parser's bug cannot sink the other files of a batch."""
+    try:
+        return parse(file, name, hints)
+    except (ParseError, OSError):
+        raise
+    except Exception as error:
+        log.exception("A parser failed on %r", name)
+        cause = f"pmemdash's parser failed on this file ({type(error).__name__}). Please report it, with the file."
+        raise ParseError(cause, name=name) from error
+
+
+def invalid_reason(findings: Iterable[Finding]) -> str | None:
+    return next((finding.message for finding in findings if finding.severity == "error"), None)
+
+
+def parsed_labels(trial: AssembledTrial) -> Labels:
+    return trial.details | trial.case
+
+
+def matching_rule(labels: Labels, rules: Sequence[Mapping[str, Any]]) -> Mapping[str, Any] | None:
+    """The first role rule that matches the device. Case does not count, nor does a leading /dev/."""
+    device = labels.get("device", "").lower()
+    for rule in rules if device else ():
+        glob = rule["device"].lower().removeprefix("/dev/")
+        if device == glob or fnmatchcase(device, glob):
+            return rule
+    return None
+
+
+def with_role(labels: Labels, rules: Sequence[Mapping[str, Any]]) -> Labels:
+    rule = matching_rule(labels, rules)
+    return labels | {"role": rule["role"]} if rule else labels
+
+
+def define_metrics(names: Iterable[str]) -> dict[str, MetricOut]:
+    metrics = (describe(name) for name in dict.fromkeys(names))
+    return {metric.name: MetricOut.model_validate(metric) for metric in metrics if metric.title != metric.name}
+
+
+def describe_series(series: Series) -> SeriesOut:
+    stats = series_stats(series)
+    return SeriesOut(
+        metric=series.metric,
+        unit=series.unit,
+        layer=series.layer,
+        labels=series.labels,
+        clock=series.axis.clock,
+        count=stats.count,
+        mean=stats.mean,
+        min=stats.min,
+        max=stats.max,
+    )
+
+
+def report_file(file: BinaryIO, name: str, hints: Hints) -> FileReport:
+    """What one file would give as a run of its own."""
+    sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+    file.seek(0)
+    try:
+        parsed = read_file(file, name, hints)
+    except ParseError as error:
+        return FileReport(name=name, sha256=sha256, format=error.format, error=str(error))
+
+    assembly = assemble([RunFile(sha256, name, parsed)])
+    trials = [
+        TrialReport(
+            key=trial.key,
+            labels=parsed_labels(trial),
+            window=trial.window,
+            measured_at=trial.measured_at,
+            findings=trial.findings,
+            invalid_reason=invalid_reason(trial.findings),
+        )
+        for trial in assembly.trials
+    ]
+    measurements = [
+        MeasurementOut(
+            metric=measurement.metric,
+            unit=measurement.unit,
+            value=measurement.value,
+            bound=measurement.bound,
+            approximate=measurement.approximate,
+            layer=measurement.layer,
+            labels=parsed_labels(trial) | measurement.labels,
+            trial=trial.key,
+        )
+        for trial in assembly.trials
+        for _, measurement in trial.measurements
+    ]
+    findings = assembly.findings + [finding for trial in trials for finding in trial.findings]
+    notable = [finding.message for finding in findings if finding.severity != "info"]
+    return FileReport(
+        name=name,
+        sha256=sha256,
+        format=parsed.format,
+        warnings=list(dict.fromkeys(parsed.warnings + notable)),
+        facts=parsed.facts,
+        trials=trials,
+        measurements=measurements,
+        series=[describe_series(series) for series in parsed.series],
+        events=parsed.events,
+        metrics=define_metrics([item.metric for item in measurements] + [item.metric for item in parsed.series]),
+    )

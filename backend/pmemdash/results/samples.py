@@ -1,0 +1,37 @@
+"""How samples are packed into a column, and thinned for a chart."""
+
+import numpy as np
+import zstandard
+from numpy.typing import NDArray
+from tsdownsample import MinMaxLTTBDownsampler
+
+from pmemdash.metrics.records import Floats
+
+CODEC = "zstd-f64le"
+_DOWNSAMPLER = MinMaxLTTBDownsampler()  # type: ignore[no-untyped-call]
+
+
+def pack(values: Floats) -> bytes:
+    return zstandard.compress(values.astype("<f8").tobytes())
+
+
+def unpack(codec: str, data: bytes) -> Floats:
+    if codec != CODEC:
+        raise ValueError(f"Samples in the codec {codec} need a newer pmemdash.")
+    return np.frombuffer(zstandard.decompress(data), dtype="<f8")
+
+
+def thin(values: Floats, points: int) -> NDArray[np.intp]:
+    """The indexes of about `points` samples that look like all of them. Extremes and gaps survive."""
+    if len(values) <= points:
+        return np.arange(len(values))
+    present = np.flatnonzero(~np.isnan(values))
+    kept = present
+    if len(present) > points:
+        known = values[present]
+        picked = _DOWNSAMPLER.downsample(known, n_out=points).astype(np.intp)
+        kept = present[np.union1d(picked, [known.argmin(), known.argmax()])]
+    # One missing sample between two kept ones breaks the line there, as the whole gap would.
+    missing = np.flatnonzero(np.isnan(values))
+    _, first_of_gap = np.unique(np.searchsorted(kept, missing), return_index=True)
+    return np.union1d(kept, missing[first_of_gap])

@@ -1,0 +1,140 @@
+import uuid
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from pmemdash.core.schemas import Failure, Input, LabelsIn, Line, Name, Output
+from pmemdash.metrics.records import Bound, Finding, Window
+from pmemdash.results.schemas import ArtifactOut, Figures, RoleRule, TrialOut, WindowIn
+from pmemdash.runs.steps import Status
+from pmemdash.workloads.facts import TargetFacts, VolumeUse
+
+RunKind = Literal["launch", "upload"]
+
+
+class WorkloadOut(Output):
+    name: str
+    title: str
+    description: str
+    volume_roles: list[str]
+    params_schema: dict[str, Any] = Field(description="JSON Schema. A null default depends on the volume.")
+
+
+class PreviewIn(Input):
+    workload: Line = Field(examples=["fio"])
+    target: Line = Field(description="A name or an id.", examples=["local"])
+    volumes: dict[Line, Line] = Field({}, description="A volume's name for each role. Else the target's default.")
+    params: dict[Line, str | int | float | bool | None] = Field({}, examples=[{"rw": "randread", "runtime": 10}])
+    labels: LabelsIn = {}
+    repeat: int = Field(1, ge=1, le=100, description="How many runs.")
+
+
+class LaunchIn(PreviewIn):
+    study: Name = Field(description="A name or an id. A new name creates the study.")
+
+
+class Preview(Output):
+    """What a launch would do, going by the host's last check."""
+
+    params: dict[str, Any] = Field(description="With every default filled in.")
+    labels: dict[str, str]
+    volumes: dict[str, VolumeUse]
+    files: dict[str, str] = Field(description="The job files, by name.")
+    findings: list[Finding]
+    expected_s: float = Field(description="For all the runs, without preparing their files.")
+
+
+class StudyRef(Output):
+    id: uuid.UUID
+    name: str
+
+
+class Headline(Output):
+    metric: str
+    title: str
+    unit: str
+    value: float
+    bound: Bound | None
+
+
+class RunSummary(Output):
+    id: uuid.UUID
+    number: int = Field(description="Short, and accepted wherever the id is.")
+    title: str
+    kind: RunKind
+    workload: str | None
+    study: StudyRef
+    batch: uuid.UUID
+    status: Status
+    step: str | None = Field(description="Detail of the status, for people. Null when nothing is left to do.")
+    waiting_for: str | None
+    cancel_requested: bool
+    parsing_again: bool = Field(description="It is finished, and its figures are about to be replaced.")
+    expected_end: datetime | None = Field(description="Of the benchmark, while it runs.")
+    expected_s: float | None = Field(description="The length of the benchmark, while it runs.")
+    failure: Failure | None
+    findings: list[Finding]
+    labels: dict[str, str] = Field(description="Those that all its trials share.")
+    headline: Headline | None
+    trial_count: int
+    created_by: str | None
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+    measured_at: datetime | None = Field(description="Null when no file gives a date.")
+
+
+class ClockOffset(Output):
+    at: datetime
+    offset_s: float = Field(description="The target's clock minus the database's.")
+    error_s: float
+
+
+class RunTargetOut(Output):
+    name: str
+    part: str
+    volumes: dict[str, VolumeUse]
+    environment: TargetFacts | None
+    clock_offsets: list[ClockOffset]
+
+
+class RunDetail(RunSummary, Figures):
+    params: dict[str, Any]
+    user_labels: dict[str, str]
+    roles: list[RoleRule]
+    window: Window | None = Field(description="As someone entered it, for all its trials.")
+    targets: list[RunTargetOut]
+    trials: list[TrialOut]
+    artifacts: list[ArtifactOut]
+
+
+class BatchOut(Output):
+    batch: uuid.UUID
+    study: StudyRef
+    runs: list[RunSummary]
+
+
+class RunPatch(Input):
+    """Only the fields that are sent change."""
+
+    labels: LabelsIn | None = Field(None, description="Replaces the labels that people gave this run.")
+    roles: list[RoleRule] | None = Field(None, max_length=200, description="The first that matches a device wins.")
+    window: WindowIn | None = Field(None, description="Null goes back to what the files say.")
+
+
+class LogEntryOut(Output):
+    id: int
+    at: datetime
+    kind: Literal["note", "output", "error"]
+    text: str
+
+
+class LabelValue(Output):
+    value: str
+    runs: int
+
+
+class LabelFacet(Output):
+    key: str
+    values: list[LabelValue]

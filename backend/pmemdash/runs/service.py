@@ -1,0 +1,107 @@
+"""What people do to a run that exists."""
+
+import uuid
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
+
+from pmemdash.core.errors import Conflict, NotFound
+from pmemdash.core.leases import release, schedule
+from pmemdash.core.queue import INGEST_QUEUE
+from pmemdash.core.schemas import as_uuid
+from pmemdash.formats.base import Hints
+from pmemdash.results.artifacts import get_artifact
+from pmemdash.results.labelling import apply_labels, trials_of
+from pmemdash.results.models import Artifact, Trial
+from pmemdash.results.schemas import TrialPatch
+from pmemdash.runs import holds
+from pmemdash.runs.launch import refuse_part_labels
+from pmemdash.runs.log import write_log
+from pmemdash.runs.models import Run
+from pmemdash.runs.schemas import RunPatch
+from pmemdash.runs.steps import CANCELLABLE, FINAL, Step
+
+
+def get_run(db: Session, id_or_number: str | uuid.UUID, *, lock: bool = False) -> Run:
+    text = str(id_or_number).removeprefix("#")
+    by_number = text.isascii() and text.isdigit() and len(text) < 19
+    query = select(Run).where(Run.number == int(text) if by_number else Run.id == as_uuid(text))
+    if lock:
+        query = query.with_for_update(of=Run, key_share=True).execution_options(populate_existing=True)
+    run = db.scalar(query)
+    if run is None:
+        raise NotFound(f"There is no run {text}.", code="no_such_run")
+    return run
+
+
+def cancel(db: Session, run: Run, reason: str) -> None:
+    """The run must be locked. A worker stops what is running on the host; a queued run just ends."""
+    if run.status == "cancelled" or run.cancel_requested:
+        return
+    if run.status in FINAL or run.step not in CANCELLABLE:
+        state = f"has already {run.status}" if run.status in FINAL else "has ended and is being wrapped up"
+        raise Conflict(f"Run {run.number} {state}, so there is nothing to cancel.", code="nothing_to_cancel")
+    run.cancel_requested = True
+    write_log(db, run, reason)
+    if run.step == Step.WAIT:
+        run.status = run.outcome = "cancelled"
+        run.step = run.waiting_for = None
+        run.finished_at = func.now()
+        release(db, run, again_in_s=None)
+        holds.release(db, run)
+    else:
+        schedule(db, run)
+
+
+def cancel_all(db: Session, *conditions: ColumnElement[bool], reason: str) -> None:
+    """All in one transaction, so that no queued run starts in the gap that another leaves."""
+    live = select(Run).where(*conditions, Run.status.not_in(FINAL), Run.step.in_(CANCELLABLE)).order_by(Run.number)
+    for run in db.scalars(live.with_for_update(of=Run, key_share=True)).all():
+        cancel(db, run, reason)
+
+
+def parse_again(db: Session, run: Run) -> None:
+    """The run must be locked. One that is still on its host is left alone, since parsing lies ahead of it anyway."""
+    if run.step not in (None, Step.INGEST):
+        return
+    run.step, run.queue = Step.INGEST, INGEST_QUEUE
+    release(db, run, again_in_s=0)  # a worker that is parsing with the old hints loses its lease
+
+
+def edit_run(db: Session, run: Run, patch: RunPatch) -> None:
+    if "labels" in patch.model_fields_set:
+        refuse_part_labels(patch.labels or {})
+        run.user_labels = patch.labels or {}
+        apply_labels(run, trials_of(db, run))
+    if "roles" in patch.model_fields_set:
+        run.roles = [rule.model_dump() for rule in patch.roles or []]
+    if "window" in patch.model_fields_set:
+        run.user_window = patch.window.model_dump() if patch.window else None
+    if patch.model_fields_set & {"roles", "window"}:
+        parse_again(db, run)
+
+
+def edit_trial(db: Session, trial_id: uuid.UUID, patch: TrialPatch) -> Trial:
+    run_id = db.scalar(select(Trial.run_id).where(Trial.id == trial_id))
+    run = get_run(db, run_id, lock=True) if run_id else None
+    trial = db.get(Trial, trial_id)
+    if run is None or trial is None:
+        raise NotFound(f"There is no trial {trial_id}.", code="no_such_trial")
+    if "labels" in patch.model_fields_set:
+        refuse_part_labels(patch.labels or {})
+        trial.user_labels = patch.labels or {}
+        apply_labels(run, trials_of(db, run))
+    if "excluded_reason" in patch.model_fields_set:
+        trial.excluded_reason = patch.excluded_reason
+    if "window" in patch.model_fields_set:
+        trial.user_window = patch.window.model_dump() if patch.window else None
+        parse_again(db, run)
+    return trial
+
+
+def set_hints(db: Session, artifact_id: uuid.UUID, hints: Hints) -> Artifact:
+    artifact = get_artifact(db, artifact_id)
+    run = get_run(db, artifact.run_id, lock=True)
+    artifact.hints = hints.model_dump(exclude_none=True)
+    parse_again(db, run)
+    return artifact

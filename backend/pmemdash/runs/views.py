@@ -1,0 +1,88 @@
+"""Runs as the API shows them."""
+
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pmemdash.core.errors import NotFound
+from pmemdash.results.labelling import trials_of
+from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
+from pmemdash.results.reading import define_metrics
+from pmemdash.results.series import series_fields
+from pmemdash.runs.models import Run
+from pmemdash.runs.schemas import BatchOut, RunDetail, RunSummary, StudyRef
+from pmemdash.runs.steps import FINAL, Step
+
+
+def _summary_fields(run: Run) -> dict[str, Any]:
+    running = run.progress if run.step == Step.RUN else {}
+    computed = {
+        "created_by": run.created_by and run.created_by.username,
+        "parsing_again": run.status in FINAL and run.step == Step.INGEST,
+        "expected_end": running.get("expected_end"),
+        "expected_s": running.get("expected_s"),
+    }
+    return {name: computed[name] if name in computed else getattr(run, name) for name in RunSummary.model_fields}
+
+
+def summarise_runs(runs: Sequence[Run]) -> list[RunSummary]:
+    return [RunSummary.model_validate(_summary_fields(run)) for run in runs]
+
+
+def show_batch(db: Session, batch: uuid.UUID) -> BatchOut:
+    query = select(Run).where(Run.batch == batch).order_by(Run.number).execution_options(populate_existing=True)
+    runs = db.scalars(query).all()
+    if not runs:
+        raise NotFound(f"There is no batch {batch}.", code="no_such_batch")
+    return BatchOut(batch=batch, study=StudyRef.model_validate(runs[0].study), runs=summarise_runs(runs))
+
+
+def show_run(db: Session, run: Run) -> RunDetail:
+    trials = {trial.id: trial for trial in trials_of(db, run)}
+    files = db.scalars(
+        select(Artifact).where(Artifact.run_id == run.id).order_by(Artifact.purpose.desc(), Artifact.name)
+    ).all()
+    rows = db.scalars(
+        select(Measurement)
+        .where(Measurement.trial_id.in_(select(Trial.id).where(Trial.run_id == run.id)))
+        .order_by(Measurement.id)
+    )
+    measurements = [
+        {
+            name: getattr(row, name)
+            for name in ("metric", "unit", "value", "bound", "approximate", "layer", "artifact_id")
+        }
+        | {"labels": trials[row.trial_id].labels | row.labels, "trial": trials[row.trial_id].key}
+        for row in rows
+        if row.trial_id in trials  # else it was ingested between the two queries
+    ]
+    with_clock = select(Series, TimeAxis.clock).join(TimeAxis).where(Series.run_id == run.id).order_by(Series.id)
+    series = [series_fields(row, clock) for row, clock in db.execute(with_clock)]
+    # A trial's key starts with the hash of the file that holds its result.
+    first_key = next((trial.key for trial in trials.values()), "")
+    errors = [file.error for file in files if file.error and run.kind == "upload"]
+    return RunDetail.model_validate(
+        _summary_fields(run)
+        | {
+            "format": next((file.format for file in files if first_key.startswith(file.sha256)), None),
+            "warnings": [f"{file.name}: {warning}" for file in files for warning in file.warnings],
+            "error": run.failure["message"] if run.failure else next(iter(errors), None),
+            "measurements": measurements,
+            "series": series,
+            "events": [
+                {"name": event.name, "start": event.start, "end": event.end, "clock": event.clock}
+                for event in db.scalars(select(Event).where(Event.run_id == run.id).order_by(Event.start))
+            ],
+            "metrics": define_metrics(item["metric"] for item in measurements + series),
+            "params": run.params,
+            "user_labels": run.user_labels,
+            "roles": run.roles,
+            "window": run.user_window,
+            "targets": run.targets,
+            "trials": list(trials.values()),
+            "artifacts": files,
+        }
+    )

@@ -1,0 +1,13 @@
+"""Imports every feature's tables, so that foreign keys resolve and Alembic sees them all."""
+
+from pmemdash.accounts import models as accounts
+from pmemdash.core.database import Base
+from pmemdash.hosts import models as hosts
+from pmemdash.jobs import models as jobs
+from pmemdash.results import models as results
+from pmemdash.runs import models as runs
+from pmemdash.studies import models as studies
+
+__all__ = ["accounts", "hosts", "jobs", "metadata", "results", "runs", "studies"]
+
+metadata = Base.metadata

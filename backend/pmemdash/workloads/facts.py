@@ -1,0 +1,62 @@
+"""What is known about a target and its volumes. Workloads take their defaults and refusals from it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+VolumeKind = Literal["directory", "device"]
+
+
+class Facts(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class TargetFacts(Facts):
+    hostname: str | None = None
+    os: str | None = None
+    kernel: str | None = None
+    architecture: str | None = None
+    cpu_model: str | None = None
+    online_cpus: str | None = Field(None, description="As the kernel lists them: 0-7,16-23.")
+    numa_nodes: str | None = None
+    memory_bytes: int | None = None
+    hypervisor: bool = Field(False, description="The CPU reports that it runs under a hypervisor.")
+    boot_id: str | None = None
+    user: str | None = None
+    tools: dict[str, str] = Field(default={}, description="The version of each tool that is installed.")
+    fio_engines: list[str] = []
+    fio_numa: bool = Field(False, description="fio was built with libnuma.")
+
+
+class VolumeFacts(Facts):
+    problem: str | None = Field(None, description="Why benchmarks cannot use it.")
+    filesystem: str | None = None
+    mount_options: str | None = None
+    device: str | None = Field(None, description="The kernel's name of the block device, as iostat shows it.")
+    free_bytes: int | None = None
+    direct_io: bool | None = Field(None, description="The file system accepts O_DIRECT.")
+    dax: bool = False
+    identity: str | None = Field(None, description="Of a raw device: what tells it from another of the same name.")
+
+    @property
+    def in_memory(self) -> bool:
+        return self.filesystem in ("tmpfs", "ramfs")
+
+
+class VolumeUse(Facts):
+    """A volume as a run uses it."""
+
+    name: str
+    kind: VolumeKind
+    path: str
+    storage: str
+    facts: VolumeFacts | None = None
+
+
+def expand_cpu_list(text: str) -> set[int]:
+    """`0-2,8` is {0, 1, 2, 8}."""
+    numbers: set[int] = set()
+    for span in filter(None, text.split(",")):
+        first, _, last = span.partition("-")
+        numbers.update(range(int(first), int(last or first) + 1))
+    return numbers

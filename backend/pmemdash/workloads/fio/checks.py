@@ -1,0 +1,116 @@
+"""What fio would fail on, or measure wrongly, found before anything is written."""
+
+from collections.abc import Iterator
+
+from pmemdash.metrics.labels import spell_size
+from pmemdash.metrics.records import Finding
+from pmemdash.workloads.base import Placement, Refusal, size_bytes
+from pmemdash.workloads.facts import TargetFacts, VolumeFacts, VolumeUse, expand_cpu_list
+from pmemdash.workloads.fio.params import ASYNC_ENGINES, MAPPING_ENGINES, FioParams
+
+_SPARE_SHARE = 0.05  # of the free space, left for whatever else lives on the volume
+_PAGE_BYTES = 4096
+_DAX_ALIGNMENT_BYTES = 2 * 2**20
+
+
+def refusals(params: FioParams, placement: Placement) -> Iterator[Refusal]:
+    volume = placement.volumes["data"]
+    yield from _contradictions(params, volume)
+    if placement.facts is not None:
+        yield from _missing_on_target(params, placement.target, placement.facts)
+    if volume.facts is not None:
+        yield from _unsuited_to_volume(params, volume, volume.facts)
+
+
+def _contradictions(params: FioParams, volume: VolumeUse) -> Iterator[Refusal]:
+    def wrong(param: str, cause: str, advice: str) -> Refusal:
+        return Refusal("bad_parameters", cause, advice, param)
+
+    engine = params.ioengine
+    if size_bytes(params.bs) > size_bytes(params.size):
+        yield wrong("size", f"A block of {params.bs} does not fit a file of {params.size}.", "Raise size.")
+    if engine == "dev-dax" and volume.kind != "device":
+        yield wrong(
+            "ioengine",
+            f"dev-dax needs a device such as /dev/dax0.0, and the volume {volume.name} is a directory.",
+            "Use libpmem or mmap for files.",
+        )
+    if engine != "dev-dax" and volume.kind == "device":
+        yield wrong("ioengine", f"{engine} cannot use the DAX device {volume.path}.", "Use dev-dax.")
+    if engine == "dev-dax" and params.direct:
+        yield wrong("direct", "dev-dax does not take direct I/O; it has no cache to go around.", "Set direct=0.")
+    if engine == "dev-dax" and size_bytes(params.size) % _DAX_ALIGNMENT_BYTES:
+        yield wrong("size", "A DAX device is mapped in pieces of 2m.", "Use a multiple of 2m.")
+    if params.emulate_pmem and engine != "libpmem":
+        yield wrong("emulate_pmem", f"emulate_pmem has no effect on {engine}.", "Use libpmem, or turn it off.")
+    if engine == "mmap" and params.direct and size_bytes(params.bs) % _PAGE_BYTES:
+        yield wrong("bs", "mmap with direct I/O works in whole pages.", "Use a multiple of 4k, or set direct=0.")
+    if engine not in MAPPING_ENGINES and params.direct and size_bytes(params.bs) % 512:
+        yield wrong("bs", "Direct I/O works in whole sectors.", "Use a multiple of 512, or set direct=0.")
+
+
+def _missing_on_target(params: FioParams, target: str, facts: TargetFacts) -> Iterator[Refusal]:
+    if params.ioengine not in facts.fio_engines:
+        usable = [engine for engine in (*ASYNC_ENGINES, "psync", *MAPPING_ENGINES) if engine in facts.fio_engines]
+        yield Refusal(
+            "engine_missing",
+            f"The fio on {target} has no {params.ioengine} engine; it has {', '.join(usable) or 'none of ours'}.",
+            "Pick one of those, or install a build that has it (Debian's does) and check the host again.",
+            "ioengine",
+        )
+    if params.cpus_allowed:
+        spans = [span.split("-") for span in params.cpus_allowed.split(",")]
+        offline = facts.online_cpus and not expand_cpu_list(params.cpus_allowed) <= expand_cpu_list(facts.online_cpus)
+        if offline or any(int(span[0]) > int(span[-1]) for span in spans):
+            cause = f"{target} has the CPUs {facts.online_cpus}, not {params.cpus_allowed}."
+            yield Refusal("no_such_cpu", cause, "Pick from those.", "cpus_allowed")
+    if params.numa_node is not None:
+        if not facts.fio_numa:
+            cause = f"The fio on {target} was built without NUMA support."
+            yield Refusal("numa_missing", cause, "Use cpus_allowed, or install a build with libnuma.", "numa_node")
+        elif not facts.numa_nodes:
+            yield Refusal("no_such_node", f"The kernel on {target} has no NUMA.", "Leave numa_node out.", "numa_node")
+        elif params.numa_node not in expand_cpu_list(facts.numa_nodes):
+            cause = f"{target} has the NUMA nodes {facts.numa_nodes}, not {params.numa_node}."
+            yield Refusal("no_such_node", cause, "Pick one of those.", "numa_node")
+
+
+def _unsuited_to_volume(params: FioParams, volume: VolumeUse, facts: VolumeFacts) -> Iterator[Refusal]:
+    if params.ioengine == "libpmem" and not facts.dax and not params.emulate_pmem:
+        yield Refusal(
+            "dax_missing",
+            f"libpmem needs a file system mounted with DAX, and the volume {volume.name} is not.",
+            "Mount it with -o dax, or set emulate_pmem=1 to try the engine on ordinary storage.",
+            "ioengine",
+        )
+    if params.direct and facts.direct_io is False and params.ioengine not in MAPPING_ENGINES:
+        cause = f"The file system of the volume {volume.name} ({facts.filesystem}) refuses direct I/O."
+        yield Refusal("direct_unsupported", cause, "Set direct=0.", "direct")
+    needed = size_bytes(params.size) * (1 if volume.kind == "device" else params.numjobs)
+    if facts.free_bytes is not None:
+        usable = facts.free_bytes if volume.kind == "device" else int(facts.free_bytes * (1 - _SPARE_SHARE))
+        if needed > usable:
+            yield Refusal(
+                "no_space",
+                f"The run needs {spell_size(needed)}, and the volume {volume.name} has room for {usable // 2**20}m.",
+                "Lower size or numjobs, or free some space.",
+                "size",
+            )
+
+
+def findings(params: FioParams, placement: Placement) -> Iterator[Finding]:
+    if (params.iodepth or 1) > 1 and params.ioengine not in ASYNC_ENGINES:
+        yield Finding(
+            "sync_engine_depth",
+            "warning",
+            f"{params.ioengine} has one request in flight whatever iodepth says, so this measures depth 1, not "
+            f"{params.iodepth}. Use libaio or io_uring, or more threads.",
+        )
+    facts = placement.volumes["data"].facts
+    if facts and facts.direct_io is False and not facts.in_memory and params.ioengine not in MAPPING_ENGINES:
+        yield Finding(
+            "page_cache",
+            "warning",
+            f"This file system ({facts.filesystem}) refuses direct I/O, so the page cache is part of the result. "
+            "Use a size well above the target's memory, or another file system.",
+        )

@@ -1,0 +1,55 @@
+"""Works out all that a run will do. The API calls it with the facts last seen, and the worker with fresh ones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.records import Finding
+from pmemdash.workloads.base import Collector, Command, Placement, Refusal, Workload
+from pmemdash.workloads.registry import COLLECTORS
+
+
+@dataclass(frozen=True)
+class Recipe:
+    params: dict[str, Any]
+    title: str
+    labels: Labels
+    findings: list[Finding]
+    prepare: list[Command]
+    run: list[Command]
+    cleanup: list[Command]
+    collectors: list[Collector]
+
+
+def make_recipe(workload: Workload[Any], requested: Mapping[str, Any], placement: Placement) -> Recipe:
+    """Raises pydantic's ValidationError for bad parameters, and Refusal for what cannot work on this target."""
+    params = workload.resolve(workload.params.model_validate(requested), placement)
+    for tool in workload.tools:
+        if tool.required and not placement.has(tool):
+            cause = f"{tool.name} is not installed on {placement.target}."
+            raise Refusal("tool_missing", cause, f"Install it with {tool.install}, then check the host again.")
+    for volume in placement.volumes.values():
+        if volume.facts and volume.facts.problem:
+            cause = f"The volume {volume.name} on {placement.target} cannot be used: {volume.facts.problem}."
+            raise Refusal("volume_unusable", cause, "Put that right, then check the host again.")
+    findings = workload.check(params, placement)
+    findings += [
+        Finding(
+            "collector_missing",
+            "info",
+            f"{tool.name} is not installed on {placement.target}, so it records nothing. Use {tool.install}.",
+        )
+        for tool in (collector.tool for collector in COLLECTORS)
+        if not placement.has(tool)
+    ]
+    return Recipe(
+        params=params.model_dump(mode="json"),
+        title=workload.summary(params),
+        labels={"workload": workload.name, **workload.labels(params, placement)},
+        findings=findings,
+        prepare=workload.prepare(params, placement),
+        run=workload.run(params, placement),
+        cleanup=workload.cleanup(params, placement),
+        collectors=[collector for collector in COLLECTORS if placement.has(collector.tool)],
+    )

@@ -1,0 +1,83 @@
+"""Fixtures on real PostgreSQL, Redis, Celery workers and sshd. Requests really commit; each test starts empty."""
+
+import os
+import secrets
+
+import pytest
+from fastapi.testclient import TestClient
+from redis import Redis
+from sqlalchemy import text
+from sqlalchemy.orm import Session
+
+from pmemdash import bootstrap
+from pmemdash.app import create_app
+from pmemdash.core.database import get_engine, transaction
+from pmemdash.core.queue import get_celery
+from pmemdash.tables import metadata
+from testing import factories
+from testing.services import services
+from testing.sshd import Sshd
+from testing.workers import Workers
+
+
+@pytest.fixture(scope="session")
+def backing_services():
+    with services() as started, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PMEMDASH_DATABASE_URL", started.database_url)
+        patch.setenv("PMEMDASH_REDIS_URL", started.redis_url)
+        patch.setenv("PMEMDASH_SECRET_KEY", secrets.token_urlsafe(32))
+        bootstrap.migrate()
+        settings = {name: value for name, value in os.environ.items() if name.startswith("PMEMDASH_")}
+        patch.undo()
+        yield settings
+        get_engine().dispose()
+
+
+@pytest.fixture
+def database(backing_services, monkeypatch):
+    """An empty, migrated database and an empty queue, named in the environment."""
+    for name, value in backing_services.items():
+        monkeypatch.setenv(name, value)
+    with transaction() as db:
+        db.execute(text("; ".join(f'DELETE FROM "{table.name}"' for table in reversed(metadata.sorted_tables))))
+    with get_celery().connection_for_write() as connection:
+        broker: Redis = connection.default_channel.client
+        broker.delete("ingest", *broker.keys("site.*"))
+
+
+@pytest.fixture
+def db(database):
+    """Commit what the API or a worker should see."""
+    with Session(get_engine(), expire_on_commit=False) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def app():
+    return create_app()
+
+
+@pytest.fixture
+def anonymous(database, app):
+    return TestClient(app, base_url="http://testserver/api/v1")
+
+
+@pytest.fixture
+def client(database, app):
+    """An admin with a token. Paths start below /api/v1."""
+    with transaction() as db:
+        token = factories.make_token(db, factories.make_user(db))
+    return TestClient(app, base_url="http://testserver/api/v1", headers={"Authorization": f"Bearer {token}"})
+
+
+@pytest.fixture(scope="module")
+def workers(backing_services, tmp_path_factory):
+    """A site worker, an ingest worker and the scheduler, as processes, for the rest of the module."""
+    with Workers(backing_services, tmp_path_factory.mktemp("workers")) as started:
+        yield started
+
+
+@pytest.fixture
+def sshd(tmp_path):
+    with Sshd(tmp_path / "sshd") as server:
+        yield server

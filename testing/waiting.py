@@ -1,0 +1,48 @@
+"""Waiting for what workers do, with a limit."""
+
+import time
+
+FINAL = ("succeeded", "failed", "cancelled")
+
+
+def eventually(probe, timeout_s=60, what="the condition"):
+    """Call `probe` until it gives something true, and return that."""
+    deadline = time.monotonic() + timeout_s
+    while not (result := probe()):
+        assert time.monotonic() < deadline, f"{what} did not come about in {timeout_s} s"
+        time.sleep(0.05)
+    return result
+
+
+def ok(response, status=None):
+    assert response.status_code == status if status else response.is_success, response.text
+    return response.json() if response.content else None
+
+
+def run_when(client, run_id, condition, timeout_s=90):
+    """The run's document, once `condition` holds for it."""
+    seen = {}
+
+    def probe():
+        seen.update(ok(client.get(f"/runs/{run_id}")))
+        return condition(seen)
+
+    try:
+        eventually(probe, timeout_s, "the run's state")
+    except AssertionError as error:
+        raise AssertionError(
+            f"{error}: {[seen.get(key) for key in ('status', 'step', 'waiting_for', 'failure')]}"
+        ) from None
+    return seen
+
+
+def finished_run(client, run_id, timeout_s=90):
+    return run_when(client, run_id, lambda run: run["status"] in FINAL and run["step"] is None, timeout_s)
+
+
+def finished_job(client, job):
+    def probe():
+        current = ok(client.get(f"/jobs/{job['id']}"))
+        return current["finished_at"] and current
+
+    return eventually(probe, what="the end of the job")
