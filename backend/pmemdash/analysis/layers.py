@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.records import Layer, Measurement
 
 _FALLBACKS: tuple[Layer, ...] = ("whole", "total", "slice", "stacked")
-_PARTITION = re.compile(r"(.*\d)p\d+|(.+)-part\d+|([a-z]+)\d+")
+_PIECE = re.compile(r"(.*\d)p\d+|(.+)-part\d+|([a-z]+)\d+|(nvme\d+)c\d+(n\d+)")  # its groups spell the disk
+_NEARLY_ALL = 0.99
 
 
 def count_once(rows: Sequence[Measurement], *, per_cpu: bool = False) -> tuple[list[Measurement], list[str]]:
@@ -63,13 +65,18 @@ def _doubt_nesting(rows: list[Measurement], doubts: list[str]) -> None:
 
 
 def _with_roles(rows: list[Measurement], doubts: list[str]) -> list[Measurement]:
+    if all(row.layer == "whole" for row in rows):
+        return [row for row in rows if "role" in row.labels]
     disks = _disks_of_pieces(rows)
-    given = {row.labels["role"] for row in rows if "role" in row.labels and row.value}
-    rows = _settle_pieces(rows, disks)
+    stacked = {_device(row) for row in rows if row.layer == "stacked"}
+    rows = _settle_pieces(rows, disks, doubts)
     tagged = [row for row in rows if "role" in row.labels]
-    # A piece of an unknown disk may repeat any disk, as a stacked device may.
-    upper = [row for row in tagged if row.layer in ("slice", "stacked") and _device(row) not in disks]
-    lower = [row for row in tagged if row.layer == "whole" or _device(row) in disks]
+    lower: list[Measurement] = []
+    upper: list[Measurement] = []  # stacked devices, their pieces, and pieces of an unknown disk
+    for row in tagged:
+        disk = disks.get(_device(row))
+        if row.layer != "total":
+            (lower if row.layer == "whole" or (disk and disk not in stacked) else upper).append(row)
 
     if lower and upper:
         every_disk_has_a_role = not _active(row for row in rows if row.layer == "whole" and "role" not in row.labels)
@@ -77,30 +84,33 @@ def _with_roles(rows: list[Measurement], doubts: list[str]) -> list[Measurement]
     else:
         kept = lower or upper or tagged
     _doubt_nesting(kept, doubts)
-    for role in sorted(given - {row.labels["role"] for row in kept}):
+    for role in sorted({row.labels["role"] for row in tagged if row.value} - {row.labels["role"] for row in kept}):
         doubts.append(f"the role {role} is not counted, since its devices include the I/O of other roles")
     return kept
 
 
 def _disks_of_pieces(rows: list[Measurement]) -> dict[str, str]:
-    """The disk of each partition, and of each Windows volume that a disk names (`1 D: E:`)."""
-    letters = {
-        word: _device(row) for row in rows if row.layer == "whole" for word in _device(row).split() if word[-1] == ":"
-    }
+    """The disk of each partition or NVMe path, and of each Windows volume that just one disk names (`1 D: E:`)."""
+    wholes = {_device(row) for row in rows if row.layer == "whole"}
     disks = {}
-    for row in rows:
-        name = _device(row)
-        if row.layer in ("slice", "stacked") and letters.get(name, name) != name:
-            disks[name] = letters[name]
-        elif row.layer == "slice" and (match := _PARTITION.fullmatch(name)):
-            disks[name] = match[1] or match[2] or match[3]
+    for name, layer in {(_device(row), row.layer) for row in rows}:
+        if layer == "slice" and (match := _PIECE.fullmatch(name)):
+            disks[name] = "".join(filter(None, match.groups()))
+        elif layer == "stacked" and name.endswith(":"):
+            holders = [disk for disk in wholes if name in disk.split()]
+            if len(holders) == 1:
+                disks[name] = holders[0]
     return disks
 
 
-def _settle_pieces(rows: list[Measurement], disks: dict[str, str]) -> list[Measurement]:
+def _settle_pieces(rows: list[Measurement], disks: dict[str, str], doubts: list[str]) -> list[Measurement]:
     """A disk with a role stands for its pieces, unless one of them has another role. Then they stand for it."""
     roles = {_device(row): row.labels["role"] for row in rows if "role" in row.labels}
     divided = {disk for piece, disk in disks.items() if disk in roles and roles.get(piece, roles[disk]) != roles[disk]}
+    for whole in sorted(divided):
+        in_pieces = _work(row for row in rows if disks.get(_device(row)) == whole)
+        if in_pieces < _NEARLY_ALL * _work(row for row in rows if _device(row) == whole):
+            doubts.append(f"the partitions of {whole} are counted in its place, and lack some of its I/O")
     settled = []
     for row in rows:
         disk = disks.get(_device(row))
@@ -109,6 +119,10 @@ def _settle_pieces(rows: list[Measurement], disks: dict[str, str]) -> list[Measu
         elif disk not in roles and _device(row) not in divided:
             settled.append(row)
     return settled
+
+
+def _work(rows: Iterable[Measurement]) -> float:
+    return sum(row.value if describe(row.metric).combine == "sum" else row.weight or 0 for row in rows)
 
 
 def _settle_stack(

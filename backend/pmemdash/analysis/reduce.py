@@ -25,9 +25,10 @@ def combine_parts(metric_name: str, measurements: Sequence[Measurement]) -> Meas
         return None
     source = rank_sources({source_of(row): 1 for row in rows})[0]
     subjects = group_subjects(row for row in rows if source_of(row) == source)
-    # Beside `operation=set` and `operation=get`, only a row with no such label speaks for the whole trial.
+    # Beside `operation=set` and `operation=get`, only a row with no such label, or a total, speaks for the trial.
     wanted = [key for key in subjects if len(subjects) == 1 or all(label == "source" for label, _ in key)]
-    if not wanted:
+    wanted = wanted or [key for key, own in subjects.items() if is_total(own)]
+    if len(wanted) != 1:
         return None
     kept, doubts = count_once(subjects[wanted[0]])
     return None if doubts or repeated_part(kept) else combine(describe(metric_name, rows[0].unit), kept)
@@ -35,6 +36,10 @@ def combine_parts(metric_name: str, measurements: Sequence[Measurement]) -> Meas
 
 def source_of(row: Measurement) -> str:
     return row.labels.get("source", "")
+
+
+def is_total(rows: Iterable[Measurement]) -> bool:
+    return all(row.layer == "total" for row in rows)
 
 
 def group_subjects(rows: Iterable[Measurement]) -> dict[Key, list[Measurement]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pmemdash.analysis.documents import LeftOut
 from pmemdash.analysis.inputs import Evidence, Question, Trial
 from pmemdash.analysis.layers import count_once
-from pmemdash.analysis.reduce import group_subjects, repeated_part, source_of, split_parts
+from pmemdash.analysis.reduce import Key, group_subjects, is_total, repeated_part, source_of, split_parts
 from pmemdash.analysis.sources import choose_sources
 from pmemdash.metrics.catalogue import Metric, describe
 from pmemdash.metrics.labels import PART_LABELS, Labels
@@ -107,7 +107,7 @@ def _take(
 
     samples = []
     subject_labels: set[str] = set()
-    for subject, own in group_subjects(row for source in sorted(wanted) for row in rows.get(source, ())).items():
+    for subject, own in (item for source in sorted(wanted & rows.keys()) for item in _subjects(rows[source])):
         if odd := next((row for row in own if row.unit != metric.unit), None):
             return trial.left_out("cannot_combine", f"It has {metric.name} in {odd.unit!r}, not in {metric.unit!r}.")
         kept, doubts = _counted(trial, own, question)
@@ -124,6 +124,12 @@ def _take(
     selection.samples += samples
     selection.subject_labels |= subject_labels - {"source"}
     return None if samples else trial.left_out("no_label", f"It has no {metric.name} with the label {question.by}.")
+
+
+def _subjects(rows: list[Measurement]) -> list[tuple[Key, list[Measurement]]]:
+    """A total such as `database=_Total` repeats the other subjects, so it counts only where they are gone."""
+    subjects = list(group_subjects(rows).items())
+    return [subject for subject in subjects if not is_total(subject[1])] or subjects
 
 
 def _counted(trial: Trial, rows: list[Measurement], question: Question) -> tuple[list[Measurement], list[str]]:
