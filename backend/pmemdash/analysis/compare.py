@@ -34,7 +34,8 @@ def compare(evidence: Evidence, question: Question) -> Comparison:
         if totals:
             findings += [one for one in find_cautions(whole) if one.code not in {seen.code for seen in findings}]
         if totals and len(totals) == len(whole.table.cells) and len(table.cells) != len(totals):
-            sentence = f"{sentence} In total, {whole.table.narrator.overall(totals)}"
+            in_total = f"In total, {whole.table.narrator.overall(totals)}"
+            sentence = in_total if table.cells else f"{sentence} {in_total}"
     if table.cells and table.unpaired:
         sentence += f" No partner was found for {count(len(table.unpaired), 'case')}."
 

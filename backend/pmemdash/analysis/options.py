@@ -7,9 +7,9 @@ from itertools import islice
 from pmemdash.analysis.compare import compare
 from pmemdash.analysis.documents import LabelKind, LabelOption, MetricOption, Suggestion, ValueOption
 from pmemdash.analysis.inputs import Evidence, Question
-from pmemdash.analysis.naming import in_order, is_virtual, sorted_values, value_name
+from pmemdash.analysis.naming import in_order, is_virtual, sorted_values
 from pmemdash.metrics.catalogue import CATALOGUE, Metric
-from pmemdash.metrics.labels import PART_LABELS
+from pmemdash.metrics.labels import PART_LABELS, show_value
 
 _HEADLINES = ("throughput", "iops", "bandwidth", "latency_mean", "latency_p99", "latency_p95")
 _SIDES = ("platform", "storage", "config", "bios_profile", "vm_count")
@@ -37,7 +37,7 @@ def label_options(evidence: Evidence, on_measurements: Mapping[tuple[str, str], 
 
     def option(label: str) -> LabelOption:
         values = [
-            ValueOption(value, value_name(label, value, virtual=value not in not_virtual), counts[label][value])
+            ValueOption(value, show_value(label, value, virtual=value not in not_virtual), counts[label][value])
             for value in sorted_values(label, counts[label])
         ]
         return LabelOption(

@@ -51,7 +51,7 @@ def fieller(side: Spread, baseline: Spread, correlation: float | None = None) ->
     A `correlation` says that both are figures of the same trials. Otherwise they are independent, and the degrees
     of freedom are Welch's.
     """
-    from scipy.special import stdtrit  # a fifth of a second to import, which every start would pay
+    from scipy.special import stdtrit  # slow to import, so no start of the server pays for it
 
     # In units of the baseline's mean, b is 1 and a is the ratio, and no square of a measurement can overflow.
     ratio = side.mean / baseline.mean

@@ -47,6 +47,7 @@ def test_a_breakdown_and_its_total_come_from_the_collector(pair):
         ({"storage": "pmem"}, 390, 130)
     ]
     assert (answer.source, answer.findings) == ("iostat", [])
+    assert answer.sentence.startswith("In total, PMEM reaches 3x the IOPS of NVMe (390/s against 130/s)")
 
 
 def test_a_filter_on_a_role_does_not_bring_back_the_disk_that_holds_both(pair):
