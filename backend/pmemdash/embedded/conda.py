@@ -26,19 +26,22 @@ async def _install(prefix: Path, spec: str) -> None:
     await install(records, target_prefix=prefix, cache_dir=cache / "packages", show_progress=False)
 
 
-def main(prefix: Path, spec: str) -> None:
+def main(prefix: Path, spec: str) -> int:
     os.umask(0o022)  # the user that PostgreSQL runs as must be able to read it
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with (prefix.parent / f"{prefix.name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if (prefix / COMPLETE_MARKER).exists():
-            return
+            return 0
         try:
             asyncio.run(_install(prefix, spec))
         except (GatewayError, InstallerError, SolverError) as error:
-            sys.exit(str(error))
+            sys.stderr.write(f"{error}\n")
+            return 1
         (prefix / COMPLETE_MARKER).touch()
+    return 0
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2])
+    # py-rattler's threads sometimes crash an interpreter that is shutting down, so skip the shutdown.
+    os._exit(main(Path(sys.argv[1]), sys.argv[2]))
