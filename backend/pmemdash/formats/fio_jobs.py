@@ -125,9 +125,8 @@ def _positive(block: Json, key: str) -> float:
 
 
 def _iops(block: Json) -> float:
-    if isinstance(block.get("iops"), float) or not _positive(block, "total_ios"):
-        return _positive(block, "iops")
-    return _positive(block, "total_ios") / _positive(block, "runtime") * 1000
+    printed, counted = _positive(block, "iops"), _positive(block, "total_ios") / _positive(block, "runtime") * 1000
+    return (printed or counted) if isinstance(block.get("iops"), float) else (counted or printed)
 
 
 def _bytes(block: Json) -> float:

@@ -43,7 +43,13 @@ _RARE = {
     "zonemode": "none",
 }
 _SIZED = ("rate", "rate_min", "ba", "bsrange")
-_PLACES = ("filename", "directory", "filename_format", "offset", "io_size", "filesize")
+# Options that are case labels already, or that only name a job, order it or shape its report.
+_ACCOUNTED_FOR = re.compile(
+    r"rw|rwmixread|bs|size|iodepth|ioengine|direct|sync|numjobs|kb_base|runtime|ramp_time|time_based"
+    r"|name|description|hostname|port|stonewall|new_group|wait_for|startdelay|group_reporting|randseed"
+    r"|write_\w+_log|log_\w+|per_job_logs|\w*percentile\w*"
+)
+_OPTION_NAME = re.compile(r"[a-z][a-z0-9_]{0,40}")
 _EARLY_ENDS = ("steadystate", "exitall", "number_ios", "io_size", "fill_device")
 _SIZE = re.compile(r"(0x[0-9a-f]{1,16}|\d{1,19})(?:([kmgtp])(ib|i|b)?|b)?", re.ASCII)
 _TIME = re.compile(r"(\d{1,15})\s*(us|usec|ms|msec|s|sec|m|h|d)?", re.ASCII)
@@ -115,9 +121,13 @@ def joint_case(cases: Sequence[Labels]) -> Labels:
     return joint
 
 
-def places(options: Options) -> Options:
-    """The options that say where a job did its I/O. They are labels only where they alone tell two results apart."""
-    return {name: options[name] for name in _PLACES if name in options}
+def others(options: Options) -> Options:
+    """The options, such as `filename`, that become labels only where they alone tell two results apart."""
+    return {
+        name: value
+        for name, value in options.items()
+        if _OPTION_NAME.fullmatch(name) and name not in _RARE and not _ACCOUNTED_FOR.fullmatch(name)
+    }
 
 
 def may_end_early(options: Options) -> bool:

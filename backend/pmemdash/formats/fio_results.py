@@ -12,6 +12,7 @@ from pmemdash.metrics.records import Finding
 
 SOURCE = {"source": "fio"}
 _SECTOR = 512
+_MAX_EXCESS = 0.05
 
 
 def stage_result(place: str, stage: Stage, interruption: str | None) -> Result:
@@ -39,13 +40,13 @@ def tell_apart(results: Sequence[tuple[Result, Stage]]) -> None:
     for members in alike.values():
         if len(members) == 1:
             continue
-        places = [
-            fio_options.joint_case([fio_options.places(job.options) for job in stage.jobs]) for _, stage in members
+        settings = [
+            fio_options.joint_case([fio_options.others(job.options) for job in stage.jobs]) for _, stage in members
         ]
-        for option in {option for place in places for option in place}:
-            if len({place.get(option) for place in places}) > 1:
-                for (result, _), place in zip(members, places, strict=True):
-                    result.case[option] = place.get(option, "-")
+        for option in sorted({option for setting in settings for option in setting}):
+            if len({setting.get(option) for setting in settings}) > 1:
+                for (result, _), setting in zip(members, settings, strict=True):
+                    result.case[option] = setting.get(option, "-")
 
 
 def _names(jobs: Sequence[Job]) -> str:
@@ -132,6 +133,12 @@ def _outcome(stage: Stage, interruption: str | None) -> list[Finding]:
         measured = max(job.runtime_s for job in jobs)
         message = f"{interruption}. The figures cover the {measured:.4g} s that it measured. Run it again in full."
         findings.append(Finding("interrupted", "warning", message))
+    if not failed and (excess := _excess(jobs)) > _MAX_EXCESS:
+        message = (
+            f"Jobs that started together ran for different times, so their rates add up to {excess:.0%} more than "
+            "their I/O over the whole run. Give them one runtime, with time_based."
+        )
+        findings.append(Finding("uneven_jobs", "warning", message))
     if stage.doubtful:
         message = (
             "Some job groups in this file ran at the same time, and it does not say which, so each is kept apart. "
@@ -139,6 +146,14 @@ def _outcome(stage: Stage, interruption: str | None) -> list[Finding]:
         )
         findings.append(Finding("job_order_unknown", "warning", message))
     return findings
+
+
+def _excess(jobs: Sequence[Job]) -> float:
+    busy = [job for job in jobs if job.operations]
+    if not busy:
+        return 0.0
+    overall = sum(job.operations for job in busy) / max(job.runtime_s for job in busy)
+    return sum(job.operations / job.runtime_s for job in busy) / overall - 1
 
 
 def _stopped_early(job: Job) -> bool:

@@ -86,7 +86,10 @@ def _by_options_and_duration(units: list[Stage]) -> list[Stage]:
     if not elapsed or unfinished or sum(durations) <= elapsed or all(map(_waits, stages[1:])):
         return stages
     # They cannot all have run in turn. If even the shortest way to split them takes too long, none did.
-    if not any(map(_waits, stages[1:])) and max(durations) + min(durations[0], durations[-1]) > elapsed:
+    # Only measured times may show that, since a ramp is known from the options alone.
+    runtimes = [max(job.runtime_s for job in stage.jobs) for stage in stages]
+    shortest_split = min(max(runtimes[:at]) + max(runtimes[at:]) for at in (1, len(runtimes) - 1))
+    if not any(map(_waits, stages[1:])) and shortest_split > elapsed:
         return [Stage([job for stage in stages for job in stage.jobs])]
     for stage in stages:
         stage.doubtful = True

@@ -26,7 +26,8 @@ _HEADING = re.compile(
 # A device that is not listed did no I/O: -z leaves it out, or it was not attached.
 _ZERO_WHEN_ABSENT = ("iops", "bandwidth", "queue_length", "device_busy")
 _PER_OPERATION = ("latency_mean", "request_size")
-_COINCIDENCE = 0.011
+_COINCIDENCE = 0.011  # the highest chance that is accepted of taking a report since boot for an interval
+_LONGEST_NAME = 255
 
 
 def _recognises(text: str) -> bool:
@@ -69,7 +70,7 @@ def _scan_json(reports: Reports) -> set[str]:
             for table in reports.tables("device"):
                 table.show(reports.current)
         for row in mappings(report.get("disk")):
-            if isinstance(name := row.get("disk_device"), str) and name.strip():
+            if isinstance(name := row.get("disk_device"), str) and 0 < len(name.strip()) <= _LONGEST_NAME:
                 reports.add_json_row("device", name.strip(), row, DEVICE_COLUMNS, line)
                 if name.startswith(" "):
                     groups.add(name.strip())

@@ -87,6 +87,8 @@ def _as_metric(series: Series, known: Known, part: _Part, counts: bool) -> Serie
     meaning, values = known.meaning, series.values
     if meaning.complement:
         values = np.clip(100 - values, 0, 100)
+    elif meaning.metric in ("latency_mean", "request_size"):
+        values = np.where(values > 0, values, np.nan)  # an idle disk shows 0
     elif meaning.scale != 1:
         values = values * meaning.scale
     labels = series.labels | part.labels | ({"direction": meaning.direction} if meaning.direction else {})

@@ -93,8 +93,9 @@ class Parser:
 
 def _clean(text: str) -> str:
     if "\r" in text:
-        text = text.replace("\r\n", "\n") if "\r\r" not in text else text
-        text = _LINE_END.sub("\n", text) if "\r" in text else text
+        simple = text.replace("\r", "")
+        only_crlf = len(text) - len(simple) == text.count("\r\n")
+        text = simple if only_crlf else _LINE_END.sub("\n", text)
     if "\x1b" in text:
         text = _ESCAPE.sub("", text)
     if "\0" in text:
