@@ -1,0 +1,1 @@
+"""The processes that reach hosts and parse files."""

@@ -43,6 +43,15 @@ def make_recipe(workload: Workload[Any], requested: Mapping[str, Any], placement
         for tool in (collector.tool for collector in COLLECTORS)
         if not placement.has(tool)
     ]
+    findings += [
+        Finding(
+            "storage_label_mismatch",
+            "warning",
+            f"The volume {volume.name} is labelled {volume.storage}, but it is in memory ({volume.facts.filesystem}).",
+        )
+        for volume in placement.volumes.values()
+        if volume.facts and volume.facts.in_memory and volume.storage in ("disk", "ssd", "nvme", "san")
+    ]
     return Recipe(
         params=params.model_dump(mode="json"),
         title=workload.summary(params),

@@ -1,0 +1,51 @@
+"""python -m pmemdash_workers worker | ingest | scheduler | health KIND"""
+
+import argparse
+import logging
+import sys
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m pmemdash_workers")
+    kinds = parser.add_subparsers(dest="kind", required=True)
+    worker = kinds.add_parser("worker", help="run benchmarks and jobs on the hosts of some sites")
+    worker.add_argument("--site", action="append", help="repeat it for several; `default` unless given")
+    worker.add_argument("--threads", type=int, default=32)
+    kinds.add_parser("ingest", help="parse files").add_argument("--processes", type=int, default=2)
+    kinds.add_parser("scheduler", help="make up for lost messages and dead workers")
+    health = kinds.add_parser("health", help="exit 0 if that process touches its file in PMEMDASH_PULSE_DIR")
+    health.add_argument("of", choices=("worker", "ingest", "scheduler"))
+    return parser.parse_args()
+
+
+def main() -> None:
+    """Each kind imports only what it needs: a health check runs every few seconds."""
+    arguments = _arguments()
+    if arguments.kind == "health":
+        from pmemdash_workers.pulse import is_beating
+
+        sys.exit(0 if is_beating(arguments.of) else 1)
+
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("pmemdash_workers").setLevel(logging.INFO)
+    logging.getLogger("paramiko").setLevel(logging.CRITICAL)  # its errors reach us as exceptions
+    if arguments.kind == "scheduler":
+        from pmemdash_workers.scheduler import run_scheduler
+
+        run_scheduler()
+        return
+
+    from pmemdash.core.queue import DEFAULT_SITE, INGEST_QUEUE, site_queue
+    from pmemdash.core.secrets import get_cipher
+    from pmemdash_workers.serving import serve
+
+    if arguments.kind == "ingest":
+        # Processes, so that a file which exhausts memory takes down only its own parser.
+        serve("ingest", [INGEST_QUEUE], "prefork", arguments.processes)
+    else:
+        get_cipher()
+        serve("worker", [site_queue(site) for site in arguments.site or [DEFAULT_SITE]], "threads", arguments.threads)
+
+
+if __name__ == "__main__":
+    main()

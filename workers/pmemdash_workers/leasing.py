@@ -1,0 +1,43 @@
+"""Holding a lease for as long as a step takes."""
+
+import logging
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from pmemdash.core.database import transaction
+from pmemdash.core.leases import Lease, LeaseLost, Row, claim
+from pmemdash.core.settings import get_settings
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def leased(model: type[Row], row_id: uuid.UUID, queue: str) -> Iterator[Lease[Row] | None]:
+    """Gives None when the row is not ours to work on. A lease that is not released in the block runs out."""
+    with transaction() as db:
+        lease = claim(db, model, row_id, queue)
+    if lease is None:
+        yield None
+        return
+
+    done = threading.Event()
+
+    def keep_renewing() -> None:
+        while not done.wait(get_settings().lease_s / 4):
+            try:
+                with transaction() as db:
+                    lease.renew(db)
+            except SQLAlchemyError as error:
+                log.warning("Could not renew the lease on %s: %s", row_id, error)
+
+    threading.Thread(target=keep_renewing, daemon=True).start()
+    try:
+        yield lease
+    except LeaseLost:
+        log.info("%s %s was taken over, so this worker's result is dropped", model.__name__, row_id)
+    finally:
+        done.set()

@@ -1,0 +1,40 @@
+# Put before each of the other scripts. POSIX sh; nothing is installed on a target.
+set -u
+LC_ALL=C
+PATH=$PATH:/usr/local/bin:/usr/local/sbin:/usr/sbin:/sbin
+export LC_ALL PATH
+
+die() {
+    printf '%s\n' "$*" >&2
+    exit 1
+}
+
+# Tells a process from any other that had or will have its pid. Empty for one that has ended.
+identity() {
+    stat=$(cat "/proc/$1/stat" 2>/dev/null) || return 0
+    pid=$1
+    # shellcheck disable=SC2086
+    set -- ${stat##*) }
+    [ "$1" = Z ] || echo "$pid ${20} $(cat /proc/sys/kernel/random/boot_id)"
+}
+
+# Every process of a command carries its tag in the environment. A process group would not do: fio's jobs leave it.
+tagged() {
+    grep -lszxF "PMEMDASH_COMMAND=$1" /proc/[0-9]*/environ | cut -d/ -f3
+}
+
+# Fails if some process is still there after five seconds, stuck in the kernel.
+kill_tagged() {
+    tries=0
+    while pids=$(tagged "$1") && [ -n "$pids" ]; do
+        [ "$tries" -lt 100 ] || return 1
+        # shellcheck disable=SC2086
+        kill -KILL $pids 2>/dev/null
+        tries=$((tries + 1))
+        sleep 0.05
+    done
+}
+
+write_whole() {
+    echo "$2" >"$1.new" && mv "$1.new" "$1"
+}

@@ -1,0 +1,111 @@
+"""A run's folders and detached commands on a Linux target. Every method can be repeated without harm."""
+
+import base64
+import io
+import tarfile
+import tempfile
+import time
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import BinaryIO, cast
+
+from pmemdash.workloads.base import Collector, Command
+from pmemdash_workers.linux.scripts import TIMEOUT_S, require_success, run_script, source
+from pmemdash_workers.transports.base import Transport, as_text, quote
+
+_SLOWEST_DOWNLOAD_BYTES_PER_S = 200_000
+_REMOVE_TIMEOUT_S = 600  # freeing terabytes takes a while
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What a command was doing when we looked in on it."""
+
+    state: str  # absent, running, stopped, overdue, rebooted, vanished, or its exit status
+    stdout: str  # what is new since the offsets, or at least the end of that
+    stderr: str
+    offsets: tuple[int, int]
+
+
+def _shell_script(argv: Sequence[str], env: Mapping[str, str], redirection: str = "") -> str:
+    return f"exec {quote(('env', *(f'{key}={value}' for key, value in env.items()), *argv))}{redirection}\n"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    transport: Transport
+    work_dir: str
+    run_id: uuid.UUID
+    directories: Mapping[str, str]  # the path of each directory volume, by role
+
+    @property
+    def folder(self) -> str:
+        return f"{self.work_dir}/runs/{self.run_id}"
+
+    def _do(self, verb: str, *args: str, doing: str, timeout_s: float = TIMEOUT_S) -> str:
+        place = (verb, self.work_dir, str(self.run_id))
+        return run_script(self.transport, "workspace", *place, *args, doing=doing, timeout_s=timeout_s)
+
+    def open(self) -> None:
+        self._do(
+            "open", *(word for pair in self.directories.items() for word in pair), doing="create the run's folders"
+        )
+
+    def start(self, command: Command, collectors: Mapping[str, Collector]) -> None:
+        """Start it unless it has been started or stopped before. `collectors` are keyed by their output file."""
+        files = dict(command.files)
+        files[".pmemdash/supervise"] = source("supervise")
+        files[f".pmemdash/{command.name}.command"] = _shell_script(command.argv, command.env)
+        for output, collector in collectors.items():
+            redirection = f" >{quote([output])} 2>{quote([output + '.err'])}"
+            script = _shell_script(collector.argv, collector.env, redirection)
+            files[f".pmemdash/{command.name}.collector.{collector.tool.name}"] = script
+        self._upload(files)
+        self._do("start", command.name, str(command.deadline_s), doing=f"start {command.argv[0]}")
+
+    def _upload(self, files: Mapping[str, str]) -> None:
+        packed = io.BytesIO()
+        with tarfile.open(fileobj=packed, mode="w") as archive:
+            for name, text in files.items():
+                member = tarfile.TarInfo(name)
+                member.size, member.mode, member.mtime = len(text.encode()), 0o600, int(time.time())
+                archive.addfile(member, io.BytesIO(text.encode()))
+        unpack = ("tar", "-x", "-m", "-f", "-", "-C", self.folder)
+        require_success(self.transport.run(unpack, stdin=packed.getvalue(), timeout_s=TIMEOUT_S), "write the job files")
+
+    def look(self, command: Command, offsets: Sequence[int] = (0, 0)) -> Sighting:
+        answer = self._do("look", command.name, *map(str, offsets), doing=f"look in on {command.argv[0]}")
+        state, stdout_size, stdout, stderr_size, stderr = answer.splitlines()
+        return Sighting(
+            state,
+            as_text(base64.b64decode(stdout)),
+            as_text(base64.b64decode(stderr)),
+            (int(stdout_size), int(stderr_size)),
+        )
+
+    def stop(self, commands: Iterable[Command]) -> None:
+        """Afterwards none of them runs, and none can start."""
+        names = [command.name for command in commands]
+        self._do("stop", *names, doing="stop the benchmark", timeout_s=TIMEOUT_S * (1 + len(names)))
+
+    def list_files(self) -> dict[str, int]:
+        """The size of each file in the run's folder that is not empty."""
+        lines = self._do("list", doing="list the run's files").splitlines()
+        return {path.rpartition("/")[2]: int(size) for size, _, path in (line.partition(" ") for line in lines)}
+
+    @contextmanager
+    def download(self, sizes: Mapping[str, int]) -> Iterator[dict[str, BinaryIO]]:
+        """The named files, open for reading, fetched in one call."""
+        timeout_s = TIMEOUT_S + sum(sizes.values()) / _SLOWEST_DOWNLOAD_BYTES_PER_S
+        with tempfile.TemporaryFile() as packed:
+            pack = ("tar", "-c", "-f", "-", "-C", self.folder, "--", *sizes)
+            require_success(self.transport.run(pack, sink=packed, timeout_s=timeout_s), "fetch the run's files")
+            packed.seek(0)
+            with tarfile.open(fileobj=packed, mode="r:") as archive:
+                members = [member for member in archive if member.isfile() and member.name in sizes]
+                yield {member.name: cast(BinaryIO, archive.extractfile(member)) for member in members}
+
+    def remove(self) -> None:
+        self._do("remove", *self.directories.values(), doing="remove the test files", timeout_s=_REMOVE_TIMEOUT_S)

@@ -1,0 +1,97 @@
+"""The run state machine.
+
+    wait -> check -> prepare -> run --------> collect -> tear_down -> clean_up -> ingest
+               `--------`--------`-> stop ---'
+                    failed or cancelled
+
+Each step is short, can be repeated, and holds no transaction while it talks to a host.
+"""
+
+import logging
+import uuid
+from collections.abc import Callable
+
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+
+from pmemdash.core.leases import MAX_CRASHES, Lease, LeaseLost, release
+from pmemdash.core.queue import INGEST_QUEUE, site_queue
+from pmemdash.runs.log import write_log
+from pmemdash.runs.models import Run
+from pmemdash.runs.steps import CANCELLABLE, FINAL, STATUS, Step
+from pmemdash_workers.errors import AccessDenied, HostError, HostUnreachable, crash_failure, internal_failure
+from pmemdash_workers.leasing import leased
+from pmemdash_workers.runs import admission, commands, ingesting, wrap_up
+from pmemdash_workers.runs.context import Next, RunContext
+from pmemdash_workers.runs.outcomes import set_outcome
+from pmemdash_workers.runs.setbacks import after_crashes, after_setback, wind_down
+
+log = logging.getLogger(__name__)
+
+_STEPS: dict[Step, Callable[[RunContext], Next]] = {
+    Step.WAIT: admission.wait,
+    Step.CHECK: admission.check,
+    Step.PREPARE: commands.prepare,
+    Step.RUN: commands.run,
+    Step.STOP: wrap_up.stop,
+    Step.COLLECT: wrap_up.collect,
+    Step.TEAR_DOWN: commands.tear_down,
+    Step.CLEAN_UP: wrap_up.clean_up,
+    Step.INGEST: ingesting.ingest_files,
+}
+
+
+def advance(run_id: uuid.UUID, queue: str) -> None:
+    """Take one step, if one is due and nobody else has it."""
+    with leased(Run, run_id, queue) as lease:
+        if lease is not None:
+            _take_step(lease)
+
+
+def _take_step(lease: Lease[Run]) -> None:
+    context = RunContext(lease)
+    step = Step(context.run.step or Step.INGEST)
+    if context.run.crashes >= MAX_CRASHES:
+        with context.edit() as (db, run):
+            _move(db, run, after_crashes(db, run, crash_failure(step)))
+        return
+    if context.run.cancel_requested and step in CANCELLABLE:
+        with context.edit() as (db, run):
+            _move(db, run, Next(step))
+        return
+
+    trouble_since = context.run.progress.pop("trouble_since", None)
+    try:
+        following = _STEPS[step](context)
+    except (LeaseLost, OperationalError):
+        raise  # without the database nothing can be recorded; the lease runs out and the step is taken again
+    except Exception as error:
+        if isinstance(error, HostError):
+            failure = error.failure(step)
+        else:
+            log.exception("Step %s of run %s failed", step, lease.id)
+            failure = internal_failure(error, step)
+        # Once something runs there, a refused login is worth waiting out too: an admin can repair it.
+        passing = isinstance(error, HostUnreachable) or (isinstance(error, AccessDenied) and step != Step.CHECK)
+        with context.edit() as (db, run):
+            _move(db, run, after_setback(db, run, failure, passing=passing))
+        return
+    with context.edit() as (db, run):
+        if trouble_since:
+            write_log(db, run, "That worked.")
+        _move(db, run, following)
+
+
+def _move(db: Session, run: Run, following: Next) -> None:
+    if run.cancel_requested and following.step in CANCELLABLE:
+        set_outcome(db, run, "cancelled")
+        following = wind_down(run)
+    run.step, run.progress, run.waiting_for = following.step, following.progress, following.waiting_for
+    if following.step is not None:
+        if run.status not in FINAL:
+            run.status = STATUS[following.step]
+        if following.step == Step.INGEST:
+            run.queue = INGEST_QUEUE
+        elif run.queue == INGEST_QUEUE:
+            run.queue = next((site_queue(member.target.host.site) for member in run.targets if member.target), "")
+    release(db, run, again_in_s=None if following.step is None else following.delay_s)

@@ -1,0 +1,33 @@
+"""Sends again the wake-ups that were lost, and those of steps whose worker died. Two schedulers do no harm."""
+
+import logging
+import signal
+import threading
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from pmemdash.core.database import transaction
+from pmemdash.core.leases import wake_overdue
+from pmemdash.tables import jobs, runs
+from pmemdash_workers.pulse import beat
+
+log = logging.getLogger(__name__)
+_PERIOD_S = 1
+
+
+def sweep() -> int:
+    with transaction() as db:
+        return wake_overdue(db, runs.Run) + wake_overdue(db, jobs.Job)
+
+
+def run_scheduler() -> None:
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    while not stopping.wait(_PERIOD_S):
+        try:
+            if resent := sweep():
+                log.info("Sent %d overdue wake-ups", resent)
+            beat("scheduler")
+        except SQLAlchemyError as error:
+            log.warning("The database did not answer: %s", error)

@@ -1,0 +1,31 @@
+"""Runs a Celery worker in this process."""
+
+import os
+import socket
+
+from celery.signals import heartbeat_sent
+
+from pmemdash.core.queue import get_celery
+from pmemdash_workers.pulse import beat
+from pmemdash_workers.tasks import register_tasks
+
+
+def serve(kind: str, queues: list[str], pool: str, concurrency: int) -> None:
+    app = get_celery()
+    register_tasks(app)
+    app.conf.worker_hijack_root_logger = False
+    heartbeat_sent.connect(lambda **_: beat(kind), weak=False)
+    os.environ.setdefault("C_FORCE_ROOT", "1")  # Celery's objection is to pickle, which is not accepted here
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            f"--queues={','.join(queues)}",
+            f"--pool={pool}",
+            f"--concurrency={concurrency}",
+            f"--hostname={kind}.{os.getpid()}@{socket.gethostname()}",
+            "--heartbeat-interval=5",
+            "--without-gossip",
+            "--without-mingle",
+        ]
+    )

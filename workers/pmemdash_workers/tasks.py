@@ -1,0 +1,24 @@
+"""The Celery tasks. A message only says which row to look at."""
+
+import uuid
+from typing import Any
+
+from celery import Celery, Task
+
+from pmemdash.core.queue import ADVANCE_RUN, EXECUTE_JOB
+from pmemdash_workers import jobs
+from pmemdash_workers.runs import machine
+
+
+def _queue(task: "Task[Any, Any]") -> str:
+    return str((task.request.delivery_info or {})["routing_key"])
+
+
+def register_tasks(app: Celery) -> None:
+    @app.task(name=ADVANCE_RUN, bind=True)
+    def advance_run(task: "Task[Any, Any]", run_id: str) -> None:
+        machine.advance(uuid.UUID(run_id), _queue(task))
+
+    @app.task(name=EXECUTE_JOB, bind=True)
+    def execute_job(task: "Task[Any, Any]", job_id: str) -> None:
+        jobs.execute(uuid.UUID(job_id), _queue(task))
