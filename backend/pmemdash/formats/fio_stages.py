@@ -39,9 +39,13 @@ def find_stages(jobs: Sequence[Job], finished: float | None) -> list[Stage]:
         for stage in reversed(stages):
             began = finished - stage.duration_s
             measured_from = began + max(_lead_s(job) for job in stage.jobs)
-            stage.window = Window(measured_from, finished) if measured_from < finished else None
+            stage.window = _window(measured_from, finished)
             finished = began
     return stages
+
+
+def _window(start: float, end: float) -> Window | None:
+    return Window(start, end) if start < end and is_epoch(start) and is_epoch(end) else None
 
 
 def _lead_s(job: Job) -> float:
@@ -66,9 +70,9 @@ def _by_start_times(units: list[Stage]) -> list[Stage]:
         # Servers run their stages at their own pace, so a brief overlap is not running together.
         if last and not _waits(unit) and last.end - start > min(end - start, last.end - last.start) / 2:
             stages[-1].jobs += unit.jobs
-            stages[-1].window = Window(min(start, last.start), max(end, last.end))
+            stages[-1].window = _window(min(start, last.start), max(end, last.end))
         else:
-            stages.append(Stage(unit.jobs, Window(start, end) if end > start else None))
+            stages.append(Stage(unit.jobs, _window(start, end)))
     return stages
 
 

@@ -112,6 +112,10 @@ def test_jobs_of_different_lengths_are_pointed_out(seconds, expected):
     assert codes(read(report(job("a", seconds=60), job("b", seconds=seconds))).results[0]) == expected
 
 
+def test_an_impossible_runtime_gives_no_window():
+    assert read(report(job(seconds=10**17))).results[0].window is None
+
+
 def test_status_interval_gives_only_the_last_report():
     parsed = fixture("fio/3.33-status-interval.out")
     (result,) = parsed.results
