@@ -92,7 +92,13 @@ def show_number(value: float, bound: Bound | None = None, digits: int = 3) -> st
     return f"{exact.quantize(step, rounding).normalize():,f}"
 
 
-def show_quantity(value: float, unit: str, bound: Bound | None = None) -> str:
+def digits_apart(values: Iterable[float | None], fewest: int = 3) -> int:
+    """The significant digits, up to six, with which different values also look different."""
+    marks = {value for value in values if value is not None}
+    return next((n for n in range(fewest, 6) if len({show_number(mark, digits=n) for mark in marks}) == len(marks)), 6)
+
+
+def show_quantity(value: float, unit: str, bound: Bound | None = None, digits: int = 3) -> str:
     """`346 µs`, `< 10 µs`, `2.55 GiB/s`, `19,044/s`."""
     scales = {"s": _TIME_SCALES, "B": _BYTE_SCALES, "B/s": _BYTE_SCALES}.get(unit)
     if scales and value:
@@ -100,4 +106,4 @@ def show_quantity(value: float, unit: str, bound: Bound | None = None) -> str:
         value, unit = value / size, name + unit[1:]
     suffix = {"1/s": "/s", "%": "%", "": ""}.get(unit, f" {unit}")
     sign = {None: "", "upper": "< ", "lower": "> "}[bound]
-    return sign + show_number(value, bound) + suffix
+    return sign + show_number(value, bound, digits) + suffix

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pmemdash.analysis.documents import Cell, Difference, Side
-from pmemdash.analysis.naming import case_name, count, is_virtual, listing, show_number, show_quantity, value_name
+from pmemdash.analysis.naming import (
+    case_name,
+    count,
+    digits_apart,
+    is_virtual,
+    listing,
+    show_number,
+    show_quantity,
+    value_name,
+)
 from pmemdash.analysis.ratios import REASONS, Ratio, opposite
 from pmemdash.metrics.catalogue import Metric
 from pmemdash.metrics.labels import Labels
@@ -136,8 +145,7 @@ def _scale(ratio: float, form: _Form) -> float:
 def _digits(ratio: Ratio, form: _Form) -> int:
     """Enough digits to keep the limits apart, and a ratio or limit that is not 1 from looking like it."""
     marks = {_scale(mark, form) for mark in (ratio.low, ratio.high, ratio.value, 1.0) if mark is not None}
-    fewest = 4 if form == "percent" and (ratio.value or 0) >= 1 else 3
-    return next((n for n in range(fewest, 6) if len({show_number(mark, digits=n) for mark in marks}) == len(marks)), 6)
+    return digits_apart(marks, fewest=4 if form == "percent" and (ratio.value or 0) >= 1 else 3)
 
 
 def _amount(ratio: Ratio, form: _Form, digits: int, *, approximate: bool = False) -> str:
