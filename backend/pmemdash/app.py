@@ -8,13 +8,12 @@ from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.middleware.gzip import GZipMiddleware
-from starlette.exceptions import HTTPException
-from starlette.routing import Match
 
 from pmemdash.accounts import router as accounts
 from pmemdash.accounts.access import current_user
 from pmemdash.comparisons import router as comparisons
 from pmemdash.core import health
+from pmemdash.core.errors import NotFound
 from pmemdash.core.headers import StandardHeaders
 from pmemdash.core.problems import MEDIA_TYPE, Problem, install_problem_handlers
 from pmemdash.core.secrets import get_cipher
@@ -43,6 +42,12 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
 
 
+async def _not_the_api(request: Request) -> None:
+    """The front end's fallback would answer a mistyped API path with a page."""
+    if request.url.path.startswith("/api/"):
+        raise NotFound(f"There is no route {request.url.path}. {API}/openapi.json lists them all.")
+
+
 def create_app() -> FastAPI:
     app = FastAPI(
         title="pmemdash",
@@ -65,13 +70,8 @@ def create_app() -> FastAPI:
     app.include_router(api)
     app.include_router(health.router)
 
-    # Without this, the front end's fallback would answer a mistyped API path with a page.
-    @app.get("/api/{path:path}", include_in_schema=False)
-    def no_such_route(request: Request) -> None:
-        takes_other_method = any(route.matches(request.scope)[0] is Match.PARTIAL for route in app.routes)
-        status = 405 if takes_other_method else 404
-        raise HTTPException(status, f"There is no GET {request.url.path}. {API}/openapi.json lists the routes.")
-
     if FRONT_END.is_dir():
-        app.frontend("/", directory=FRONT_END, fallback="index.html")
+        pages = APIRouter(dependencies=[Depends(_not_the_api)])
+        pages.frontend("/", directory=FRONT_END, fallback="index.html")
+        app.include_router(pages)
     return app

@@ -15,7 +15,6 @@ def serve(kind: str, queues: list[str], pool: str, concurrency: int) -> None:
     register_tasks(app)
     app.conf.worker_hijack_root_logger = False
     heartbeat_sent.connect(lambda **_: beat(kind), weak=False)
-    os.environ.setdefault("C_FORCE_ROOT", "1")  # Celery's objection is to pickle, which is not accepted here
     app.worker_main(
         [
             "--quiet",

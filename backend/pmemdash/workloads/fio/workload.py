@@ -130,7 +130,8 @@ class Fio:
 
 
 def _files(params: FioParams) -> dict[str, object]:
-    return {"directory": "data", "filename_format": "fio.$jobnum", "size": params.size, "numjobs": params.numjobs}
+    # Without the slash, fio looks at the link itself and finds no directory.
+    return {"directory": "data/", "filename_format": "fio.$jobnum", "size": params.size, "numjobs": params.numjobs}
 
 
 def _pinning(params: FioParams) -> dict[str, object]:
