@@ -1,17 +1,104 @@
-"""The `pmemdash` command."""
+"""The `pmemdash` command. Modules load what is slow only once a command needs it."""
+
+import io
+import os
+import sys
+import traceback
+from itertools import takewhile
+from typing import Annotated
 
 import typer
+from typer.main import get_command
 
+from pmemdash.cli import admin, hosts, output, runs, studies, targets
+from pmemdash.cli.compare import compare
+from pmemdash.cli.download import download
+from pmemdash.cli.errors import CommandError, ExitStatus, Interrupted, Refused
+from pmemdash.cli.launch import run
+from pmemdash.cli.parse import parse
 from pmemdash.cli.up import up
+from pmemdash.cli.upload import upload
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(up)
+app = typer.Typer(add_completion=False)
+app.command(epilog="Example: pmemdash up --data-dir ~/pmemdash --port 8081")(up)
+app.command()(parse)
+app.command()(upload)
+app.command()(run)
+app.command()(runs.show)
+app.command("runs")(runs.list_runs)
+app.command()(runs.cancel)
+app.command()(download)
+app.command()(compare)
+app.add_typer(hosts.app, name="host")
+app.add_typer(targets.app, name="target")
+app.add_typer(studies.app, name="study")
+app.add_typer(admin.app, name="admin")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        output.say(f"pmemdash {version('pmemdash')}")
+        raise typer.Exit
 
 
 @app.callback()
-def root() -> None:
-    """Run storage benchmarks and compare them."""
+def root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Run storage benchmarks and compare them.
+
+    Commands talk to PMEMDASH_URL with PMEMDASH_TOKEN, or else to the instance that `pmemdash up` runs here.
+
+    Example: pmemdash run fio --target local --study first --wait
+    """
 
 
 def main() -> None:
-    app()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # for terminals that lack µ
+    try:
+        status = _execute(sys.argv[1:] or ["--help"])
+        sys.stdout.flush()
+    except BrokenPipeError:  # as under `| head`; Python would complain again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = ExitStatus.FAILED
+    sys.exit(status)
+
+
+def _execute(arguments: list[str]) -> int:
+    """Typer's own loop would print errors its way, and `--json` needs a document for each of them."""
+    try:
+        group = get_command(app)
+        with group.make_context("pmemdash", list(arguments)) as context:
+            group.invoke(context)
+        return ExitStatus.FINE
+    except typer.Exit as done:
+        return done.exit_code
+    except BrokenPipeError:
+        raise
+    except (Exception, KeyboardInterrupt) as raised:
+        error = _as_command_error(raised)
+    if "--json" in takewhile(lambda argument: argument != "--", arguments):
+        output.emit(error.document())
+    output.tell("" if isinstance(error, Interrupted) else ("Error: ", "bold red"), error.detail)
+    return error.status
+
+
+def _as_command_error(error: BaseException) -> CommandError:
+    if isinstance(error, CommandError):
+        return error
+    if isinstance(error, KeyboardInterrupt):
+        return Interrupted("interrupted", "Interrupted. What the server had already taken goes on.")
+    if isinstance(error, typer.TyperException):
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else "pmemdash"
+        return Refused("usage", f"{error.format_message()}\nSee `{command} --help`.")
+    if isinstance(error, OSError):
+        return CommandError("file_error", f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    output.tell("".join(traceback.format_exception(error)))
+    return CommandError("internal_error", "pmemdash hit an error of its own. Please report it, with the lines above.")

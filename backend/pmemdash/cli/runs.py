@@ -1,0 +1,112 @@
+"""`pmemdash show`, `runs` and `cancel`."""
+
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pmemdash.cli import options, output
+from pmemdash.cli.batches import report_batch
+from pmemdash.cli.connection import connect
+from pmemdash.cli.errors import Refused
+from pmemdash.cli.following import exit_status, follow, runs_of
+from pmemdash.cli.output import Document
+from pmemdash.cli.views import runs as views
+
+if TYPE_CHECKING:
+    from pmemdash.cli.api import Api
+
+
+def show(
+    run: options.RunOrBatch,
+    wait: options.Wait = False,
+    timeout: options.Timeout = None,
+    log: Annotated[bool, typer.Option("--log", help="Add the run's log.")] = False,
+    everything: options.Everything = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show a run with its figures, findings and files, or the runs of a batch.
+
+    Example: pmemdash show 12 --wait --log
+    """
+    api = connect()
+    found = _run_or_batch(api, run)
+    if "runs" in found:
+        if log or everything:
+            raise Refused("usage", f"{run} is a batch, and --log and --all need one run. Give its number.")
+        report_batch(api, found, wait=wait, timeout_s=timeout, as_json=as_json)
+    if wait or timeout is not None:
+        found = follow(api, found, timeout)
+    if log:
+        found["log"] = _whole_log(api, found["id"])
+    if as_json:
+        output.emit(found)
+    else:
+        views.show_run(api, found, everything=everything)
+    raise typer.Exit(exit_status(found))
+
+
+def list_runs(
+    study: Annotated[str | None, typer.Option(metavar="NAME", help="Only this study's.")] = None,
+    batch: Annotated[str | None, typer.Option(metavar="ID", help="Only this batch's.")] = None,
+    status: Annotated[
+        list[str] | None, typer.Option(metavar="WORD", help="queued, running, succeeded, failed, ... Repeat for more.")
+    ] = None,
+    kind: Annotated[str | None, typer.Option(metavar="WORD", help="launch or upload.")] = None,
+    label: Annotated[
+        list[str] | None, typer.Option(metavar="K=V", help="Only with this label. Repeat a key for either value.")
+    ] = None,
+    search: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Each in the title, the study, a label or a file's name.")
+    ] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=0, help="At most this many; 0 for all.")] = 50,
+    as_json: options.AsJson = False,
+) -> None:
+    """List runs, newest first.
+
+    Example: pmemdash runs --study pmem --label storage=nvme --status failed
+    """
+    query = {"study": study, "batch": batch, "status": status, "kind": kind, "label": label, "q": search}
+    found = list(islice(connect().list_all("runs", query=query), limit + 1 if limit else None))
+    shown = found[: limit or None]
+    if as_json:
+        output.emit(shown)
+    elif shown:
+        views.show_runs(shown, with_study=study is None, with_date=True)
+    else:
+        output.say("No run matches." if any(query.values()) else "No runs yet. Use `pmemdash run` or `upload`.")
+    if len(found) > len(shown):
+        output.tell((f"These are the newest {limit}. --limit 0 lists them all.", "dim"))
+
+
+def cancel(run: options.RunOrBatch, as_json: options.AsJson = False) -> None:
+    """Stop a run, or all of a batch that has not ended. Files that it has made are kept.
+
+    Example: pmemdash cancel 12
+    """
+    api = connect()
+    found = _run_or_batch(api, run)
+    answer = api.post(*(("batches", found["batch"]) if "runs" in found else ("runs", found["id"])), "cancel")
+    if as_json:
+        output.emit(answer)
+    else:
+        views.show_runs(runs_of(answer))
+
+
+def _run_or_batch(api: "Api", name: str) -> Document:
+    try:
+        return dict(api.get("runs", name))
+    except Refused as no_run:
+        if no_run.code != "no_such_run":
+            raise
+        try:
+            return dict(api.get("batches", name))
+        except Refused:
+            raise no_run from None
+
+
+def _whole_log(api: "Api", run_id: str) -> list[Document]:
+    entries: list[Document] = []
+    while more := api.get("runs", run_id, "log", query={"after": entries[-1]["id"] if entries else 0}):
+        entries += more
+    return entries

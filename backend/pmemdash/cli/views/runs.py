@@ -1,0 +1,151 @@
+"""Runs, batches and previews."""
+
+from typing import TYPE_CHECKING
+
+from pmemdash.cli import output
+from pmemdash.cli.output import Document, Part
+from pmemdash.cli.views.figures import show_trials
+from pmemdash.cli.views.notes import show_failure, show_findings
+from pmemdash.cli.views.values import count, label_list, moment, quantity, size
+from pmemdash.runs.steps import FINAL
+
+if TYPE_CHECKING:
+    from pmemdash.cli.api import Api
+
+_STYLES = {"succeeded": "green", "failed": "bold red", "cancelled": "yellow", "queued": "dim"}
+_LOG_STYLES = {"note": "", "output": "dim", "error": "red"}
+
+
+def has_ended(run: Document) -> bool:
+    return run["status"] in FINAL and not run["parsing_again"]
+
+
+def state(run: Document) -> tuple[str, str]:
+    if run["parsing_again"]:
+        return "parsing again", "cyan"
+    if run["cancel_requested"] and not has_ended(run):
+        return "cancelling", "yellow"
+    return run["status"], _STYLES.get(run["status"], "cyan")
+
+
+def show_runs(runs: list[Document], *, with_study: bool = False, with_date: bool = False) -> None:
+    rows = [
+        (
+            str(run["number"]),
+            run["title"],
+            run["study"]["name"] if with_study else "",
+            output.text(state(run), _finding_mark(run)),
+            _headline(run["headline"]),
+            moment(run["created_at"], "%Y-%m-%d").removesuffix(" UTC") if with_date else "",
+        )
+        for run in runs
+    ]
+    headers = ("Run", "Title", "Study", "Status", "Result", "Added")
+    output.table(headers, rows, figures={"Run", "Result"}, whole={"Status", "Added"})
+    if with_date and any(map(_finding_mark, runs)):
+        output.say(("  ! marks a run with findings, which `pmemdash show` lists.", "dim"))
+
+
+def _finding_mark(run: Document) -> Part:
+    severities = {finding["severity"] for finding in run["findings"]}
+    if "error" in severities:
+        return " !", "bold red"
+    return (" !", "yellow") if "warning" in severities else ""
+
+
+def _headline(headline: Document | None) -> str:
+    return f"{headline['title']} {quantity(headline)}" if headline else ""
+
+
+def show_batch(api: "Api", batch: Document) -> None:
+    runs, study = batch["runs"], batch["study"]["name"]
+    if runs:
+        output.say((f"{count(len(runs), 'run')} in the study {study}", "bold"))
+        show_runs(runs)
+    else:
+        output.say((f"Nothing new for the study {study}", "bold"))
+    if skipped := batch.get("skipped"):
+        output.heading(f"Skipped {count(len(skipped), 'file')}")
+        output.table(("File", "Why"), [(one["name"], one["reason"]) for one in skipped])
+    show_findings(_findings_by_run(runs))
+    for run in runs:
+        if run["failure"]:
+            show_failure(f"Run {run['number']}", run["failure"])
+    if runs:
+        output.say()
+        if len(runs) > 10:
+            output.link(api.page_url("/runs", {"study": study}))
+        for run in runs if len(runs) <= 10 else ():
+            output.link(api.run_url(run))
+
+
+def _findings_by_run(runs: list[Document]) -> list[Document]:
+    """Each once, naming its runs unless all of them have it."""
+    from pmemdash.analysis.naming import listing
+
+    numbers: dict[tuple[str, str], dict[str, None]] = {}
+    for run in runs:
+        for finding in _findings(run):
+            numbers.setdefault((finding["severity"], finding["message"]), {})[str(run["number"])] = None
+    return [
+        {"severity": severity, "message": message if len(own) == len(runs) else f"Run {listing(own)}: {message}"}
+        for (severity, message), own in numbers.items()
+    ]
+
+
+def _findings(run: Document) -> list[Document]:
+    """Without the one that its failure repeats."""
+    return [one for one in run["findings"] if not run["failure"] or one["message"] != run["failure"]["message"]]
+
+
+def show_run(api: "Api", run: Document, *, everything: bool) -> None:
+    output.say((f"Run {run['number']}  {run['title']}  ", "bold"), state(run))
+    volumes = [f"{target['name']}: {_volumes(target['volumes'])}" for target in run["targets"]]
+    output.fields(
+        {
+            "Study": run["study"]["name"],
+            "Step": run["step"],
+            "Waiting for": run["waiting_for"],
+            "Target": "\n".join(volumes),
+            "Measured": moment(run["measured_at"]) or ("undated" if run["trials"] else None),
+            "Labels": label_list(run["labels"]),
+        }
+    )
+    if run["failure"]:
+        show_failure("It", run["failure"])
+    if run["trials"] and run["status"] in ("failed", "cancelled"):
+        output.heading(("It did not succeed, so these figures are in no comparison.", "yellow"))
+    show_trials(run, run["labels"], everything=everything)
+    show_findings(_findings(run))
+    if run["artifacts"]:
+        rows = [
+            (file["name"], size(file["size_bytes"]), ("unreadable", "red") if file["error"] else file["format"] or "")
+            for file in run["artifacts"]
+        ]
+        output.say()
+        output.table(("File", "Size", "Format"), rows, figures={"Size"})
+    if "log" in run:
+        output.heading("Log" if run["log"] else "The log is empty.")
+        output.fields(
+            (moment(entry["at"], "%H:%M:%S"), (entry["text"].rstrip(), _LOG_STYLES[entry["kind"]]))
+            for entry in run["log"]
+        )
+    output.say()
+    output.link(api.run_url(run))
+
+
+def _volumes(volumes: Document) -> str:
+    return ", ".join(f"{role} on {volume['name']} ({volume['path']})" for role, volume in volumes.items())
+
+
+def show_preview(preview: Document, repeat: int) -> None:
+    length = quantity({"value": preview["expected_s"]}, "s")
+    output.say((f"This would make {count(repeat, 'run')}, with {length} of benchmark in all.", "bold"))
+    params = {name: value for name, value in preview["params"].items() if value is not None}
+    output.fields(
+        {"Volumes": _volumes(preview["volumes"]), "Params": label_list(params), "Labels": label_list(preview["labels"])}
+    )
+    show_findings(preview["findings"])
+    for name, content in preview["files"].items():
+        output.heading(name)
+        output.say_verbatim(content.rstrip())
