@@ -24,7 +24,7 @@ RUN useradd --uid 10001 --user-group --create-home pmemdash \
 COPY --from=packages /opt/pmemdash /opt/pmemdash
 COPY --chmod=755 docker/make-secrets.sh /usr/local/bin/make-secrets
 COPY --chmod=755 docker/with-secrets.sh /usr/local/bin/with-secrets
-ENV PATH=/opt/pmemdash/bin:$PATH
+ENV PATH=/opt/pmemdash/bin:$PATH PMEMDASH_PULSE_DIR=/tmp
 USER 10001:10001
 WORKDIR /home/pmemdash
 EXPOSE 8080

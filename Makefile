@@ -107,13 +107,13 @@ $(INSTALLER): requirements/installer.txt
 # The second command of each pair may download nothing, so it fails if the lock files lack a dependency.
 $(BACKEND): $(INSTALLER) pyproject.toml requirements/runtime.txt requirements/build.txt
 	@echo "Installing Python packages"
-	@$(PIP_INSTALL) --require-hashes -r requirements/runtime.txt -r requirements/build.txt
+	@$(PIP_INSTALL) --compile-bytecode --require-hashes -r requirements/runtime.txt -r requirements/build.txt
 	@$(PIP_INSTALL) --no-index --no-build-isolation --editable . || { echo "If pyproject.toml changed, run: make lock"; exit 1; }
 	@touch $@
 
 $(DEV_TOOLS): $(BACKEND) requirements/dev.txt
 	@echo "Installing development tools"
-	@$(PIP_INSTALL) --require-hashes -r requirements/dev.txt
+	@$(PIP_INSTALL) --compile-bytecode --require-hashes -r requirements/dev.txt
 	@$(PIP_INSTALL) --no-index --group dev || { echo "If pyproject.toml changed, run: make lock"; exit 1; }
 	@touch $@
 

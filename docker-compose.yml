@@ -48,21 +48,21 @@ services:
     command: [python, -m, pmemdash_workers, worker]
     healthcheck:
       <<: *health
-      test: [CMD, with-secrets, python, -m, pmemdash_workers, health, worker]
+      test: [CMD, python, -m, pmemdash_workers, health, worker]
 
   ingest:
     <<: *app
     command: [python, -m, pmemdash_workers, ingest]
     healthcheck:
       <<: *health
-      test: [CMD, with-secrets, python, -m, pmemdash_workers, health, ingest]
+      test: [CMD, python, -m, pmemdash_workers, health, ingest]
 
   scheduler:
     <<: *app
     command: [python, -m, pmemdash_workers, scheduler]
     healthcheck:
       <<: *health
-      test: [CMD, with-secrets, python, -m, pmemdash_workers, health, scheduler]
+      test: [CMD, python, -m, pmemdash_workers, health, scheduler]
 
   migrate:
     <<: *app

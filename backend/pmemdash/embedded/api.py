@@ -5,9 +5,11 @@
 
 import errno
 import http.client
+import itertools
 import os
 import socket
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from pmemdash.embedded.errors import StartError
@@ -28,10 +30,16 @@ def listen(port: int) -> socket.socket:
         raise StartError(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from error
 
 
-def is_ready(port: int) -> bool:
-    connection = http.client.HTTPConnection(HOST, port, timeout=1)
+def readiness_probe(port: int) -> Callable[[], bool]:
+    # /readyz waits out its own limit for a worker that began to listen just after it asked. Asking again is quicker.
+    timeouts_s = (min(0.2 + 0.05 * attempt, 2) for attempt in itertools.count())
+    return lambda: _answers(port, "/healthz", 0.5) and _answers(port, "/readyz", next(timeouts_s))
+
+
+def _answers(port: int, path: str, timeout_s: float) -> bool:
+    connection = http.client.HTTPConnection(HOST, port, timeout=timeout_s)
     try:
-        connection.request("GET", "/readyz")
+        connection.request("GET", path)
         return connection.getresponse().status == 200
     except (OSError, http.client.HTTPException):
         return False

@@ -123,9 +123,7 @@ class Supervisor:
         if child.reap() != 0:
             raise child.failure(child.describe_exit())
 
-    def wait_until(
-        self, ready: Callable[[], bool], children: Sequence[Child], timeout_s: float, poll_s: float = POLL_S
-    ) -> None:
+    def wait_until(self, ready: Callable[[], bool], children: Sequence[Child], timeout_s: float) -> None:
         """Wait for `ready`. Fails with a child's log if it exits, or with the first one's when time is up."""
         deadline = time.monotonic() + timeout_s
         while not ready():
@@ -134,7 +132,7 @@ class Supervisor:
                     raise child.failure(child.describe_exit())
             if time.monotonic() > deadline:
                 raise children[0].failure(f"was not ready after {timeout_s:g} s")
-            self.pause(poll_s)
+            self.pause()
 
     def pause(self, duration_s: float = POLL_S) -> None:
         self.checkpoint()

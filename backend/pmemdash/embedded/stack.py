@@ -27,7 +27,6 @@ _WORKERS = {
     "scheduler": [],
 }
 _BENCHMARK_TOOLS = {"fio": ["fio"], "sysstat": ["iostat", "mpstat"]}
-_MARK = "PMEMDASH_STARTED_BY"  # inherited by the benchmarks of `local`, which detach from the worker
 
 
 def serve(data_dir: Path, port: int, progress: Progress) -> None:
@@ -65,6 +64,8 @@ class _Stack:
         self.port: int = listener.getsockname()[1]
         self.url = f"http://{api.HOST}:{self.port}"
         self.settings: dict[str, str] = {}
+        # The benchmarks of `local` detach from the worker but inherit its TMPDIR, which is how a stop finds them.
+        self.worker_tmp = str(private_dir(data_dir / "worker-tmp"))
 
     def start(self) -> None:
         self._start_stores()
@@ -135,7 +136,7 @@ class _Stack:
             raise StartError(f"Cannot migrate the database: {error}. Did a newer pmemdash write it?") from error
 
     def _start_application(self, path: str, token: str) -> None:
-        env = os.environ | {"PATH": path, "PYTHONUNBUFFERED": "1", _MARK: str(self.data_dir)}
+        env = os.environ | {"PATH": path, "PYTHONUNBUFFERED": "1"}
         # Before anything can answer /readyz, so that whoever waits for that finds the token.
         publish_instance(self.data_dir, Instance(self.url, token, self.settings))
         self.cleanup.callback(withdraw_instance, self.data_dir)
@@ -144,9 +145,10 @@ class _Stack:
         fd = self.listener.fileno()
         programs = [Program("api", [sys.executable, "-m", api.__name__, str(fd)], env, pass_fds=(fd,))]
         for kind, options in _WORKERS.items():
-            programs.append(Program(kind, [sys.executable, "-m", "pmemdash_workers", kind, *options], env))
+            own_env = env | {"TMPDIR": self.worker_tmp} if kind == "worker" else env
+            programs.append(Program(kind, [sys.executable, "-m", "pmemdash_workers", kind, *options], own_env))
         children = [self.supervisor.start(program) for program in programs]
-        self.supervisor.wait_until(lambda: api.is_ready(self.port), children, timeout_s=120, poll_s=0.1)
+        self.supervisor.wait_until(api.readiness_probe(self.port), children, timeout_s=120)
 
     def _stop_application(self) -> None:
         with self.progress.step("Stopping"):
@@ -154,7 +156,7 @@ class _Stack:
             self.listener.close()
             self._cancel_local_runs()
             self.supervisor.stop(*_WORKERS)
-            kill_marked(_MARK, str(self.data_dir))
+            kill_marked("TMPDIR", self.worker_tmp)
 
     def _cancel_local_runs(self) -> None:
         from pmemdash import bootstrap

@@ -38,12 +38,12 @@ def source(tmp_path):
 def install_wheel(source, python):
     call(UV, "build", "--python", python, cwd=source)  # by way of the sdist, which must therefore be whole
     (wheel,) = source.glob("dist/*.whl")
-    call(UV, "pip", "install", "--python", python, wheel)
+    call(UV, "pip", "install", "--python", python, "--compile-bytecode", wheel)
 
 
 def install_from_git(source, python):
     call(UV, "pip", "install", "--python", python, "pip")
-    call(python, "-m", "pip", "install", "--no-compile", f"git+{source.as_uri()}")
+    call(python, "-m", "pip", "install", f"git+{source.as_uri()}")
 
 
 @pytest.mark.parametrize("install", [install_wheel, install_from_git])

@@ -4,6 +4,7 @@ import signal
 import socket
 import stat
 from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 import psycopg
@@ -46,19 +47,18 @@ def test_a_restart_keeps_the_data_and_the_key_and_renews_the_token(start_up):
     assert sql(second, "SELECT answer FROM kept") == [(42,)]
     assert (second.data_dir / "secret.key").read_text() == key
     assert second.get("/api/v1/runs").status_code == 200
-    second.instance = type(first.instance)(second.instance.url, first.instance.token)
+    second.instance = replace(second.instance, token=first.instance.token)
     assert second.get("/api/v1/runs").status_code == 401
 
 
 def test_only_the_api_is_on_the_network_and_the_rest_is_private(start_up):
     up = start_up().ready()
 
-    listening = {
-        f"http://{connection.laddr.ip}:{connection.laddr.port}"
-        for process in up.processes()
-        for connection in process.net_connections("inet")
-        if connection.status == psutil.CONN_LISTEN
-    }
+    listening = set()
+    for process in up.processes():
+        with suppress(psutil.NoSuchProcess):  # PostgreSQL's backends come and go
+            addresses = [c.laddr for c in process.net_connections("inet") if c.status == psutil.CONN_LISTEN]
+            listening |= {f"http://{ip}:{port}" for ip, port in addresses}
     assert listening == {up.instance.url}
     assert up.instance.url.startswith("http://127.0.0.1:")
     modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in up.data_dir.iterdir()}
