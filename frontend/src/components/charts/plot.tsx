@@ -1,0 +1,69 @@
+import { Box, Skeleton, useComputedColorScheme } from "@mantine/core";
+import { useElementSize } from "@mantine/hooks";
+import type { Config } from "plotly.js";
+import { useEffect, useMemo, useRef, useState } from "react";
+import { Callout } from "@/components/ui/callout";
+import { type Draw, forPlotly, INKS } from "./figure";
+
+const loadPlotly = async () => (await import("plotly.js-cartesian-dist-min")).default;
+
+const CONFIG: Partial<Config> & { showSendToCloud: boolean } = {
+  showSendToCloud: false, // else Plotly offers to upload the data
+  displaylogo: false,
+  showTips: false,
+  modeBarButtons: [["resetScale2d", "toImage"]],
+  toImageButtonOptions: { filename: "pmemdash", scale: 2 },
+};
+
+interface Props {
+  /** What the chart shows, for screen readers. */
+  name: string;
+  /** Keep it stable with useCallback: a new one draws again. */
+  draw: Draw;
+  /** Receives the `customdata` of the point that was clicked. */
+  onPick?: (customdata: string) => void;
+}
+
+/** The only way to Plotly. It loads it, applies the theme and keeps users' text as text. */
+export function Plot({ name, draw, onPick }: Props) {
+  const ink = INKS[useComputedColorScheme("light", { getInitialValueInEffect: false })];
+  const { ref: frame, width } = useElementSize<HTMLDivElement>();
+  const canvas = useRef<HTMLDivElement>(null);
+  const pick = useRef(onPick);
+  const [state, setState] = useState<"loading" | "drawn" | "failed">("loading");
+  const figure = useMemo(() => forPlotly(draw({ ink, width }), ink, width), [draw, ink, width]);
+
+  useEffect(() => {
+    pick.current = onPick;
+  });
+  useEffect(() => {
+    let current = true;
+    async function render() {
+      const Plotly = await loadPlotly();
+      if (!current || !canvas.current) return;
+      const plot = await Plotly.react(canvas.current, figure.data, figure.layout, CONFIG);
+      if (!current) return;
+      plot.removeAllListeners("plotly_click");
+      plot.on("plotly_click", ({ points: [point] }) => point?.customdata && pick.current?.(String(point.customdata)));
+      setState("drawn");
+    }
+    if (figure.layout.width) render().catch(() => current && setState("failed"));
+    return () => {
+      current = false;
+    };
+  }, [figure]);
+  useEffect(() => {
+    const element = canvas.current;
+    return () => {
+      if (element?.hasChildNodes()) void loadPlotly().then((Plotly) => Plotly.purge(element));
+    };
+  }, []);
+
+  return (
+    <Box ref={frame} component="figure" aria-label={name} m={0} pos="relative" h={figure.layout.height}>
+      {state === "loading" && <Skeleton h="100%" role="status" aria-label="Loading" />}
+      {state === "failed" && <Callout tone="error">The chart could not be drawn. Reload the page.</Callout>}
+      <Box ref={canvas} pos="absolute" top={0} left={0} hidden={state === "failed"} />
+    </Box>
+  );
+}

@@ -1,0 +1,36 @@
+import { Stack } from "@mantine/core";
+import { type ChangeEvent, type ReactNode, useState } from "react";
+import { fieldErrors } from "@/api/client";
+
+export function Form({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }) {
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        onSubmit();
+      }}
+    >
+      <Stack>{children}</Stack>
+    </form>
+  );
+}
+
+/** Text fields, named by the API's dotted paths so that each refusal lands beside its field. */
+export function useFields<Name extends string>(initial: Record<Name, string>, error: unknown) {
+  const [values, setValues] = useState(initial);
+  const set = (name: Name, value: string) => setValues((old) => ({ ...old, [name]: value }));
+  const bind = (name: Name) => ({
+    value: values[name],
+    error: fieldErrors(error)[name],
+    onChange: (change: string | ChangeEvent<{ value: string }>) =>
+      set(name, typeof change === "string" ? change : change.target.value),
+  });
+  /** The error, unless all of it stands beside these fields. */
+  const faulty = Object.keys(fieldErrors(error));
+  const otherError =
+    error instanceof Error && !(faulty.length && faulty.every((name) => name in values)) ? error : null;
+  return { values, set, bind, otherError };
+}
+
+export type Fields<Name extends string> = ReturnType<typeof useFields<Name>>;

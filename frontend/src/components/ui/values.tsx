@@ -1,0 +1,73 @@
+import { Group, Loader, Text } from "@mantine/core";
+import { Fragment, type ReactNode } from "react";
+import { formatQuantity, type Qualifiers } from "@/lib/numbers";
+import { formatAge, formatMoment } from "@/lib/time";
+import { useNow } from "@/lib/use-now";
+import { type Tone, TONES } from "./callout";
+import { IconBan, IconClock } from "./icons";
+import classes from "./ui.module.css";
+
+/** A figure with its unit. Pointing at it gives every digit. */
+export function Quantity({ of, unit }: { of: Qualifiers & { value: number }; unit: string }) {
+  const meaning = of.bound
+    ? `The true value is ${of.bound === "upper" ? "below" : "above"} `
+    : of.approximate
+      ? "Close to the tool's resolution: "
+      : "";
+  return <span title={`${meaning}${of.value} ${unit}`}>{formatQuantity(of.value, unit, of)}</span>;
+}
+
+export function Age({ of }: { of: string }) {
+  const now = useNow(30_000);
+  return (
+    <time dateTime={of} title={formatMoment(of)} style={{ whiteSpace: "nowrap" }}>
+      {formatAge(of, now)}
+    </time>
+  );
+}
+
+/** A second, quieter line. */
+export function Aside({ children }: { children: ReactNode }) {
+  return (
+    <Text component="div" size="xs" c="dimmed">
+      {children}
+    </Text>
+  );
+}
+
+/** Names and values. Those with no value are left out. */
+export function Facts({ items }: { items: [name: string, value: ReactNode][] }) {
+  return (
+    <dl className={classes.facts}>
+      {items.map(
+        ([name, value]) =>
+          (value || value === 0) && (
+            <Fragment key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </Fragment>
+          ),
+      )}
+    </dl>
+  );
+}
+
+const LOOKS = {
+  ...TONES,
+  waiting: { colour: "var(--mantine-color-dimmed)", Icon: IconClock },
+  stopped: { colour: "var(--mantine-color-dimmed)", Icon: IconBan },
+};
+export type Look = Tone | "waiting" | "stopped" | "busy";
+
+/** A state, as an icon and a word, so that colour is never the only sign. */
+export function Status({ look, children }: { look: Look; children: ReactNode }) {
+  const still = look === "busy" ? null : LOOKS[look];
+  return (
+    <Group component="span" display="inline-flex" gap={6} wrap="nowrap" style={{ verticalAlign: "top" }}>
+      {still ? <still.Icon size={16} color={still.colour} style={{ flex: "none" }} /> : <Loader size={14} mx={1} />}
+      <Text span inherit c="var(--mantine-color-text)" style={{ whiteSpace: "nowrap" }}>
+        {children}
+      </Text>
+    </Group>
+  );
+}

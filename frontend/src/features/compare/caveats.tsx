@@ -1,0 +1,138 @@
+import { Group } from "@mantine/core";
+import type { Schemas } from "@/api/types";
+import { Message } from "@/components/ui/callout";
+import { DataTable } from "@/components/ui/data-table";
+import { Section } from "@/components/ui/page";
+import { Aside } from "@/components/ui/values";
+import { RunLink } from "./cell-drawer";
+import { SideName, SideValue } from "./cell-table";
+import { describeDifference, rowsOf } from "./cells";
+
+type Props = { comparison: Schemas["Comparison"] };
+
+const KINDS = {
+  follows: "follows from what is compared",
+  ignored: "ignored on request",
+  describing: "only describes the runs",
+  case: "a case label",
+};
+
+function Differences({ comparison }: Props) {
+  const rows = rowsOf(comparison);
+  const found = new Map<string, { what: string; kind: keyof typeof KINDS; cases: Set<string> }>();
+  for (const row of rows) {
+    const varying = [row.side, row.baseline_side].flatMap((side) =>
+      Object.entries(side.varying).map(([label, values]) => ({
+        what: `${label} varies within ${side.name}: ${values.map((value) => value || "none").join(", ")}`,
+        kind: "describing" as const,
+      })),
+    );
+    const differing = row.differences.map((one) => ({
+      what: `${describeDifference(one)} (${row.side.name} against ${row.baseline_side.name})`,
+      kind: one.kind,
+    }));
+    for (const entry of [...differing, ...varying]) {
+      const cases = found.get(entry.what)?.cases ?? new Set<string>();
+      found.set(entry.what, { ...entry, cases: cases.add(row.name) });
+    }
+  }
+  const caseCount = new Set(rows.map((row) => row.name)).size;
+  return (
+    found.size > 0 && (
+      <Section title="Other differences" about="Any of these may explain part of a ratio.">
+        <DataTable
+          name="differences"
+          rows={[...found.values()]}
+          pageSize={10}
+          columns={[
+            {
+              title: "Difference",
+              minWidth: 200,
+              cell: ({ what, kind }) => (
+                <>
+                  {what}
+                  {kind !== "describing" && <Aside>{KINDS[kind]}</Aside>}
+                </>
+              ),
+            },
+            { title: "In", cell: ({ cases }) => (cases.size === caseCount ? "every case" : [...cases].join("; ")) },
+          ]}
+        />
+      </Section>
+    )
+  );
+}
+
+function Unpaired({ comparison: { unpaired, metric } }: Props) {
+  return (
+    unpaired.length > 0 && (
+      <Section title="Cases with no partner" about="They were measured on one side only, so they have no ratio.">
+        <DataTable
+          name="cases with no partner"
+          rows={unpaired}
+          pageSize={10}
+          searchText={(one) => one.sentence}
+          columns={[
+            {
+              title: "Side",
+              minWidth: 100,
+              cell: (one) => (
+                <>
+                  <SideName side={one.side} />
+                  <Aside>{one.name}</Aside>
+                </>
+              ),
+            },
+            {
+              title: "Value",
+              header: metric.title,
+              numeric: true,
+              cell: (one) => <SideValue side={one.side} unit={metric.unit} />,
+            },
+            { title: "Why", minWidth: 220, cell: (one) => <Message>{one.sentence}</Message> },
+            {
+              title: "Runs",
+              cell: (one) => (
+                <Group gap="0 12px">
+                  {[...new Set(one.side.trials.map((trial) => trial.run_number))].map((number) => (
+                    <RunLink key={number} number={number} />
+                  ))}
+                </Group>
+              ),
+            },
+          ]}
+        />
+      </Section>
+    )
+  );
+}
+
+function LeftOut({ comparison: { left_out } }: Props) {
+  return (
+    left_out.length > 0 && (
+      <Section title="Left out" about="These runs and trials are in no figure above.">
+        <DataTable
+          name="trials that were left out"
+          rows={left_out}
+          pageSize={10}
+          searchText={(one) => `${one.run_number} ${one.reason}`}
+          columns={[
+            { title: "Run", width: 100, cell: (one) => <RunLink number={one.run_number} /> },
+            { title: "Why", cell: (one) => <Message>{one.reason}</Message> },
+          ]}
+        />
+      </Section>
+    )
+  );
+}
+
+/** All that a reader should know before quoting a comparison, beside its findings. */
+export function Caveats(props: Props) {
+  return (
+    <>
+      <Unpaired {...props} />
+      <Differences {...props} />
+      <LeftOut {...props} />
+    </>
+  );
+}

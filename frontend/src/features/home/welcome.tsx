@@ -1,0 +1,72 @@
+import { Button, Stack, Text, Title } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
+import { useMutation } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { api, unwrap } from "@/api/client";
+import { ErrorCallout } from "@/components/ui/callout";
+import { IconPlayerPlay } from "@/components/ui/icons";
+import { ButtonLink, TextLink } from "@/components/ui/links";
+
+function QuickStart() {
+  const navigate = useNavigate();
+  const start = useMutation({
+    mutationFn: () => unwrap(api.POST("/api/v1/quick-start")),
+    onSuccess: ({ batch }) => navigate({ to: "/batches/$batch", params: { batch }, search: { finish: "chart" } }),
+  });
+  return (
+    <>
+      <Text size="lg" c="dimmed">
+        pmemdash runs fio on this machine's disk and in its RAM, three trials a side, and charts the ratio. It takes
+        about a minute and writes only small scratch files.
+      </Text>
+      <Button
+        size="lg"
+        my="sm"
+        maw="100%"
+        leftSection={<IconPlayerPlay size={18} />}
+        loading={start.isPending}
+        onClick={() => start.mutate()}
+      >
+        Compare disk with RAM
+      </Button>
+      <ErrorCallout error={start.error} />
+      <Text c="dimmed">
+        Or <TextLink to="/upload">upload results</TextLink> that you have, or{" "}
+        <TextLink to="/hosts">register a host</TextLink>.
+      </Text>
+    </>
+  );
+}
+
+function FirstSteps({ hasTarget }: { hasTarget: boolean }) {
+  return (
+    <>
+      <Text size="lg" c="dimmed">
+        {hasTarget
+          ? "Launch a benchmark"
+          : "Register a Linux host that pmemdash can reach over SSH, then launch a benchmark"}{" "}
+        on two kinds of storage. pmemdash pairs the runs and charts the ratio.
+      </Text>
+      <ButtonLink size="lg" my="sm" to={hasTarget ? "/launch" : "/hosts"}>
+        {hasTarget ? "Launch a benchmark" : "Register a host"}
+      </ButtonLink>
+      <Text c="dimmed">
+        Or <TextLink to="/upload">upload results</TextLink> that you have: fio, iostat or perfmon files.
+      </Text>
+    </>
+  );
+}
+
+/** The home page of an instance with no runs. */
+export function Welcome({ targets }: { targets: string[] }) {
+  useDocumentTitle("Welcome · pmemdash");
+  return (
+    <Stack align="center" justify="center" ta="center" maw={540} mih="70dvh" mx="auto">
+      <img src="/icon.svg" alt="" width={52} height={52} />
+      <Title order={1} fz={30}>
+        Make your first comparison
+      </Title>
+      {targets.includes("local") ? <QuickStart /> : <FirstSteps hasTarget={targets.length > 0} />}
+    </Stack>
+  );
+}

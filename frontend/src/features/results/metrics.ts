@@ -1,0 +1,16 @@
+import type { Schemas } from "@/api/types";
+
+const LEADING = ["throughput", "iops", "bandwidth", "latency_mean", "latency_p95", "latency_p99", "cpu_busy"];
+
+/** The metrics that people look for come first. */
+export const metricPlace = (metric: string) => (LEADING.includes(metric) ? LEADING.indexOf(metric) : LEADING.length);
+
+/** A counter that the catalogue lacks goes by its own name. */
+export const metricTitle = (run: Schemas["RunDetail"], metric: string) => run.metrics[metric]?.title ?? metric;
+
+export const LAYER_NOTES = {
+  whole: "",
+  slice: "part of another row",
+  stacked: "repeats other rows",
+  total: "total of other rows",
+};

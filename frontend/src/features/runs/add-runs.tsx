@@ -1,0 +1,16 @@
+import { IconPlayerPlay, IconUpload } from "@/components/ui/icons";
+import { ButtonLink } from "@/components/ui/links";
+
+/** The two ways to get runs. */
+export function AddRuns({ study }: { study?: string }) {
+  return (
+    <>
+      <ButtonLink to="/upload" search={{ study }} variant="default" leftSection={<IconUpload size={16} />}>
+        Upload results
+      </ButtonLink>
+      <ButtonLink to="/launch" search={{ study }} leftSection={<IconPlayerPlay size={16} />}>
+        Launch a benchmark
+      </ButtonLink>
+    </>
+  );
+}

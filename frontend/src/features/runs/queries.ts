@@ -1,0 +1,53 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, unwrap } from "@/api/client";
+import type { operations } from "@/api/generated/schema";
+import { poll } from "@/api/query-client";
+import type { Schemas } from "@/api/types";
+import { isChanging } from "./status";
+
+export type RunFilter = NonNullable<operations["list_runs"]["parameters"]["query"]>;
+
+export const runsQuery = (query: RunFilter) =>
+  queryOptions({
+    queryKey: ["runs", "list", query],
+    queryFn: () => unwrap(api.GET("/api/v1/runs", { params: { query } })),
+    refetchInterval: poll((page: Schemas["Page_RunSummary_"]) => (page.items.some(isChanging) ? 2000 : 5000)),
+  });
+
+export const labelsQuery = (study: string | undefined) =>
+  queryOptions({
+    queryKey: ["runs", "labels", study],
+    queryFn: () => unwrap(api.GET("/api/v1/labels", { params: { query: { study } } })),
+  });
+
+export const runQuery = (run: string) =>
+  queryOptions({
+    queryKey: ["runs", "one", run],
+    queryFn: () => unwrap(api.GET("/api/v1/runs/{run}", { params: { path: { run } } })),
+    refetchInterval: poll((detail: Schemas["RunDetail"]) => isChanging(detail) && 1000),
+  });
+
+export const batchQuery = (batch: string) =>
+  queryOptions({
+    queryKey: ["runs", "batch", batch],
+    queryFn: () => unwrap(api.GET("/api/v1/batches/{batch}", { params: { path: { batch } } })),
+    refetchInterval: poll((found: Schemas["BatchOut"]) => found.runs.some(isChanging) && 1000),
+  });
+
+const LOG_PAGE = 1000;
+
+/** Each fetch asks only for the entries after those that it has. */
+export const logQuery = (run: string, live: boolean) =>
+  queryOptions({
+    queryKey: ["runs", "log", run],
+    async queryFn({ client, queryKey }) {
+      let entries = client.getQueryData<Schemas["LogEntryOut"][]>(queryKey) ?? [];
+      for (;;) {
+        const params = { path: { run }, query: { after: entries.at(-1)?.id } };
+        const more = await unwrap(api.GET("/api/v1/runs/{run}/log", { params }));
+        entries = entries.concat(more);
+        if (more.length < LOG_PAGE) return entries;
+      }
+    },
+    refetchInterval: poll<Schemas["LogEntryOut"][]>(() => live && 1000),
+  });

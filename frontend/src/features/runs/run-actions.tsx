@@ -1,0 +1,46 @@
+import { api, unwrap } from "@/api/client";
+import { useAction } from "@/api/query-client";
+import type { Schemas } from "@/api/types";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { ButtonLink } from "@/components/ui/links";
+import { joinPair } from "@/lib/labels";
+import { canCancel, isFinished } from "./status";
+
+export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
+  const params = { path: { run: run.id } };
+  const cancel = useAction(() => unwrap(api.POST("/api/v1/runs/{run}/cancel", { params })), ["runs"]);
+  const [target] = run.targets;
+  return (
+    <>
+      {canCancel(run) && (
+        <ConfirmButton
+          label="Cancel run"
+          question={`Cancel run ${run.number}?`}
+          consequence="The benchmark is stopped on its host and its test files are removed. Its output so far is kept."
+          action={cancel}
+        />
+      )}
+      {isFinished(run) && target && run.workload && (
+        <ButtonLink
+          variant="default"
+          to="/launch"
+          search={{
+            workload: run.workload,
+            target: target.name,
+            study: run.study.name,
+            volume: Object.entries(target.volumes).map(([role, volume]) => `${role}=${volume.name}`),
+            param: Object.entries(run.params).flatMap(([name, value]) => (value === null ? [] : `${name}=${value}`)),
+            label: Object.entries(run.user_labels).map(joinPair),
+          }}
+        >
+          Launch again
+        </ButtonLink>
+      )}
+      {run.status === "succeeded" && (
+        <ButtonLink to="/compare" search={{ study: run.study.name }}>
+          Compare this study
+        </ButtonLink>
+      )}
+    </>
+  );
+}

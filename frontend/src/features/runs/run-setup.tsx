@@ -1,0 +1,73 @@
+import { SimpleGrid, Stack } from "@mantine/core";
+import type { Schemas } from "@/api/types";
+import { TextLink } from "@/components/ui/links";
+import { Section } from "@/components/ui/page";
+import { Facts } from "@/components/ui/values";
+import { describeVolume, environmentFacts } from "@/features/hosts/facts";
+import { formatDuration, formatMoment } from "@/lib/time";
+import { RunLabels } from "./run-labels";
+
+/** What was run, where and when. */
+export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
+  const { started_at, finished_at } = run;
+  const params = Object.entries(run.params).filter(([, value]) => value !== null);
+  return (
+    <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: "start" }}>
+      <Stack>
+        <RunLabels run={run} />
+        {params.length > 0 && (
+          <Section title="Parameters">
+            <Facts items={params.map(([name, value]) => [name, String(value)])} />
+          </Section>
+        )}
+      </Stack>
+      <Stack>
+        <Section title="Record">
+          <Facts
+            items={[
+              [
+                "Measured",
+                run.measured_at ? formatMoment(run.measured_at) : run.trial_count > 0 && "The files give no date",
+              ],
+              [run.kind === "upload" ? "Uploaded" : "Launched", formatMoment(run.created_at)],
+              ["By", run.created_by],
+              [
+                "Took",
+                run.kind === "launch" &&
+                  started_at &&
+                  finished_at &&
+                  formatDuration((Date.parse(finished_at) - Date.parse(started_at)) / 1000),
+              ],
+              ["Roles", run.roles.map((rule) => `${rule.device} is ${rule.role}`).join(", ")],
+              [
+                "Batch",
+                <TextLink to="/batches/$batch" params={{ batch: run.batch }}>
+                  All runs of this request
+                </TextLink>,
+              ],
+            ]}
+          />
+        </Section>
+        {run.targets.map((target) => (
+          <Section key={target.name + target.part} title={`Environment of ${target.name}`}>
+            <Facts
+              items={[
+                ...Object.entries(target.volumes).map(([role, volume]): [string, string] => [
+                  `Volume for ${role}`,
+                  [`${volume.name} at ${volume.path}`, describeVolume(volume.facts)].filter(Boolean).join(", "),
+                ]),
+                ...environmentFacts(target.environment),
+                [
+                  "Tools",
+                  Object.entries(target.environment?.tools ?? {})
+                    .map((tool) => tool.join(" "))
+                    .join(", "),
+                ],
+              ]}
+            />
+          </Section>
+        ))}
+      </Stack>
+    </SimpleGrid>
+  );
+}

@@ -1,0 +1,44 @@
+import { Stack, Text, UnstyledButton, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import { Link } from "@tanstack/react-router";
+import { ErrorCallout } from "@/components/ui/callout";
+import * as icons from "@/components/ui/icons";
+import { useSignOut, useUser } from "@/features/accounts/queries";
+import classes from "./shell.module.css";
+
+const PAGES = [
+  { to: "/", name: "Home", Icon: icons.IconHome },
+  { to: "/compare", name: "Compare", Icon: icons.IconChartBar },
+  { to: "/runs", name: "Runs", Icon: icons.IconList },
+  { to: "/launch", name: "Launch", Icon: icons.IconPlayerPlay },
+  { to: "/upload", name: "Upload", Icon: icons.IconUpload },
+  { to: "/hosts", name: "Hosts", Icon: icons.IconServer },
+] as const;
+
+export function Navigation({ onNavigate }: { onNavigate: () => void }) {
+  const user = useUser();
+  const signOut = useSignOut();
+  const { setColorScheme } = useMantineColorScheme();
+  const dark = useComputedColorScheme() === "dark";
+  return (
+    <Stack gap={2} flex={1}>
+      {PAGES.map(({ to, name, Icon }) => (
+        <Link key={to} to={to} className={classes.item} onClick={onNavigate}>
+          <Icon size={17} /> {name}
+        </Link>
+      ))}
+      <Text size="xs" c="dimmed" mt="auto" px={10} py={6} truncate>
+        Signed in as {user?.username}
+      </Text>
+      <Link to="/tokens" className={classes.item} onClick={onNavigate}>
+        <icons.IconKey size={17} /> API tokens
+      </Link>
+      <UnstyledButton className={classes.item} onClick={() => setColorScheme(dark ? "light" : "dark")}>
+        {dark ? <icons.IconSun size={17} /> : <icons.IconMoon size={17} />} {dark ? "Light" : "Dark"} theme
+      </UnstyledButton>
+      <UnstyledButton className={classes.item} onClick={() => signOut.mutate()}>
+        <icons.IconLogout size={17} /> Sign out
+      </UnstyledButton>
+      <ErrorCallout error={signOut.error} />
+    </Stack>
+  );
+}

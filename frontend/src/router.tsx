@@ -1,0 +1,86 @@
+import { createRootRoute, createRoute, createRouter, lazyRouteComponent as lazy } from "@tanstack/react-router";
+import { Loading } from "./components/ui/loaded";
+import { readCompareView } from "./features/compare/view";
+import { Crashed, NotFound } from "./features/shell/dead-ends";
+import { Shell } from "./features/shell/shell";
+import { parseSearch, searchOf, stringifySearch } from "./lib/search";
+
+const root = createRootRoute();
+const signedIn = createRoute({ getParentRoute: () => root, id: "app", component: Shell });
+const open = { getParentRoute: () => root };
+const page = { getParentRoute: () => signedIn };
+
+const routeTree = root.addChildren([
+  createRoute({ ...open, path: "/setup", component: lazy(() => import("./routes/setup")) }),
+  createRoute({
+    ...open,
+    path: "/sign-in",
+    validateSearch: searchOf(["next"]),
+    component: lazy(() => import("./routes/sign-in")),
+  }),
+  signedIn.addChildren([
+    createRoute({ ...page, path: "/", component: lazy(() => import("./routes/home")) }),
+    createRoute({ ...page, path: "/tokens", component: lazy(() => import("./routes/tokens")) }),
+    createRoute({ ...page, path: "/hosts", component: lazy(() => import("./routes/hosts")) }),
+    createRoute({
+      ...page,
+      path: "/hosts/$host",
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/host")),
+    }),
+    createRoute({
+      ...page,
+      path: "/launch",
+      validateSearch: searchOf(["workload", "target", "study"], ["volume", "param", "label"]),
+      component: lazy(() => import("./routes/launch")),
+    }),
+    createRoute({
+      ...page,
+      path: "/upload",
+      validateSearch: searchOf(["study"]),
+      component: lazy(() => import("./routes/upload")),
+    }),
+    createRoute({
+      ...page,
+      path: "/runs",
+      validateSearch: searchOf(["q", "study", "status", "cursor"], ["label", "ticked"]),
+      component: lazy(() => import("./routes/runs")),
+    }),
+    createRoute({
+      ...page,
+      path: "/runs/$run",
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/run")),
+    }),
+    createRoute({
+      ...page,
+      path: "/batches/$batch",
+      validateSearch: searchOf(["finish"]),
+      component: lazy(() => import("./routes/batch")),
+    }),
+    createRoute({
+      ...page,
+      path: "/compare",
+      validateSearch: readCompareView,
+      component: lazy(() => import("./routes/compare")),
+    }),
+    createRoute({ ...page, path: "$", component: NotFound }),
+  ]),
+]);
+
+export const router = createRouter({
+  routeTree,
+  parseSearch,
+  stringifySearch,
+  scrollRestoration: true,
+  defaultPreload: "intent",
+  defaultPendingComponent: Loading,
+  defaultErrorComponent: Crashed,
+  defaultNotFoundComponent: NotFound,
+});
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}

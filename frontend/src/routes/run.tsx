@@ -1,0 +1,63 @@
+import { Group } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useParams } from "@tanstack/react-router";
+import type { Schemas } from "@/api/types";
+import { FailureCallout, Findings } from "@/components/ui/callout";
+import { TextLink } from "@/components/ui/links";
+import { Loaded } from "@/components/ui/loaded";
+import { Page, Section } from "@/components/ui/page";
+import { Age } from "@/components/ui/values";
+import { RawFiles } from "@/features/results/raw-files";
+import { Results } from "@/features/results/results";
+import { SeriesSection } from "@/features/results/series-section";
+import { RunProgress } from "@/features/runs/progress";
+import { runQuery } from "@/features/runs/queries";
+import { RunActions } from "@/features/runs/run-actions";
+import { RunLog } from "@/features/runs/run-log";
+import { RunSetup } from "@/features/runs/run-setup";
+import { isChanging, RunStatus } from "@/features/runs/status";
+
+function Run({ run }: { run: Schemas["RunDetail"] }) {
+  const cancelled = run.status === "cancelled" || run.failure?.code === "cancelled";
+  const log = run.kind === "launch" && (
+    <Section title="Log">
+      <RunLog runId={run.id} live={isChanging(run)} />
+    </Section>
+  );
+  const hasResults = run.trials.length > 0;
+  return (
+    <Page
+      title={`#${run.number} ${run.title}`}
+      actions={<RunActions run={run} />}
+      about={
+        <Group gap="md">
+          <RunStatus run={run} />
+          <TextLink to="/runs" search={{ study: run.study.name }}>
+            {run.study.name}
+          </TextLink>
+          <Age of={run.created_at} />
+        </Group>
+      }
+    >
+      {run.failure && (
+        <FailureCallout
+          title={cancelled ? "Cancelled" : "Failed"}
+          tone={cancelled ? "info" : "error"}
+          failure={run.failure}
+        />
+      )}
+      {isChanging(run) && <RunProgress run={run} />}
+      <Findings findings={run.findings} />
+      {hasResults ? <Results run={run} /> : log}
+      {run.series.length > 0 && <SeriesSection run={run} />}
+      {run.artifacts.length > 0 && <RawFiles run={run} />}
+      <RunSetup run={run} />
+      {hasResults && log}
+    </Page>
+  );
+}
+
+export default function RunPage() {
+  const run = useQuery(runQuery(useParams({ from: "/app/runs/$run" }).run));
+  return <Loaded query={run}>{(found) => <Run run={found} />}</Loaded>;
+}
