@@ -1,5 +1,6 @@
 """Reads an upload's multipart form. FastAPI would read it before asking who sends it, so this is done by hand."""
 
+import resource
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -25,7 +26,16 @@ class UploadForm:
     options: UploadOptions
 
 
+def _allow_many_open_files() -> None:
+    """Starlette keeps each file over 1 MiB open on disk until the request ends, and the usual soft limit is 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MAX_FILES if hard == resource.RLIM_INFINITY else min(MAX_FILES, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 async def _read_form(request: Request, user: CurrentUser) -> AsyncIterator[UploadForm]:
+    _allow_many_open_files()
     async with request.form(max_files=MAX_FILES) as form:
         files: list[IncomingFile] = []
         fields: dict[str, Any] = {}
