@@ -31,7 +31,6 @@ def compare(
     run: Annotated[
         list[str] | None, typer.Option("--run", metavar="RUN", help="Only these runs, by number or id. Repeat it.")
     ] = None,
-    batch: Annotated[str | None, typer.Option(metavar="ID", help="Only this batch's runs.")] = None,
     overhead_under: Annotated[
         float | None, typer.Option(metavar="PERCENT", help="Judge this claim. Exit 4 if refuted, 5 if undecided.")
     ] = None,
@@ -41,13 +40,12 @@ def compare(
 
     Example: pmemdash compare --study pmem --metric iops --by platform --baseline native
     """
-    if not (study or run or batch):
-        raise Refused("usage", "Say what to compare, with --study, --run or --batch.")
+    if not (study or run):
+        raise Refused("usage", "Say what to compare, with --study or --run.")
     api = connect()
     request = {
         "study": study,
         "runs": [api.get("runs", name)["id"] for name in run or []],
-        "batch": batch,
         "metric": metric,
         "by": by,
         "baseline": baseline,
@@ -55,9 +53,8 @@ def compare(
         "where": where,
         "ignore": ignore,
         "source": source,
-        "overhead_under_percent": overhead_under,
     }
-    comparison = api.get("comparisons", query=request)
+    comparison = api.get("comparisons", query=request | {"overhead_under_percent": overhead_under})
     if as_json:
         output.emit(comparison)
     else:

@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any
 
 from rich import box
-from rich.console import Console, RenderableType
-from rich.padding import Padding
+from rich.cells import cell_len
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
@@ -19,6 +19,8 @@ Part = str | tuple[str, str] | Text  # the tuple is words and their style
 # Control characters other than tab and newline, marks that reorder text, and bytes of a name that was not UTF-8.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPE_WIDTH = 10_000
+_GAP = 2
+_NARROWEST = 12
 
 
 @cache
@@ -81,43 +83,54 @@ def table(
     figures: Collection[str] = (),
     whole: Collection[str] = (),
 ) -> None:
-    """Columns named in `figures` are set to the right. They and those in `whole` are never cut or folded.
+    """Columns named in `figures` are set to the right. They and those in `whole` are never folded.
 
     A column with nothing in it is left out.
     """
-    cells = [[text(cell) for cell in row] for row in rows]
-    used = [index for index in range(len(headers)) if any(row[index].plain for row in cells)]
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, border_style="dim")
-    for index in used:
-        header = headers[index]
-        width = None
-        if header in figures or header in whole:
-            width = max(*(row[index].cell_len for row in cells), *map(len, header.split() or [""]))
-        justify_right = header in figures
-        grid.add_column(text(header), justify="right" if justify_right else "left", min_width=width, overflow="fold")
-    for row in cells:
-        grid.add_row(*(row[index] for index in used))
-    _print_indented(grid)
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False, border_style="dim")
+    columns, floors = [], []
+    for header, cells in zip(headers, zip(*(map(text, row) for row in rows), strict=True), strict=False):
+        if widest := _widest(cells):
+            width = max(widest, _widest([text(header)]))
+            justify: JustifyMethod = "right" if header in figures else "left"
+            grid.add_column(text(header), justify=justify, width=width, overflow="fold")
+            columns.append(cells)
+            floors.append(width if header in figures or header in whole else min(width, _NARROWEST))
+    _print_fitted(grid, columns, floors)
 
 
 def fields(rows: Mapping[str, Part | None] | Iterable[tuple[Part, Part | None]]) -> None:
     """Names with their values beside them. Those without a value are left out."""
-    grid = Table.grid(padding=(0, 2))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
-    for name, value in rows.items() if isinstance(rows, Mapping) else rows:
-        if value:
-            grid.add_row(text((name, "dim") if isinstance(name, str) else name), text(value))
-    if grid.row_count:
-        _print_indented(grid)
+    given = [(name, value) for name, value in (rows.items() if isinstance(rows, Mapping) else rows) if value]
+    names = [text((name, "dim") if isinstance(name, str) else name) for name, _ in given]
+    values = [text(value) for _, value in given]
+    grid = Table.grid(padding=(0, _GAP, 0, 0), pad_edge=True)
+    for cells in (names, values):
+        grid.add_column(width=_widest(cells), overflow="fold")
+    if given:
+        _print_fitted(grid, [names, values], [_widest(names), _NARROWEST])
 
 
-def _print_indented(block: Table) -> None:
+def _widest(cells: Iterable[Text]) -> int:
+    return max((cell_len(line) for cell in cells for line in cell.plain.expandtabs().split("\n")), default=0)
+
+
+def _print_fitted(grid: Table, columns: Sequence[Sequence[Text]], floors: Sequence[int]) -> None:
+    """Rich would cut any column to fit the terminal, and a figure that is cut is a wrong figure.
+
+    So the widest columns fold, down to their floors, and what still does not fit runs over.
+    """
     out = console()
-    # Rich would cut a table that cannot shrink to the terminal, and a figure that is cut is a wrong figure.
-    floor = sum((column.min_width or 8) + 2 for column in block.columns)
-    padded: RenderableType = Padding(block, (0, 0, 0, 2), expand=False)
-    for line in out.render_lines(padded, out.options.update_width(max(out.width, floor + 2)), pad=False):
-        row = Text.assemble(*((segment.text, segment.style or "") for segment in line))
-        row.rstrip()
-        out.print(row, soft_wrap=True)
+    widths = [column.width or 0 for column in grid.columns]
+    for _ in range(sum(widths) + _GAP * len(widths) - out.width):
+        if foldable := [index for index, floor in enumerate(floors) if widths[index] > floor]:
+            widths[max(foldable, key=widths.__getitem__)] -= 1
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = width
+    for row in zip(*columns, strict=True):
+        grid.add_row(*row)
+    room = out.options.update_width(sum(widths) + _GAP * (len(widths) + 1))
+    for segments in out.render_lines(grid, room, pad=False):
+        line = Text.assemble(" " * _GAP, *((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        out.print(line, soft_wrap=True)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pmemdash.cli.api import Api
 
 _STYLES = {"succeeded": "green", "failed": "bold red", "cancelled": "yellow", "queued": "dim"}
+_MOST_LINKS = 5
 _LOG_STYLES = {"note": "", "output": "dim", "error": "red"}
 
 
@@ -73,10 +74,9 @@ def show_batch(api: "Api", batch: Document) -> None:
             show_failure(f"Run {run['number']}", run["failure"])
     if runs:
         output.say()
-        if len(runs) > 10:
-            output.link(api.page_url("/runs", {"study": study}))
-        for run in runs if len(runs) <= 10 else ():
-            output.link(api.run_url(run))
+        batch_page = api.page_url(f"/batches/{batch['batch']}")
+        for url in map(api.run_url, runs) if len(runs) <= _MOST_LINKS else [batch_page]:
+            output.link(url)
 
 
 def _findings_by_run(runs: list[Document]) -> list[Document]:
