@@ -56,14 +56,13 @@ def create_app() -> FastAPI:
         docs_url=None,  # FastAPI's own pages load scripts from the internet
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
-        max_body_size=2**20,
         lifespan=_lifespan,
     )
     install_problem_handlers(app)
     app.add_middleware(GZipMiddleware, compresslevel=4)
     app.add_middleware(StandardHeaders)
 
-    api = APIRouter(prefix=API, responses=_PROBLEMS)
+    api = APIRouter(prefix=API, responses=_PROBLEMS, max_body_size=2**20)
     api.include_router(accounts.sign_in_router)
     for feature in _FEATURES:
         api.include_router(feature.router, dependencies=[Depends(current_user)])

@@ -33,9 +33,9 @@ def _signed_in(db: Session, user: User, request: Request, response: Response) ->
 def get_auth_state(db: Db, bearer: Bearer, cookie: Cookie) -> AuthState:
     """Who is signed in, if anyone."""
     sign_in = service.find_sign_in(db, cookie) if cookie and not bearer else None
-    user = service.use_token(db, bearer.credentials) if bearer else sign_in and sign_in.user
+    proof = service.find_token(db, bearer.credentials) if bearer else sign_in
     return AuthState(
-        user=UserOut.model_validate(user) if user else None,
+        user=UserOut.model_validate(proof.user) if proof else None,
         csrf_token=sign_in.csrf_token if sign_in else None,
         needs_setup=service.needs_setup(db),
     )

@@ -1,7 +1,7 @@
 """People, their sign-ins and their API tokens."""
 
 import uuid
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from pwdlib import PasswordHash
@@ -17,6 +17,7 @@ from pmemdash.core.secrets import hash_token, new_token
 SIGN_IN_LIFETIME = timedelta(days=14)
 SETUP_LINK_LIFETIME = timedelta(days=1)
 LOCAL_USERNAME = "command line"  # nobody can register this name, since it has a space
+_LAST_USE_STEP = timedelta(minutes=1)  # so that not every request writes
 _passwords = PasswordHash.recommended()  # argon2id
 
 
@@ -96,16 +97,15 @@ def create_token(db: Session, user_id: uuid.UUID, name: str) -> tuple[str, ApiTo
     return token, record
 
 
+def find_token(db: Session, token: str) -> ApiToken | None:
+    return db.scalar(select(ApiToken).where(ApiToken.token_hash == hash_token(token)))
+
+
 def use_token(db: Session, token: str) -> User | None:
-    row = db.execute(
-        select(ApiToken, ApiToken.last_used_at > func.now() - timedelta(minutes=1)).where(
-            ApiToken.token_hash == hash_token(token)
-        )
-    ).first()
-    if row is None:
+    record = find_token(db, token)
+    if record is None:
         return None
-    record, used_lately = row
-    if not used_lately:
+    if record.last_used_at is None or datetime.now(UTC) - record.last_used_at > _LAST_USE_STEP:
         record.last_used_at = func.now()
     return record.user
 

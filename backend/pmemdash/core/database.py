@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cache
 from typing import Annotated, Any, ClassVar
 
-from fastapi import Depends
+from fastapi import Depends, Request
 from sqlalchemy import BigInteger, DateTime, Double, Engine, Identity, MetaData, Text, create_engine, func, make_url
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
@@ -61,8 +61,10 @@ def transaction() -> Iterator[Session]:
         yield db
 
 
-def request_session() -> Iterator[Session]:
+def request_session(request: Request) -> Iterator[Session]:
     with transaction() as db:
+        if request.method == "GET":  # all its queries see one moment, whatever the workers commit meanwhile
+            db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
         yield db
 
 

@@ -7,7 +7,7 @@ later write requires that value, so a worker that lost its lease can change noth
 import uuid
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from sqlalchemy import ColumnElement, case, func, or_, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
@@ -20,6 +20,7 @@ MAX_CRASHES = 3
 _EARLY_S = 0.1  # a delayed message is timed by the worker's clock, which may run a little ahead of the database's
 _OVERDUE_S = 1
 _RESEND_S = 5
+_LONGEST_RESEND_S = 60
 
 
 class Leased:
@@ -107,12 +108,13 @@ def claim(db: Session, model: type[Row], row_id: uuid.UUID, queue: str) -> Lease
 def wake_overdue(db: Session, model: type[Leased]) -> int:
     """Make up for lost messages and dead workers. Several callers at once do no harm."""
     # A row that nobody picks up is sent less and less often, so a site with no worker does not fill Redis.
-    waited: Any = from_now(0) - model.due_at
-    rested = from_now(0) - model.resent_at > func.least(waited / 4, timedelta(seconds=60))
+    waited_s = func.extract("epoch", from_now(0) - model.due_at)
+    rested_s = func.extract("epoch", from_now(0) - model.resent_at)
+    pause_s = func.least(func.greatest(waited_s / 4, _RESEND_S), _LONGEST_RESEND_S)
     overdue = (
         select(model.id)
         .where(model.due_at < from_now(-_OVERDUE_S), _unleased(model))
-        .where(or_(model.resent_at.is_(None), (model.resent_at < from_now(-_RESEND_S)) & rested))
+        .where(or_(model.resent_at.is_(None), rested_s > pause_s))
         .with_for_update(skip_locked=True, key_share=True)
     )
     rows = db.execute(

@@ -12,12 +12,14 @@ from pydantic import Field
 from sqlalchemy.exc import DataError, IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pmemdash.core.errors import AppError
 from pmemdash.core.schemas import Output
 
 log = logging.getLogger(__name__)
 MEDIA_TYPE = "application/problem+json"
+_TOO_LARGE = "The request is too large, so nothing was stored. The limits are 1 MiB of JSON and 5 GiB an upload."
 _HTTP_CODES = {400: "bad_request", 404: "not_found", 405: "method_not_allowed", 413: "too_large"}
 
 
@@ -62,7 +64,29 @@ def _respond(status: int, code: str, detail: str, fields: Mapping[str, str] | No
     return Response(problem.model_dump_json(), status, headers, MEDIA_TYPE)
 
 
+class _TooLargeAsProblem:
+    """Starlette's body limit answers in plain text, past every exception handler."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        replaced = False
+
+        async def replacing(message: Message) -> None:
+            nonlocal replaced
+            if message.get("status") == 413 and (b"content-type", MEDIA_TYPE.encode()) not in message["headers"]:
+                replaced = True
+                await _respond(413, "too_large", _TOO_LARGE)(scope, receive, send)
+            elif not replaced:
+                await send(message)
+
+        await self.app(scope, receive, replacing)
+
+
 def install_problem_handlers(app: FastAPI) -> None:
+    app.add_middleware(_TooLargeAsProblem)
+
     @app.exception_handler(AppError)
     def refused(request: Request, error: AppError) -> Response:
         return _respond(error.status, error.code, error.detail, error.fields)

@@ -57,7 +57,6 @@ def show_run(db: Session, run: Run) -> RunDetail:
         }
         | {"labels": trials[row.trial_id].labels | row.labels, "trial": trials[row.trial_id].key}
         for row in rows
-        if row.trial_id in trials  # else it was ingested between the two queries
     ]
     with_clock = select(Series, TimeAxis.clock).join(TimeAxis).where(Series.run_id == run.id).order_by(Series.id)
     series = [series_fields(row, clock) for row, clock in db.execute(with_clock)]

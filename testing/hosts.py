@@ -1,0 +1,70 @@
+"""Registering hosts and launching on them, as a user of the API would."""
+
+import psutil
+
+from testing.waiting import eventually, finished_job, ok
+
+SMALL = {"size": "8m", "runtime": 1}
+
+
+def register(client, ssh, folder, name="lab", **fields):
+    """A host whose volume `scratch` and work folder are in `folder`. Its key is not confirmed yet."""
+    (folder / "volume").mkdir(exist_ok=True)
+    volumes = [{"name": "scratch", "path": str(folder / "volume"), "storage": "nvme"}]
+    spec = {"name": name, "ssh": ssh, "work_dir": str(folder / "work"), "volumes": volumes}
+    return ok(client.post("/hosts", json=spec | fields), 201)
+
+
+def trust(client, fingerprint, name="lab"):
+    job = finished_job(client, ok(client.post(f"/hosts/{name}/host-key/fetch"), 202))
+    assert job["status"] == "succeeded", job
+    return ok(client.post(f"/hosts/{name}/host-key/confirm", json={"fingerprint": fingerprint}))
+
+
+def checked(client, name="lab"):
+    """The host, once its jobs have ended."""
+
+    def probe():
+        host = ok(client.get(f"/hosts/{name}"))
+        return not host["checking"] and host
+
+    return eventually(probe, what="the host's check")
+
+
+def ready_host(client, sshd, folder, name="lab", **fields):
+    register(client, sshd.login, folder, name, **fields)
+    trust(client, sshd.fingerprint, name)
+    host = checked(client, name)
+    assert host["state"] == "ready", host["report"]
+    return host
+
+
+def launch(client, target="lab", repeat=1, labels=None, **params):
+    spec = {"workload": "fio", "target": target, "study": "s", "params": SMALL | params, "repeat": repeat}
+    return [run["id"] for run in ok(client.post("/runs", json=spec | {"labels": labels or {}}), 202)["runs"]]
+
+
+def processes_of(run_id):
+    """The live processes that a run started on this machine."""
+    found = []
+    for process in psutil.process_iter(["environ", "cmdline", "status"]):
+        tag = (process.info["environ"] or {}).get("PMEMDASH_COMMAND", "")
+        supervises = ".pmemdash/supervise" in (words := process.info["cmdline"] or []) and run_id in " ".join(words)
+        if (tag.startswith(run_id) or supervises) and process.info["status"] != psutil.STATUS_ZOMBIE:
+            found.append(process)
+    return found
+
+
+def artifact(client, run, name):
+    [found] = [item for item in run["artifacts"] if item["name"] == name]
+    response = client.get(f"/artifacts/{found['id']}/content")
+    assert response.status_code == 200
+    return response.content
+
+
+def values(run, metric, **labels):
+    return [
+        item["value"]
+        for item in run["measurements"]
+        if item["metric"] == metric and labels.items() <= item["labels"].items()
+    ]
