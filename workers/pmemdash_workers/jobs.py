@@ -24,7 +24,7 @@ _KINDS: dict[str, Callable[[Job], Seen]] = {"fetch_host_key": fetch_host_key, "c
 def execute(job_id: uuid.UUID, queue: str) -> None:
     with leased(Job, job_id, queue) as lease:
         if lease is None:
-            return None
+            return
         with transaction() as db:
             job = lease.lock(db)
             job.status = "running"

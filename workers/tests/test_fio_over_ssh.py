@@ -54,6 +54,7 @@ def test_a_launch_is_labelled_as_its_own_file_would_be(client, lab):
     "params",
     [
         {"ioengine": "psync", "cpus_allowed": "0"},
+        {"ioengine": "io_uring", "iodepth": 4},
         {"ioengine": "mmap", "rw": "randwrite"},
         {"ioengine": "libpmem", "rw": "randwrite", "emulate_pmem": True},
         {"ioengine": "libaio", "rw": "read", "bs": "512k", "direct": False},
