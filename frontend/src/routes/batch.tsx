@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Navigate, useParams, useSearch } from "@tanstack/react-router";
+import { useParams, useSearch } from "@tanstack/react-router";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
@@ -8,6 +8,7 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Page } from "@/components/ui/page";
+import { Redirect } from "@/components/ui/redirect";
 import { QUICK_START_VIEW } from "@/features/compare/view";
 import { BatchProgress } from "@/features/runs/progress";
 import { batchQuery } from "@/features/runs/queries";
@@ -23,7 +24,7 @@ function Batch({ batch, study, runs, endOnChart }: Schemas["BatchOut"] & { endOn
   const failed = runs.find((run) => run.status === "failed");
   const finished = runs.every(isFinished);
 
-  if (endOnChart && succeeded.length === runs.length) return <Navigate to="/compare" search={view} replace />;
+  if (endOnChart && succeeded.length === runs.length) return <Redirect to="/compare" search={view} />;
   return (
     <Page
       title={study.name}

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { Navigate, useNavigate, useSearch } from "@tanstack/react-router";
+import { useNavigate, useSearch } from "@tanstack/react-router";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Empty, Page } from "@/components/ui/page";
+import { Redirect } from "@/components/ui/redirect";
 import { Builder } from "@/features/compare/builder";
 import { AddRuns } from "@/features/runs/add-runs";
 import { studiesQuery } from "@/features/studies/queries";
@@ -14,7 +15,7 @@ function LatestStudy() {
     <Loaded query={useQuery(studiesQuery)}>
       {([latest]) =>
         latest ? (
-          <Navigate to="/compare" search={{ study: latest.name }} replace />
+          <Redirect to="/compare" search={{ study: latest.name }} />
         ) : (
           <Card>
             <Empty title="Nothing to compare yet" about="Add runs of two set-ups to one study." actions={<AddRuns />} />

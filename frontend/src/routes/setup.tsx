@@ -1,11 +1,12 @@
 import { Button, PasswordInput, Text, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Navigate, useLocation } from "@tanstack/react-router";
+import { useLocation } from "@tanstack/react-router";
 import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Form, useFields } from "@/components/ui/form";
 import { ButtonLink } from "@/components/ui/links";
+import { Redirect } from "@/components/ui/redirect";
 import { Entrance } from "@/features/accounts/entrance";
 import { authQuery, useEnter } from "@/features/accounts/queries";
 
@@ -15,7 +16,7 @@ export default function SetupPage() {
   const create = useEnter((body: Schemas["SetupIn"]) => unwrap(api.POST("/api/v1/auth/setup", { body })));
   const { values, bind, otherError } = useFields({ username: "", password: "" }, create.error);
 
-  if (auth?.user) return <Navigate to="/" replace />;
+  if (auth?.user) return <Redirect to="/" />;
   if (auth && !auth.needs_setup) {
     return (
       <Entrance title="Already set up">
@@ -38,7 +39,7 @@ export default function SetupPage() {
           />
           <PasswordInput
             label="Password"
-            description="At least 10 characters."
+            description="At least 10 characters." minLength={10}
             autoComplete="new-password"
             required
             withAsterisk={false}

@@ -1,6 +1,6 @@
 import { Stack } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useEffect, useEffectEvent } from "react";
 import type { Schemas } from "@/api/types";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Loaded } from "@/components/ui/loaded";
@@ -56,9 +56,10 @@ function Question({ view: asked, options, onChange }: Props & { options: Schemas
   const change = (changed: CompareView) => onChange({ ...view, cell: undefined, ...changed });
   // A suggestion is written into the view, so that a shared link means the same when more runs have come.
   const suggested = request !== null && requestOf(asked) === null;
+  const adopt = useEffectEvent(() => onChange(view));
   useEffect(() => {
-    if (suggested) onChange(view);
-  });
+    if (suggested) adopt();
+  }, [suggested]);
   return (
     <>
       {options.trial_count > 0 && <Controls view={view} options={options} onChange={change} />}
