@@ -123,7 +123,7 @@ $(NODE_MODULES): frontend/package.json frontend/package-lock.json | $(BACKEND)
 
 $(WEB): $(NODE_MODULES) $(WEB_SOURCES) | $(BACKEND)
 	@echo "Building the front end"
-	@$(NPM) run --silent build
+	@$(NPM) run --silent build -- --logLevel warn
 	@touch $@
 
 $(COMPOSE): SPEC := docker-compose 5.*
