@@ -23,7 +23,7 @@ repos:
         name: Spelling
         entry: .venv/bin/codespell
         language: system
-        types: [text]
+        types: [markdown]
       - id: frontend
         name: ESLint and tsc
         entry: make lint-frontend

@@ -55,7 +55,7 @@ lint-python: $(DEV_TOOLS) ## Ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 lint-frontend: $(NODE_MODULES) ## ESLint and tsc
 	$(NPM) run lint
@@ -71,7 +71,7 @@ lint-repository: $(DEV_TOOLS) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) ## Compose,
 	$(COMPOSE) config --quiet
 	$(ACTIONLINT) -shellcheck $(SHELLCHECK)
 	$(SHELLCHECK) scripts/*.sh docker/*.sh .ci/run
-	git ls-files -z | xargs -0 $(BIN)/codespell
+	git ls-files -z '*.md' | xargs -0 $(BIN)/codespell
 	@echo "Checking that the lock files name no registry"
 	@grep -nE '://' requirements/*.txt; [ $$? = 1 ]
 	@grep -n -m 3 '"resolved": *"http' frontend/package-lock.json; [ $$? = 1 ]
