@@ -1,14 +1,13 @@
 """Picks the rows of one tool in one trial so that no I/O is counted twice."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.devices import disk_of
 from pmemdash.metrics.records import Layer, Measurement
 
 _FALLBACKS: tuple[Layer, ...] = ("whole", "total", "slice", "stacked")
-_PIECE = re.compile(r"(.*\d)p\d+|(.+)-part\d+|([a-z]+)\d+|(nvme\d+)c\d+(n\d+)")  # its groups spell the disk
 _NEARLY_ALL = 0.99
 
 
@@ -94,8 +93,8 @@ def _disks_of_pieces(rows: list[Measurement]) -> dict[str, str]:
     wholes = {_device(row) for row in rows if row.layer == "whole"}
     disks = {}
     for name, layer in {(_device(row), row.layer) for row in rows}:
-        if layer == "slice" and (match := _PIECE.fullmatch(name)):
-            disks[name] = "".join(filter(None, match.groups()))
+        if layer == "slice" and (disk := disk_of(name)):
+            disks[name] = disk
         elif layer == "stacked" and name.endswith(":"):
             holders = [disk for disk in wholes if name in disk.split()]
             if len(holders) == 1:

@@ -4,7 +4,7 @@ import pytest
 
 from backend.tests.formats.reading import codes, figures, fixture, one, read, some, text_of
 from pmemdash.formats.base import ParseError
-from pmemdash.formats.devices import find_layers
+from pmemdash.metrics.devices import find_layers
 
 BANNER = "Linux 6.1.0 (example) \t2026-01-20 \t_x86_64_\t(2 CPU)\n\n"
 HEADING = "Device r/s rkB/s r_await\n"

@@ -29,7 +29,7 @@ def find_layers(names: Sequence[str], groups: Collection[str] = ()) -> dict[str,
     for name in names:
         if name in groups:
             layers[name] = "total"
-        elif parent := _parent(name):
+        elif parent := disk_of(name):
             layers[name] = "slice" if parent in present else "whole" if _DISK.fullmatch(parent) else "stacked"
         else:
             layers[name] = "whole" if _DISK.fullmatch(name) else "stacked"
@@ -40,6 +40,7 @@ def find_layers(names: Sequence[str], groups: Collection[str] = ()) -> dict[str,
     return layers
 
 
-def _parent(name: str) -> str | None:
+def disk_of(name: str) -> str | None:
+    """The device that a partition or an NVMe path belongs to."""
     match = _PARTITION.fullmatch(name) or _NVME_PATH.fullmatch(name)
     return "".join(part for part in match.groups() if part) if match else None
