@@ -30,6 +30,7 @@ export const theme = createTheme({
   },
   components: {
     InputWrapper: { defaultProps: { inputWrapperOrder: ["label", "input", "error", "description"] } },
+    Checkbox: { defaultProps: { radius: "sm" } },
     Modal: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
     Drawer: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
   },

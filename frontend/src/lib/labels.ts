@@ -53,5 +53,5 @@ export function filledPairs(pairs: Pair[]): Pair[] {
 export function repeatedKey(pairs: Pair[]): string | undefined {
   const keys = filledPairs(pairs).map(([key]) => key);
   const repeated = keys.find((key, place) => key && keys.indexOf(key) !== place);
-  return repeated && `The label ${repeated} is given twice.`;
+  return repeated && `${repeated} is given twice.`;
 }

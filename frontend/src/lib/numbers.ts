@@ -57,14 +57,27 @@ export function formatQuantity(value: number | null, unit: string, qualifiers: Q
   return sign(qualifiers) + formatNumber(value / scale.size, qualifiers.bound) + unitSuffix(scale.unit);
 }
 
-export function formatRatio(ratio: number | null, qualifiers: Qualifiers = {}): string {
-  return ratio === null ? MISSING : `${sign(qualifiers)}${formatNumber(ratio, qualifiers.bound, 4)}×`;
+export interface Ratio extends Qualifiers {
+  ratio: number | null;
+  low: number | null;
+  high: number | null;
 }
 
-/** Rounded outwards, so that it never looks narrower than it is. */
-export function formatInterval(low: number | null, high: number | null): string | null {
-  if (low === null || high === null) return null;
-  return `${formatNumber(low, "lower", 4)} to ${formatNumber(high, "upper", 4)}`;
+/** Enough digits, up to six, to keep a ratio, its limits and 1 apart. The command line's table has the same rule. */
+function ratioDigits({ ratio, low, high }: Ratio): number {
+  const marks = [...new Set([ratio, low, high, 1])].filter((mark) => mark !== null);
+  const apart = (digits: number) =>
+    new Set(marks.map((mark) => formatNumber(mark, null, digits))).size === marks.length;
+  return ((ratio ?? 0) < 1 ? [3, 4, 5] : [4, 5]).find(apart) ?? 6;
+}
+
+export function formatRatio(of: Ratio): string {
+  return of.ratio === null ? MISSING : `${sign(of)}${formatNumber(of.ratio, of.bound, ratioDigits(of))}×`;
+}
+
+export function formatInterval(of: Ratio): string | null {
+  if (of.low === null || of.high === null) return null;
+  return [of.low, of.high].map((limit) => formatNumber(limit, null, ratioDigits(of))).join(" to ");
 }
 
 export const count = (n: number, noun: string) => `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;

@@ -14,7 +14,7 @@ import { describeLogin, environmentFacts } from "@/features/hosts/facts";
 import { HostCheck } from "@/features/hosts/host-check";
 import { HostForm } from "@/features/hosts/host-form";
 import { HostKey } from "@/features/hosts/host-key";
-import { Holder, HostStatus } from "@/features/hosts/host-status";
+import { Holder, HostStatus, keyHasChanged } from "@/features/hosts/host-status";
 import { type Host, hostQuery } from "@/features/hosts/queries";
 import { Volumes } from "@/features/hosts/volumes";
 
@@ -66,7 +66,7 @@ function HostDetail({ host }: { host: Host }) {
       actions={
         <>
           {admin && ssh && <Manage host={host} />}
-          {host.state !== "needs_host_key" && target && target.volumes.length > 0 && (
+          {host.state !== "needs_host_key" && !keyHasChanged(host) && target && target.volumes.length > 0 && (
             <ButtonLink to="/launch" search={{ target: target.name }}>
               Launch here
             </ButtonLink>

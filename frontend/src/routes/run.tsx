@@ -33,7 +33,7 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
         <Group gap="md">
           <RunStatus run={run} />
           <TextLink to="/runs" search={{ study: run.study.name }}>
-            {run.study.name}
+            Study: {run.study.name}
           </TextLink>
           <Age of={run.created_at} />
         </Group>
@@ -47,7 +47,7 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
         />
       )}
       {isChanging(run) && <RunProgress run={run} />}
-      <Findings findings={run.findings} />
+      <Findings findings={run.findings.filter((finding) => finding.message !== run.failure?.message)} />
       {hasResults ? <Results run={run} /> : log}
       {run.series.length > 0 && <SeriesSection run={run} />}
       {run.artifacts.length > 0 && <RawFiles run={run} />}

@@ -39,7 +39,8 @@ export default function SetupPage() {
           />
           <PasswordInput
             label="Password"
-            description="At least 10 characters." minLength={10}
+            description="At least 10 characters."
+            minLength={10}
             autoComplete="new-password"
             required
             withAsterisk={false}

@@ -47,8 +47,9 @@ export function barFigure({ groups, axis, line }: BarChart, ink: Ink, width: num
   const note = { showarrow: false, xanchor: "left" } as const;
   const nameLength = roomy ? 24 : 11;
   const left =
-    14 +
-    LETTER * Math.min(Math.max(3, ...groups.flatMap((group) => group.bars.map((bar) => bar.name.length))), nameLength);
+    18 +
+    (LETTER + 1) *
+      Math.min(Math.max(3, ...groups.flatMap((group) => group.bars.map((bar) => bar.name.length))), nameLength);
   let y = 0;
   for (const group of groups) {
     if (group.name) {

@@ -29,7 +29,13 @@ function escaped<T>(value: T, isText = false): T {
 }
 
 export function forPlotly({ data, layout }: Figure, ink: Ink, width: number): Figure {
-  const axis = { gridcolor: ink.grid, zerolinecolor: ink.grid, automargin: true, title: { standoff: 10 } };
+  const axis = {
+    gridcolor: ink.grid,
+    zerolinecolor: ink.grid,
+    automargin: true,
+    ticklabelstandoff: 4,
+    title: { standoff: 10, font: { size: 12 } },
+  };
   const look: Partial<Layout> = {
     font: { family: FONT, size: 12, color: ink.dimmed },
     paper_bgcolor: ink.paper,
@@ -38,10 +44,11 @@ export function forPlotly({ data, layout }: Figure, ink: Ink, width: number): Fi
     xaxis: axis,
     yaxis: axis,
     hoverlabel: { bgcolor: ink.paper, bordercolor: ink.dimmed, align: "left", font: { family: FONT, color: ink.text } },
-    legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
     modebar: { bgcolor: "rgba(0,0,0,0)", color: ink.dimmed, activecolor: ink.text },
   };
-  return { data: escaped(data), layout: { template: { layout: look }, width, ...escaped(layout) } };
+  // Plotly places a legend without regard to the template.
+  const legend = { orientation: "h", x: 0, y: 1.04, yanchor: "bottom" } as const;
+  return { data: escaped(data), layout: { template: { layout: look }, width, legend, ...escaped(layout) } };
 }
 
 /** An axis for values in a base unit. Divide them by `size` to plot them. */

@@ -42,7 +42,9 @@ export function DataTable<Row>({ name, rows, columns, rowKey, pageSize = 50, sea
     w: column.width,
     miw: column.minWidth,
     visibleFrom: column.wide ? "sm" : undefined,
-    style: column.numeric ? ({ textAlign: "right", whiteSpace: "nowrap" } as const) : undefined,
+    style: column.numeric
+      ? ({ textAlign: "right", whiteSpace: "nowrap", fontVariantNumeric: "tabular-nums" } as const)
+      : undefined,
   });
 
   return (

@@ -10,6 +10,7 @@ import { flags, shellCommand } from "@/lib/shell";
 import { ComparisonFigure } from "./comparison-figure";
 import { Controls } from "./controls";
 import { comparisonQuery, optionsQuery } from "./queries";
+import { Unfinished } from "./unfinished";
 import { type CompareView, complete, requestOf, scopeOf } from "./view";
 
 interface Props {
@@ -63,6 +64,7 @@ function Question({ view: asked, options, onChange }: Props & { options: Schemas
   return (
     <>
       {options.trial_count > 0 && <Controls view={view} options={options} onChange={change} />}
+      <Unfinished view={view} />
       {request ? (
         <Answer request={request} view={view} onChange={change} />
       ) : (

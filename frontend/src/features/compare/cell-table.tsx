@@ -62,7 +62,7 @@ export function CellTable({ rows, comparison: { by, metric }, onOpen }: Props) {
           title: "95% interval",
           minWidth: 140,
           width: 260,
-          cell: (row) => formatInterval(row.low, row.high) ?? <Aside>{row.reason}</Aside>,
+          cell: (row) => formatInterval(row) ?? <Aside>{row.reason}</Aside>,
         },
         {
           title: "Value",

@@ -20,7 +20,7 @@ export function rowsOf({ cells, totals }: Schemas["Comparison"]): Row[] {
 }
 
 export const ratioText = (cell: Cell) =>
-  formatRatio(cell.ratio, { bound: cell.bound, approximate: cell.side.approximate || cell.baseline_side.approximate });
+  formatRatio({ ...cell, approximate: cell.side.approximate || cell.baseline_side.approximate });
 
 /** The names of the baseline, which can differ between cases: PMEM in one, vPMEM in another. */
 export const baselineName = (rows: Cell[]) => [...new Set(rows.map((row) => row.baseline_side.name))].join(" / ");

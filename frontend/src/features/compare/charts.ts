@@ -42,7 +42,7 @@ function ratios(comparison: Comparison): Draw {
   const rows = rowsOf(comparison);
   const baseline = shorten(baselineName(rows), 24);
   function bar(row: Row): Bar {
-    const interval = formatInterval(row.low, row.high);
+    const interval = formatInterval(row);
     // A trial stands at its value over the baseline's mean, which needs both to be exact.
     const points = (side: Side) => (row.ratio === null || row.bound ? [] : trialPoints(side, unit, row.baseline_value));
     return {

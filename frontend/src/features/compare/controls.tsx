@@ -46,7 +46,7 @@ export function Controls({ view, options, onChange }: Props) {
 
   return (
     <Card>
-      <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="sm" verticalSpacing="xs">
+      <SimpleGrid cols={3} spacing={{ base: 6, sm: "sm" }}>
         <NativeSelect
           label="Metric"
           {...one(

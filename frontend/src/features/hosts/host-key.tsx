@@ -7,9 +7,13 @@ import { Callout, ErrorCallout, FailureCallout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Facts, Status } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
+import { keyHasChanged } from "./host-status";
 import { type Host, useJob } from "./queries";
 
 const VERIFY = 'for key in /etc/ssh/ssh_host_*_key.pub; do ssh-keygen -lf "$key"; done';
+
+const fetchKey = (host: Host) =>
+  unwrap(api.POST("/api/v1/hosts/{host}/host-key/fetch", { params: { path: { host: host.id } } }));
 
 function Offer({ host, offered }: { host: Host; offered: Schemas["OfferedKey"] }) {
   const admin = useIsAdmin();
@@ -25,6 +29,7 @@ function Offer({ host, offered }: { host: Host; offered: Schemas["OfferedKey"] }
       ),
     ["hosts"],
   );
+  const again = useJob(() => fetchKey(host));
   const address = (hop === "jump" ? host.ssh?.jump : host.ssh)?.address;
   const owner = hop === "jump" ? `the jump host ${address}` : host.name;
   const round = host.ssh?.jump ? ` (${hop === "jump" ? 1 : 2} of 2)` : "";
@@ -66,7 +71,8 @@ function Offer({ host, offered }: { host: Host; offered: Schemas["OfferedKey"] }
           onChange={(event) => setVerified(event.target.checked)}
         />
       )}
-      <ErrorCallout error={confirm.error} />
+      <ErrorCallout error={confirm.error ?? again.error} />
+      {again.failure && <FailureCallout title="The host key could not be fetched" failure={again.failure} />}
       {admin && (
         <Group>
           <Button
@@ -77,22 +83,29 @@ function Offer({ host, offered }: { host: Host; offered: Schemas["OfferedKey"] }
           >
             {replaces ? "Trust the new key" : "It matches: trust this key"}
           </Button>
+          <Button variant="default" loading={again.busy} onClick={() => again.start()}>
+            Fetch again
+          </Button>
         </Group>
       )}
     </Callout>
   );
 }
 
-const fetchKey = (host: Host) =>
-  unwrap(api.POST("/api/v1/hosts/{host}/host-key/fetch", { params: { path: { host: host.id } } }));
-
 function Fetch({ host }: { host: Host }) {
-  const { start, busy, error, failure } = useJob(() => fetchKey(host));
+  const { start, busy, error, failure, result } = useJob(() => fetchKey(host));
   const started = useRef(false);
   useEffect(() => {
     if (!started.current) start();
     started.current = true;
   }, [start]);
+  if (result?.fingerprint && result.fingerprint === host.ssh?.host_key?.fingerprint) {
+    return (
+      <Callout tone="warning">
+        At the last check this host offered another key. It now offers the pinned one. Check it again.
+      </Callout>
+    );
+  }
   if (!error && (busy || !failure)) {
     return (
       <Callout tone="info">
@@ -119,7 +132,7 @@ export function HostKey({ host }: { host: Host }) {
   const admin = useIsAdmin();
   if (host.offered_key)
     return <Offer key={host.offered_key.fingerprint + host.offered_key.hop} host={host} offered={host.offered_key} />;
-  if (host.state !== "needs_host_key") return null;
+  if (host.state !== "needs_host_key" && !keyHasChanged(host)) return null;
   if (!admin) return <Callout tone="warning">An admin must confirm this host's key before it takes runs.</Callout>;
   return <Fetch key={JSON.stringify(host.ssh)} host={host} />;
 }

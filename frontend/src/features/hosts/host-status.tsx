@@ -10,8 +10,11 @@ const STATES: Record<Host["state"], [Look, string]> = {
   unreachable: ["error", "Unreachable"],
 };
 
+export const keyHasChanged = (host: Host) =>
+  Boolean(host.offered_key?.replaces) || host.report?.failure?.code === "host_key_changed";
+
 export function HostStatus({ host }: { host: Host }) {
-  if (host.offered_key?.replaces) return <Status look="error">Host key changed</Status>;
+  if (keyHasChanged(host)) return <Status look="error">Host key changed</Status>;
   if (host.checking) return <Status look="busy">Checking</Status>;
   const [look, name] = STATES[host.state];
   return <Status look={look}>{name}</Status>;

@@ -45,7 +45,7 @@ export function useJob(begin: () => Promise<Schemas["JobOut"]>) {
   return {
     start: started.mutate,
     busy: started.isPending || (id !== undefined && !over),
-    succeeded: job.data?.status === "succeeded",
+    result: job.data?.result,
     error: started.error ?? job.error,
     failure: job.data?.failure,
   };

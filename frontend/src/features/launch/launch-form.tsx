@@ -8,6 +8,7 @@ import { Form } from "@/components/ui/form";
 import { IconPlayerPlay } from "@/components/ui/icons";
 import { Folded, Section } from "@/components/ui/page";
 import { PairsInput } from "@/components/ui/pairs-input";
+import { LABELS } from "@/features/runs/pair-kinds";
 import { StudyInput } from "@/features/studies/study-inputs";
 import { filledPairs, repeatedKey, splitPair, valueName } from "@/lib/labels";
 import { count } from "@/lib/numbers";
@@ -29,7 +30,9 @@ const asRecord = (pairs: string[] = []) => Object.fromEntries(pairs.map(splitPai
 
 export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
   const [workloadName, setWorkload] = useState(initial.workload ?? workloads[0]?.name ?? "");
-  const [targetName, setTarget] = useState(initial.target ?? targets[0]?.name ?? "");
+  const [targetName, setTarget] = useState(
+    initial.target ?? (targets.find((one) => one.volumes.length) ?? targets[0])?.name ?? "",
+  );
   const [volumes, setVolumes] = useState(asRecord(initial.volume));
   const [values, setValues] = useState(asRecord(initial.param));
   const [labels, setLabels] = useState(initial.label?.map(splitPair) ?? []);
@@ -118,9 +121,7 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
                 />
               </SimpleGrid>
               <PairsInput
-                noun="label"
-                label="Labels"
-                examples={["build", "8.0u3"]}
+                {...LABELS}
                 value={labels}
                 onChange={setLabels}
                 error={repeatedKey(labels) ?? errors.labels}

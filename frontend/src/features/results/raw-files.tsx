@@ -4,10 +4,13 @@ import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout, Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
+import { EditPairs } from "@/components/ui/edit-pairs";
 import { IconDownload } from "@/components/ui/icons";
 import { Section } from "@/components/ui/page";
 import { Aside, Status } from "@/components/ui/values";
+import { HINTS } from "@/features/runs/pair-kinds";
 import { isChanging } from "@/features/runs/status";
+import type { Pair } from "@/lib/labels";
 import { formatQuantity } from "@/lib/numbers";
 
 type File = Schemas["ArtifactOut"];
@@ -18,6 +21,19 @@ function Outcome({ file }: { file: File }) {
   if (file.error) return <Status look="error">Unreadable</Status>;
   if (file.format) return <Status look={file.warnings.length ? "warning" : "good"}>{file.format}</Status>;
   return <Aside>{file.purpose === "result" ? "not read yet" : "only kept"}</Aside>;
+}
+
+function Hints({ file }: { file: File }) {
+  const params = { path: { artifact_id: file.id } };
+  const save = useAction(
+    (pairs: Pair[]) =>
+      unwrap(api.PATCH("/api/v1/artifacts/{artifact_id}", { params, body: { hints: Object.fromEntries(pairs) } })),
+    ["runs"],
+  );
+  const given = Object.entries(file.hints).flatMap(([name, value]): Pair[] =>
+    value === null ? [] : [[name, String(value)]],
+  );
+  return <EditPairs {...HINTS} label={`Hints for ${file.name}`} button="Hints" value={given} action={save} />;
 }
 
 /** Raw files, with what the parser made of each. Those in trouble come first. */
@@ -52,8 +68,9 @@ export function FileTable({ files }: { files: File[] }) {
             </Stack>
           ),
         },
-        { title: "Read as", cell: (file) => <Outcome file={file} /> },
-        { title: "Size", numeric: true, wide: true, cell: (file) => formatQuantity(file.size_bytes, "B") },
+        { title: "Read as", width: 130, cell: (file) => <Outcome file={file} /> },
+        { title: "Size", width: 90, numeric: true, wide: true, cell: (file) => formatQuantity(file.size_bytes, "B") },
+        { title: "Hints", header: null, width: 64, cell: (file) => file.purpose === "result" && <Hints file={file} /> },
         {
           title: "Download",
           header: null,

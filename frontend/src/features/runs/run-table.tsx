@@ -22,7 +22,7 @@ function Tick({ runs, name, ids, onChange }: { runs: Run[]; name: string } & Non
   return (
     <Checkbox
       size="xs"
-      radius="sm"
+
       aria-label={name}
       checked={ticked === runs.length}
       indeterminate={ticked > 0 && ticked < runs.length}

@@ -33,6 +33,7 @@ export function StudySelect({ value, onChange, none }: Props) {
   return (
     <NativeSelect
       aria-label="Study"
+      maw={280}
       data={[{ value: "", label: none }, ...names]}
       value={chosen ?? ""}
       onChange={(event) => onChange(event.target.value || undefined)}

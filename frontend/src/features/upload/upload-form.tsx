@@ -8,6 +8,7 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { Form, useFields } from "@/components/ui/form";
 import { Folded, Section } from "@/components/ui/page";
 import { PairsInput } from "@/components/ui/pairs-input";
+import { HINTS, LABELS, ROLES } from "@/features/runs/pair-kinds";
 import { StudyInput } from "@/features/studies/study-inputs";
 import { filledPairs, joinPair, type Pair, PLATFORMS, STORAGE_KINDS } from "@/lib/labels";
 import { count } from "@/lib/numbers";
@@ -67,22 +68,13 @@ export function UploadForm({
               <Autocomplete label="Storage" placeholder="nvme, pmem, …" data={STORAGE_KINDS} {...bind("storage")} />
             </SimpleGrid>
             <PairsInput
-              noun="label"
+              {...LABELS}
               label="More labels"
-              examples={["build", "8.0u3"]}
               value={labels}
               onChange={setLabels}
               error={fieldErrors(upload.error).label}
             />
-            <PairsInput
-              noun="role"
-              label="Device roles"
-              description="For iostat and perfmon: which devices hold data and which the log. The first match wins."
-              parts={["device", "role"]}
-              examples={["nvme0*", "data"]}
-              value={roles}
-              onChange={setRoles}
-            />
+            <PairsInput {...ROLES} value={roles} onChange={setRoles} />
             <Radio.Group label="Make" {...bind("each")}>
               <Group mt={6}>
                 <Radio value="false" label="One run of all files" />
@@ -96,14 +88,7 @@ export function UploadForm({
                 description="Counted from the start of each file. It keeps warm-up out of the means."
                 {...bind("window")}
               />
-              <PairsInput
-                noun="hint"
-                label="Hints"
-                description="What the files do not say: zone, date_order, interval, decimal or encoding."
-                examples={["zone", "Europe/Berlin"]}
-                value={hints}
-                onChange={setHints}
-              />
+              <PairsInput {...HINTS} value={hints} onChange={setHints} />
             </Folded>
             <ErrorCallout error={upload.error} />
             {upload.isPending && <Progress aria-label="Upload progress" value={Math.round(sent * 100)} />}

@@ -17,7 +17,18 @@ const RUNS_A_PAGE = 5;
 
 function RunFiles({ id }: { id: string }) {
   const run = useQuery(runQuery(id));
-  return <Loaded query={run}>{({ artifacts }) => <FileTable files={artifacts} />}</Loaded>;
+  return (
+    <Loaded query={run}>
+      {({ artifacts, findings }) => (
+        <>
+          <Findings
+            findings={findings.filter((finding) => !artifacts.some((file) => file.error === finding.message))}
+          />
+          <FileTable files={artifacts} />
+        </>
+      )}
+    </Loaded>
+  );
 }
 
 function Runs({ runs }: { runs: Schemas["RunSummary"][] }) {
@@ -27,7 +38,7 @@ function Runs({ runs }: { runs: Schemas["RunSummary"][] }) {
     <>
       <BatchProgress runs={runs} />
       {failedFirst.slice((page - 1) * RUNS_A_PAGE, page * RUNS_A_PAGE).map((run) => (
-        <Stack key={run.id} gap="xs">
+        <Stack key={run.id} gap={4} p="sm" bdrs="md" bd="1px solid var(--line)">
           <Group justify="space-between">
             <TextLink
               to="/runs/$run"
@@ -39,7 +50,7 @@ function Runs({ runs }: { runs: Schemas["RunSummary"][] }) {
             </TextLink>
             <RunStatus run={run} />
           </Group>
-          <Findings findings={run.findings} />
+
           {isFinished(run) && <RunFiles id={run.id} />}
         </Stack>
       ))}

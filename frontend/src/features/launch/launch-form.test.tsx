@@ -1,0 +1,78 @@
+import { screen, waitFor } from "@testing-library/react";
+import { http, HttpResponse } from "msw";
+import { beforeEach, expect, test, vi } from "vitest";
+import type { Schemas } from "@/api/types";
+import { show } from "@/testing/render";
+import { problem, server } from "@/testing/server";
+import { LaunchForm } from "./launch-form";
+
+const orNull = (kind: object) => ({ anyOf: [kind, { type: "null" }], default: null });
+const workload = {
+  name: "fio",
+  title: "fio",
+  description: "",
+  volume_roles: ["data"],
+  params_schema: {
+    $defs: { Engine: { enum: ["psync", "libpmem"] } },
+    properties: {
+      ioengine: { title: "Engine", ...orNull({ $ref: "#/$defs/Engine" }) },
+      direct: { title: "Direct", ...orNull({ type: "boolean" }) },
+      users: { title: "Users", ...orNull({ type: "integer" }) },
+      node: { title: "Node", advanced: true, ...orNull({ type: "integer" }) },
+    },
+  },
+};
+const target = {
+  name: "db",
+  facts: { fio_engines: ["psync"] },
+  volumes: [{ name: "ssd", storage: "nvme", is_default: true }],
+} as Schemas["TargetOut"];
+const launched = vi.fn();
+const open = (initial = {}) =>
+  show(
+    <LaunchForm workloads={[workload]} targets={[target]} initial={{ study: "s", ...initial }} onLaunched={vi.fn()} />,
+  );
+
+beforeEach(() => {
+  launched.mockClear();
+  server.use(
+    http.get("/api/v1/studies", () => HttpResponse.json({ items: [], next_cursor: null })),
+    http.post<never, Schemas["PreviewIn"]>("/api/v1/runs/preview", async ({ request }) =>
+      (await request.json()).params?.users === "0"
+        ? problem(422, "bad_parameters", "users: too few", { "params.users": "too few" })
+        : HttpResponse.json({ params: { users: 16 }, labels: {}, files: {}, findings: [], expected_s: 90 }),
+    ),
+    http.post("/api/v1/runs", async ({ request }) => HttpResponse.json(launched(await request.json()) ?? {})),
+  );
+});
+
+test("the form follows the schema, the target and the preview", async () => {
+  const { user } = open();
+  const users = screen.getByLabelText(/Users/);
+  await waitFor(() => expect(users).toHaveAttribute("placeholder", "16"));
+  expect(screen.getByText("libpmem (not on this target)")).toBeDisabled();
+  expect(screen.getByLabelText(/Node/)).not.toBeVisible();
+  await user.type(users, "0");
+  await waitFor(() => expect(users).toHaveAccessibleDescription("too few"));
+});
+
+test("only what was entered is sent, and off is not taken for empty", async () => {
+  const { user } = open({ param: ["users="] });
+  await user.selectOptions(screen.getByLabelText(/Direct/), "off");
+  await user.click(screen.getByText("Launch 3 runs"));
+  await waitFor(() => expect(launched).toHaveBeenCalled());
+  expect(launched).toHaveBeenCalledWith({
+    workload: "fio",
+    target: "db",
+    study: "s",
+    volumes: { data: "ssd" },
+    params: { direct: "false" },
+    labels: {},
+    repeat: 3,
+  });
+});
+
+test("a volume that the target lacks is not swapped for its default", () => {
+  open({ volume: ["data=gone"] });
+  expect(screen.getByLabelText("Volume")).toHaveValue("gone");
+});
