@@ -8,7 +8,9 @@ import { join } from "node:path";
 export default async function startInstance() {
   const folder = mkdtempSync(join(tmpdir(), "pmemdash-e2e-"));
   chmodSync(folder, 0o755); // under root, PostgreSQL runs as another user
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("PMEMDASH_")));
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(PMEMDASH_|FORCE_COLOR)/.test(name)),
+  );
   const up = spawn("../.venv/bin/pmemdash", ["up", "--data-dir", join(folder, "data"), "--port", "0"], { env });
   const exited = once(up, "exit");
   async function stop() {

@@ -49,6 +49,7 @@ export function FileTable({ files }: { files: File[] }) {
       columns={[
         {
           title: "File",
+          minWidth: 190,
           cell: (file) => (
             <Stack gap={2} style={{ overflowWrap: "anywhere" }}>
               <Anchor href={fileUrl(file.id, true)} target="_blank" w="fit-content" title={`SHA-256 ${file.sha256}`}>

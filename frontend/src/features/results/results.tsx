@@ -118,7 +118,10 @@ export function Results({ run }: { run: Run }) {
     ].join(" · "),
   }));
   return (
-    <Section title="Results">
+    <Section
+      title="Results"
+      about={run.status !== "succeeded" && "This run has not succeeded, so these figures are in no comparison."}
+    >
       {headline && (
         <div>
           <Text fz={30} fw={650} lh={1.15} lts="-0.02em">

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Schemas } from "@/api/types";
 import { INKS } from "@/components/charts/figure";
-import { seriesFigure, windowSpans } from "./series-figure";
+import { seriesFigure, timelineOf } from "./series-figure";
 
 const series = {
   clock: "utc",
@@ -15,17 +15,23 @@ const series = {
 } as Schemas["SeriesData"];
 
 test("a window is placed on the chart's own axis", () => {
-  expect(windowSpans([{ clock: "utc", start: 1001, end: 1003 }], [series])).toEqual([[1, 3]]);
-  expect(windowSpans([{ clock: "elapsed", start: 1, end: 2 }], [series])).toEqual([[1, 2]]);
+  expect(timelineOf([{ clock: "utc", start: 1001, end: 1003 }], [series])).toMatchObject({
+    origin: 1001,
+    spans: [[0, 2]],
+  });
+  expect(timelineOf([{ clock: "elapsed", start: 1, end: 2 }], [series])).toMatchObject({
+    origin: 1001,
+    spans: [[0, 1]],
+  });
 });
 
 test("a window that cannot be placed is not drawn", () => {
-  expect(windowSpans([{ clock: "local", start: 1001, end: 1003 }], [series])).toEqual([]);
-  expect(windowSpans([{ clock: "elapsed", start: 1, end: 2 }], [series, { ...series, start: 1300 }])).toEqual([]);
+  expect(timelineOf([{ clock: "local", start: 1001, end: 1003 }], [series]).spans).toEqual([]);
+  expect(timelineOf([{ clock: "elapsed", start: 1, end: 2 }], [series, { ...series, start: 1300 }]).spans).toEqual([]);
 });
 
 test("samples are plotted in the axis's unit, and a missing one stays a gap", () => {
-  const { data, layout } = seriesFigure([series], [], INKS.light);
+  const { data, layout } = seriesFigure([series], timelineOf([], [series]), INKS.light);
   expect(layout.yaxis?.ticksuffix).toBe(" µs");
   expect(data[0]).toMatchObject({ x: [1, 2, 3], y: [expect.closeTo(100), null, expect.closeTo(200)] });
 });

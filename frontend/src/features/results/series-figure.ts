@@ -13,23 +13,37 @@ export const seriesName = ({ labels }: Pick<Series, "labels">) =>
     .join(" ") || "all";
 
 const startOf = (series: Series) => series.start ?? series.times[0] ?? 0;
-const originOf = (series: Series[]) => (series[0]?.clock.match(/utc|local/) ? Math.min(...series.map(startOf)) : 0);
 
-/** Where the windows lie on the chart of series that share a clock. One that cannot be placed for sure is left out. */
-export function windowSpans(windows: Schemas["Window"][], series: Series[]): Span[] {
-  const origin = originOf(series);
-  const clock = series[0]?.clock;
-  // An elapsed window counts from the start of each file, so it is one span only if they start together.
-  const together = series.every((one) => Math.abs(startOf(one) - origin) <= 1);
-  const spans = windows.flatMap((window): Span[] => {
-    if (window.clock === clock) return [[window.start - origin, window.end - origin]];
-    return window.clock === "elapsed" && clock !== "sample" && together ? [[window.start, window.end]] : [];
-  });
-  return [...new Map(spans.map((span) => [String(span), span])).values()];
+export interface Timeline {
+  /** The time on the series' clock that the chart calls zero. */
+  origin: number;
+  title: string;
+  /** The windows, on the chart's axis. One that cannot be placed for sure is left out. */
+  spans: Span[];
 }
 
-export function seriesFigure(series: Series[], spans: Span[], ink: Ink): Figure {
-  const origin = originOf(series);
+/** For series that share a clock. Zero is the start of the first window, so that the charts of a run line up. */
+export function timelineOf(windows: Schemas["Window"][], series: Series[]): Timeline {
+  const clock = series[0]?.clock;
+  const start = clock === "utc" || clock === "local" ? Math.min(...series.map(startOf)) : 0;
+  // An elapsed window counts from the start of each file, so it is one span only if they start together.
+  const together = clock !== "sample" && series.every((one) => Math.abs(startOf(one) - start) <= 1);
+  const placed = windows.flatMap((window): Span[] => {
+    if (window.clock === clock) return [[window.start, window.end]];
+    return window.clock === "elapsed" && together ? [[start + window.start, start + window.end]] : [];
+  });
+  const fromWindow = placed.length > 0 && clock !== "sample";
+  const origin = fromWindow ? Math.min(...placed.map(([from]) => from)) : start;
+  return {
+    origin,
+    title: clock === "sample" ? "Sample" : `Seconds from the start of the ${fromWindow ? "window" : "recording"}`,
+    spans: [
+      ...new Map(placed.map(([from, to]): [string, Span] => [`${from} ${to}`, [from - origin, to - origin]])).values(),
+    ],
+  };
+}
+
+export function seriesFigure(series: Series[], { origin, title, spans }: Timeline, ink: Ink): Figure {
   const largest = Math.max(...series.map((one) => Math.max(Math.abs(one.max ?? 0), Math.abs(one.min ?? 0))));
   const { size, axis } = unitAxis(largest, series[0]?.unit ?? "");
   const numbered = series[0]?.clock === "sample";
@@ -52,7 +66,7 @@ export function seriesFigure(series: Series[], spans: Span[], ink: Ink): Figure 
       height: 250,
       showlegend: true,
       hovermode: "closest",
-      xaxis: { title: { text: numbered ? "Sample" : "Seconds from the start" }, showgrid: false, rangemode: "tozero" },
+      xaxis: { title: { text: title }, showgrid: false, rangemode: "tozero" },
       yaxis: axis,
       shapes: spans.map(([x0, x1]) => ({
         type: "rect",

@@ -9,7 +9,7 @@ import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { metricPlace, metricTitle } from "./metrics";
-import { seriesFigure, seriesName, windowSpans } from "./series-figure";
+import { seriesFigure, seriesName, timelineOf } from "./series-figure";
 
 type Run = Schemas["RunDetail"];
 
@@ -49,13 +49,13 @@ function firstLines({ series }: Chart): string[] {
 
 function Lines({ name, series, trials }: { name: string; series: Schemas["SeriesData"][]; trials: Run["trials"] }) {
   const windows = useMemo(() => trials.flatMap((trial) => trial.window ?? []), [trials]);
-  const spans = useMemo(() => windowSpans(windows, series), [windows, series]);
-  const draw: Draw = useCallback(({ ink }) => seriesFigure(series, spans, ink), [series, spans]);
+  const timeline = useMemo(() => timelineOf(windows, series), [windows, series]);
+  const draw: Draw = useCallback(({ ink }) => seriesFigure(series, timeline, ink), [series, timeline]);
   return (
     <>
       <Plot name={name} draw={draw} />
       <Aside>
-        {spans.length
+        {timeline.spans.length
           ? "Shaded: the measurement window."
           : windows.length
             ? "The measurement window is on another clock, so it is not marked."

@@ -33,6 +33,7 @@ export function Shell() {
     <AppShell
       header={{ height: { base: 52, sm: 0 } }}
       navbar={{ width: 208, breakpoint: "sm", collapsed: { mobile: !menuOpen } }}
+      transitionDuration={0}
       padding={{ base: "sm", sm: "xl" }}
       style={{ "--app-shell-border-color": "var(--line)" }}
     >
