@@ -7,7 +7,7 @@ import re
 
 import numpy as np
 
-from pmemdash.formats import devices, sysstat
+from pmemdash.formats import sysstat
 from pmemdash.formats.base import Parsed
 from pmemdash.formats.documents import mapping, mappings
 from pmemdash.formats.iostat_columns import DEVICE_COLUMNS, MERGES
@@ -15,6 +15,7 @@ from pmemdash.formats.iostat_text import TextScanner
 from pmemdash.formats.report_tables import Grid, to_grids
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.sysstat import ALL_CPUS, CPU_COLUMNS, Mask, Reports
+from pmemdash.metrics import devices
 from pmemdash.metrics.records import Floats, Series, TimeAxis
 
 _Grids = dict[tuple[str, str | None], Grid]
