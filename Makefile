@@ -6,6 +6,8 @@ MAKEFLAGS += --no-print-directory
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 NPM := cd frontend && ../$(BIN)/python ../scripts/npm.py
+# A background job inherits an ignored SIGINT, which would stall the tests of Ctrl-C.
+PYTEST := env --default-signal=INT $(BIN)/pytest
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --custom-compile-command "make lock"
 
 # Each of these files stands for a step that is done, so a step runs again only when its inputs change.
@@ -33,15 +35,15 @@ run: install ## Install what is needed and start pmemdash (ARGS="--port 9000")
 install: $(BACKEND) $(WEB) ## Install into .venv and build the front end
 
 dev: $(DEV_TOOLS) $(WEB) ## Start with live reload on port 5173, with data in .dev
-	@exec scripts/dev.sh $(ARGS)
+	@exec scripts/dev.sh
 
 test: test-python test-frontend test-e2e ## Install what is needed and run every test
 
 test-quick: $(DEV_TOOLS) ## The Python tests that start no worker or host (ARGS="-k fio")
-	$(BIN)/pytest -m "not slow" $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
 
 test-python: $(DEV_TOOLS) $(WEB) system-packages ## pytest, on real PostgreSQL, Redis, Celery, sshd and fio
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 test-frontend: $(BACKEND) $(NODE_MODULES) ## Vitest
 	$(NPM) run test

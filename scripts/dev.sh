@@ -1,5 +1,6 @@
 #!/bin/sh
 # Runs `pmemdash up` with an API that reloads, and Vite's development server in front of it.
+# PMEMDASH_PORT moves the API, and Vite follows it.
 set -eu
 export PMEMDASH_RELOAD=1 PMEMDASH_DATA_DIR="${PMEMDASH_DATA_DIR:-$PWD/.dev}"
 export PMEMDASH_PUBLIC_URL="${PMEMDASH_PUBLIC_URL:-http://127.0.0.1:5173}"
@@ -8,7 +9,7 @@ export PMEMDASH_PUBLIC_URL="${PMEMDASH_PUBLIC_URL:-http://127.0.0.1:5173}"
 (cd frontend && exec setsid ../.venv/bin/python ../scripts/npm.py run --silent dev -- \
     --host 127.0.0.1 --port 5173 --strictPort --clearScreen false) &
 vite=$!
-.venv/bin/pmemdash up "$@" &
+.venv/bin/pmemdash up &
 up=$!
 
 trap 'kill -TERM "$up" 2>/dev/null || true' INT TERM HUP
