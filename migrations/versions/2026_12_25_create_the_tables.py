@@ -255,6 +255,7 @@ def upgrade() -> None:
         sa.Column("findings", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("invalid_reason", sa.Text(), nullable=True),
         sa.Column("measured_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("fingerprint", sa.Text(), nullable=True),
         sa.Column("user_labels", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("user_window", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
         sa.Column("excluded_reason", sa.Text(), nullable=True),
@@ -263,6 +264,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_trial")),
         sa.UniqueConstraint("run_id", "key", name=op.f("uq_trial_run_id_key")),
     )
+    op.create_index(op.f("ix_trial_fingerprint"), "trial", ["fingerprint"], unique=False)
     op.create_table(
         "artifact_chunk",
         sa.Column("artifact_id", sa.Uuid(), nullable=False),

@@ -2,14 +2,21 @@ import uuid
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field, SecretStr, StringConstraints
+from pydantic import AfterValidator, Field, SecretStr, StringConstraints
 
 from pmemdash.core.schemas import Input, Line, Output
 
+MIN_PASSWORD_LENGTH = 10
 Role = Literal["viewer", "member", "admin"]
 Username = Annotated[
     str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=200, pattern=r"^[\w.@+-]+$")
 ]
+
+
+def _long_enough(password: SecretStr) -> SecretStr:
+    if len(password) < MIN_PASSWORD_LENGTH:
+        raise ValueError(f"use at least {MIN_PASSWORD_LENGTH} characters")
+    return password
 
 
 class UserOut(Output):
@@ -32,7 +39,7 @@ class SignInIn(Input):
 class SetupIn(Input):
     token: SecretStr = Field(max_length=200, description="From the one-time link.")
     username: Username = Field(description="Letters, digits and . _ @ + -; a mail address will do.")
-    password: SecretStr = Field(min_length=10, max_length=1000)
+    password: Annotated[SecretStr, AfterValidator(_long_enough)] = Field(max_length=1000)
 
 
 class TokenIn(Input):

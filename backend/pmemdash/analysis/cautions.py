@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pmemdash.analysis.cells import Table
 from pmemdash.analysis.documents import LeftOut, LeftOutCode, Side
 from pmemdash.analysis.grouping import Group, Grouping
-from pmemdash.analysis.inputs import Question
+from pmemdash.analysis.inputs import Question, Trial
 from pmemdash.analysis.naming import count, in_order, listing, sorted_values
 from pmemdash.analysis.selection import Selection
 from pmemdash.metrics.catalogue import Metric
@@ -71,14 +71,18 @@ def _mixed_builds(work: Working) -> Iterator[Finding]:
         yield Finding("mixed_builds", "warning", message)
 
 
-def _interrupted(work: Working) -> Iterator[Finding]:
-    trials = {one.sample.trial for group in work.grouping.groups for one in group.readings}
-    if stopped := [trial for trial in trials if trial.interrupted]:
-        message = (
-            f"The figures include {count(len(stopped), 'interrupted trial')}, in "
-            f"{_runs({trial.run_number for trial in stopped})}. Exclude any that stopped before it was steady."
-        )
-        yield Finding("interrupted", "warning", message)
+def _trial_warnings(work: Working) -> Iterator[Finding]:
+    """What is said of a trial is said of every figure that it is in."""
+    warned: dict[str, dict[Trial, str]] = {}
+    for sample in (one.sample for group in work.grouping.groups for one in group.readings):
+        for warning in sample.trial.warnings:
+            if warning.source in (None, sample.labels.get("source")):
+                warned.setdefault(warning.code, {}).setdefault(sample.trial, warning.message)
+    for code, messages in warned.items():
+        runs = _runs({trial.run_number for trial in messages})
+        such_as = ", such as" if len(set(messages.values())) > 1 else ""
+        message = f"The figures include {count(len(messages), 'trial')} with a warning, in {runs}{such_as}: "
+        yield Finding(code, "warning", message + next(iter(messages.values())))
 
 
 def _overlap_unknown(work: Working) -> Iterator[Finding]:
@@ -151,7 +155,7 @@ _RULES: tuple[Callable[[Working], Iterator[Finding]], ...] = (
     _mixed_roles,
     _mixed_machines,
     _mixed_builds,
-    _interrupted,
+    _trial_warnings,
     _trials_left_out,
     _ignored_labels,
     _unknown_labels,

@@ -14,7 +14,7 @@ ReasonCode = Literal[
     "two_bounds", "zero_baseline", "out_of_range", "bound", "one_trial", "no_variance", "same_trials", "unbounded"
 ]
 LeftOutCode = Literal[
-    "run_not_succeeded", "excluded", "invalid", "no_metric", "no_label", "no_source", "cannot_combine"
+    "run_not_succeeded", "excluded", "invalid", "repeated", "no_metric", "no_label", "no_source", "cannot_combine"
 ]
 
 

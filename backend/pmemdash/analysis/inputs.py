@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pmemdash.analysis.documents import LeftOut, LeftOutCode
 from pmemdash.metrics.labels import CASE_LABELS, PART_LABELS, Labels
-from pmemdash.metrics.records import Measurement
+from pmemdash.metrics.records import Finding, Measurement
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Trial:
     labels: Labels
     measurements: list[Measurement] = field(default_factory=list)
     case_keys: Sequence[str] = ()
-    interrupted: bool = False
+    warnings: Sequence[Finding] = ()
 
     def left_out(self, code: LeftOutCode, reason: str) -> LeftOut:
         return LeftOut(self.run_id, self.run_number, self.id, code, reason)

@@ -123,7 +123,7 @@ def _take(
                 samples.append(Sample(trial, labels, parts, doubts))
     selection.samples += samples
     selection.subject_labels |= subject_labels - {"source"}
-    return None if samples else trial.left_out("no_label", f"It has no {metric.name} with the label {question.by}.")
+    return None if samples else trial.left_out("no_label", f"It has no label {question.by}.")
 
 
 def _subjects(rows: list[Measurement]) -> list[tuple[Key, list[Measurement]]]:

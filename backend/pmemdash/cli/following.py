@@ -54,6 +54,8 @@ def _how_to_resume(document: Document) -> str:
 
 
 def exit_status(document: Document) -> ExitStatus:
+    if any(file["error"] for file in document.get("skipped", ())):
+        return ExitStatus.FAILED
     for run in runs_of(document):
         unreadable = run["kind"] == "upload" and any(one["code"] == "unreadable_file" for one in run["findings"])
         if unreadable or run["status"] in ("failed", "cancelled"):

@@ -13,6 +13,7 @@ from typer.main import get_command
 from pmemdash.cli import admin, hosts, output, runs, studies, targets
 from pmemdash.cli.compare import compare
 from pmemdash.cli.download import download
+from pmemdash.cli.edit import edit
 from pmemdash.cli.errors import CommandError, ExitStatus, Interrupted, Refused
 from pmemdash.cli.launch import run
 from pmemdash.cli.parse import parse
@@ -26,6 +27,7 @@ app.command()(upload)
 app.command()(run)
 app.command()(runs.show)
 app.command("runs")(runs.list_runs)
+app.command()(edit)
 app.command()(runs.cancel)
 app.command()(download)
 app.command()(compare)

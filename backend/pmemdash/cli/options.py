@@ -1,12 +1,17 @@
 """Options that several commands share."""
 
 import math
-from typing import Annotated
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from pmemdash.cli.errors import Refused
 from pmemdash.metrics.labels import split_pairs
+
+if TYPE_CHECKING:
+    from pmemdash.formats import base
 
 
 def _finite(value: float | None) -> float | None:
@@ -22,6 +27,18 @@ Hints = Annotated[
     list[str] | None,
     typer.Option("--hint", metavar="K=V", help="What the files do not say: zone, date_order, interval, format, ..."),
 ]
+Roles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--role", metavar="DEVICE_GLOB=ROLE", help="A role for devices, such as data or log. The first match wins."
+    ),
+]
+Window = Annotated[
+    str | None,
+    typer.Option(
+        "--window", metavar="START..END", help="The span to average collector files over: 5m..35m, or ISO times."
+    ),
+]
 Wait = Annotated[bool, typer.Option("--wait", help="Wait for the end. Ctrl-C stops waiting, not the run.")]
 Timeout = Annotated[
     float | None,
@@ -33,8 +50,45 @@ Everything = Annotated[bool, typer.Option("--all", help="List every figure, not 
 RunOrBatch = Annotated[str, typer.Argument(metavar="RUN", help="A run's number or id, or a batch's id.")]
 
 
-def pairs(option: str, given: list[str] | None) -> dict[str, str]:
+@contextmanager
+def checking(option: str) -> Iterator[None]:
+    """Turns a complaint about an option's value into a usage error."""
     try:
-        return split_pairs(given or [])
+        yield
     except ValueError as error:
-        raise Refused("usage", f"{option}: {error}.") from error
+        cause = str(error)
+        if hasattr(error, "errors"):  # pydantic's
+            from pmemdash.core.problems import field_messages, join_messages
+
+            cause = join_messages(field_messages(error.errors()))
+        raise Refused("usage", f"{option}: {cause}.") from error
+
+
+def pairs(option: str, given: list[str] | None) -> dict[str, str]:
+    with checking(option):
+        return split_pairs(given or [])
+
+
+def hints(given: list[str] | None) -> "base.Hints":
+    from pmemdash.formats import base
+
+    values = pairs("--hint", given)
+    if unknown := values.keys() - base.Hints.model_fields.keys():
+        known = ", ".join(base.Hints.model_fields)
+        raise Refused("usage", f"There is no hint {min(unknown)!r}. The hints are: {known}.")
+    with checking("--hint"):
+        return base.Hints.model_validate(values)
+
+
+def roles(given: list[str] | None) -> list[dict[str, Any]]:
+    from pmemdash.results.schemas import RoleRule
+
+    with checking("--role"):
+        return [rule.model_dump() for rule in RoleRule.from_texts(given or [])]
+
+
+def window(given: str) -> dict[str, Any]:
+    from pmemdash.results.schemas import WindowIn
+
+    with checking("--window"):
+        return WindowIn.from_text(given).model_dump()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO, cast
 import typer
 
 from pmemdash.cli import options, output
-from pmemdash.cli.errors import ExitStatus, Refused
+from pmemdash.cli.errors import ExitStatus
 from pmemdash.cli.files import find_files
 from pmemdash.cli.views.figures import show_file
 from pmemdash.cli.views.notes import tell_passed_over
@@ -28,7 +28,7 @@ def parse(
 
     Example: pmemdash parse fio.json iostat.txt --hint zone=Europe/Berlin
     """
-    hints = _hints(options.pairs("--hint", hint))
+    hints = options.hints(hint)
     found = find_files(paths)
     tell_passed_over(found.passed_over)
     reports = [_report(path, hints).model_dump(mode="json") for path in found.files]
@@ -39,21 +39,6 @@ def parse(
             show_file(report, everything=everything)
     if any(report["error"] for report in reports):
         raise typer.Exit(ExitStatus.FAILED)
-
-
-def _hints(given: dict[str, str]) -> "Hints":
-    from pydantic import ValidationError
-
-    from pmemdash.formats.base import Hints
-
-    if unknown := given.keys() - Hints.model_fields.keys():
-        raise Refused("usage", f"There is no hint {min(unknown)!r}. The hints are: {', '.join(Hints.model_fields)}.")
-    try:
-        return Hints.model_validate(given)
-    except ValidationError as error:
-        from pmemdash.core.problems import field_messages, join_messages
-
-        raise Refused("usage", f"--hint {join_messages(field_messages(error.errors()))}") from error
 
 
 def _report(path: Path, hints: "Hints") -> "FileReport":

@@ -72,6 +72,7 @@ def add_volume(
         output.emit(volume)
     else:
         output.say(f"Benchmarks on {target} may now write {volume['path']}, as the volume {volume['name']}.")
+        output.say(f"To see whether they can: pmemdash host check {target}")
 
 
 @app.command()

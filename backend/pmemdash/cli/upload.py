@@ -17,15 +17,9 @@ def upload(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files, or folders of them.")],
     study: options.Study,
     label: options.Labels = None,
-    role: Annotated[
-        list[str] | None,
-        typer.Option(metavar="DEVICE_GLOB=ROLE", help="A role for devices, such as data or log. The first match wins."),
-    ] = None,
+    role: options.Roles = None,
     hint: options.Hints = None,
-    window: Annotated[
-        str | None,
-        typer.Option(metavar="START..END", help="The span to average collector files over: 5m..35m, or ISO times."),
-    ] = None,
+    window: options.Window = None,
     each: Annotated[bool, typer.Option("--each", help="Make a run of every file, not one run of them all.")] = False,
     wait: options.Wait = False,
     timeout: options.Timeout = None,

@@ -62,7 +62,9 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
             Trial.id,
             cast(func.coalesce(Trial.labels, Run.labels), Text),
             Trial.case_keys,
-            Trial.findings.contains([{"code": "interrupted"}]),
+            Trial.findings,
+            Trial.fingerprint,
+            func.split_part(Trial.key, ":", 1),
             Trial.excluded_reason,
             Trial.invalid_reason,
         )
@@ -72,8 +74,11 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
     )
     read = _label_reader()
     evidence = inputs.Evidence([])
-    for run_id, number, status, trial_id, labels, case_keys, interrupted, excluded, invalid in rows.all():
+    first_seen: dict[tuple[str, str], tuple[int, str]] = {}
+    for run_id, number, status, trial_id, labels, case_keys, findings, mark, file, excluded, invalid in rows.all():
         bar: tuple[LeftOutCode, str]
+        # Equal results within one file are repetitions. In another file, under the same labels, they are a copy.
+        original = first_seen.setdefault((mark, labels), (number, file)) if mark else (number, file)
         if status != "succeeded":
             bar = "run_not_succeeded", f"The run {_ENDINGS.get(status, f'is still {status}')}."
         elif trial_id is None:
@@ -82,8 +87,11 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
             bar = "excluded", excluded
         elif invalid is not None:
             bar = "invalid", invalid
+        elif original != (number, file):
+            bar = "repeated", f"The same result is in run {original[0]}, and counts there."
         else:
-            evidence.trials.append(inputs.Trial(trial_id, run_id, number, read(labels), [], case_keys, interrupted))
+            warnings = [records.Finding(**one) for one in findings if one["severity"] == "warning"]
+            evidence.trials.append(inputs.Trial(trial_id, run_id, number, read(labels), [], case_keys, warnings))
             continue
         evidence.barred.append((read(labels), LeftOut(run_id, number, trial_id, *bar)))
     return evidence

@@ -14,6 +14,7 @@ from pmemdash.formats.alignment import RunFile, align, overlaps
 from pmemdash.formats.averaging import average
 from pmemdash.formats.base import LOG_SET_FACT, Result
 from pmemdash.formats.clocks import to_datetime
+from pmemdash.formats.fingerprints import fingerprint
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Measurement, Window
 from pmemdash.metrics.windows import overlap_s
@@ -33,6 +34,7 @@ class AssembledTrial:
     measurements: list[tuple[str, Measurement]]  # each with the hash of the file that it came from
     findings: list[Finding]
     measured_at: datetime | None
+    fingerprint: str | None = None  # the same for the same result in another file
 
 
 @dataclass(slots=True)
@@ -215,17 +217,22 @@ def _finish(draft: _Draft, entered: Window | None, run: Sequence[RunFile]) -> As
         rates = [series for log in siblings for series in log.parsed.series if series.metric == "iops"]
         measurements, findings = average(file, window, run, entered=entered is not None, rates=rates)
         add(file, [*measurements, *file.parsed.measurements])
-        trial.findings += [*file.parsed.findings, *findings]
+        trial.findings += [replace(one, source=_source(file)) for one in (*file.parsed.findings, *findings)]
         if draft.results and window is None and file.parsed.series:
             message = (
                 f"{file.name} was averaged from start to end, with any warm-up and idle time, because the "
                 "benchmark's file does not say when it measured. Set the trial's window."
             )
-            trial.findings.append(Finding("clock_not_aligned", "warning", message))
+            trial.findings.append(Finding("clock_not_aligned", "warning", message, _source(file)))
     if logs and not draft.results:
         trial.case["workload"] = _source(logs[0])
         trial.findings += _log_findings(logs)
     trial.findings = list(dict.fromkeys(trial.findings))
+    if draft.results:
+        first = draft.results[0][1]
+        trial.fingerprint = fingerprint(first.case, first.window, first.measurements)
+    else:
+        trial.fingerprint = fingerprint({}, draft.recordings[0].own_span, (one for _, one in trial.measurements))
     return trial
 
 

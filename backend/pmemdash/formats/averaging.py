@@ -33,7 +33,7 @@ def average(
             f"{_obstacle(file, window)}."
         )
         return means(None), [Finding("clock_not_aligned", "warning", message)]
-    if alignment.shared_s < 0 or (alignment.shared_s == 0 and len(series[0].values) > 1):
+    if alignment.shared_s < -_EDGE_S:
         if entered:
             message = f"{file.name} has no sample in the window that was set, so it adds no figures. Move the window."
             return [], [Finding("window_empty", "warning", message)]

@@ -42,6 +42,7 @@ class Finding:
     code: str
     severity: Severity
     message: str
+    source: str | None = None  # set when it concerns the figures of one tool alone
 
 
 @dataclass(frozen=True, slots=True)

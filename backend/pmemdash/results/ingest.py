@@ -7,28 +7,27 @@ import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
+from itertools import chain
 from statistics import fmean
 from typing import Any
 
-from sqlalchemy import delete, select
-from sqlalchemy.orm import Session
+from sqlalchemy import delete, func, literal, select, tuple_
+from sqlalchemy.orm import Session, aliased
 
-from pmemdash.analysis.reduce import combine_parts
+from pmemdash.analysis.naming import count, listing
 from pmemdash.core.bulk import copy_rows
 from pmemdash.core.database import Json
 from pmemdash.formats.assembly import AssembledTrial, Assembly, RunFile, assemble
 from pmemdash.formats.base import Hints, Parsed, ParseError
-from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.metrics.summary import series_stats
 from pmemdash.results import artifacts, samples
 from pmemdash.results.labelling import apply_labels, trials_of
 from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
-from pmemdash.results.reading import invalid_reason, matching_rule, parsed_labels, read_file, with_role
+from pmemdash.results.reading import headline, invalid_reason, matching_rule, parsed_labels, read_file, with_role
 from pmemdash.runs.models import Run
 
 Readings = dict[uuid.UUID, Parsed | ParseError]  # by artifact
-_HEADLINE_METRICS = ("throughput", "iops", "bandwidth", "recovery_time")
 _VANISHED = "Its file no longer gives this trial. It stays because someone labelled or excluded it."
 
 
@@ -69,14 +68,15 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
     for derived in (Measurement, Series, TimeAxis, Event):
         db.execute(delete(derived).where(derived.artifact_id.in_(of_run)))
     trials = _save_trials(db, run, assembly, existing)
-    apply_labels(run, trials)
-    db.flush()
-    _save_measurements(db, sources, list(zip(trials, assembly.trials, strict=False)), rules)
-    _save_series(db, run, sources, rules)
-
     findings += assembly.findings + [finding for trial in assembly.trials for finding in trial.findings]
     findings += _unmatched_roles(run, assembly)
     run.findings = run.launch_findings + [asdict(finding) for finding in dict.fromkeys(findings)]
+    apply_labels(run, trials)
+    db.flush()
+    run.findings = run.findings + [asdict(finding) for finding in _repeats(db, run)]
+    _save_measurements(db, sources, list(zip(trials, assembly.trials, strict=False)), rules)
+    _save_series(db, run, sources, rules)
+
     run.trial_count = len(assembly.trials)
     run.headline = _headline(assembly.trials, rules)
     run.measured_at = min((trial.measured_at for trial in trials if trial.measured_at), default=run.started_at)
@@ -99,7 +99,9 @@ def _note_readings(db: Session, run: Run, readings: Readings) -> tuple[list[_Sou
             continue
         artifact.error, artifact.parser_version = None, reading.version
         artifact.warnings, artifact.facts = reading.warnings, reading.facts
-        findings += [Finding("file_warning", "warning", f"{artifact.name}: {warning}") for warning in reading.warnings]
+        said = {one.message for one in chain(reading.findings, *(result.findings for result in reading.results))}
+        unsaid = (warning for warning in reading.warnings if warning not in said)
+        findings += [Finding("file_warning", "warning", f"{artifact.name}: {warning}") for warning in unsaid]
         offset_s = offsets.get(artifact.target or "", 0.0)
         sources.append(_Source(artifact, RunFile(artifact.sha256, artifact.name, reading, artifact.target, offset_s)))
     return sources, findings
@@ -123,6 +125,25 @@ def _unmatched_roles(run: Run, assembly: Assembly) -> Iterator[Finding]:
         yield Finding("role_unmatched", "warning", f"No device matches the roles given ({globs}). There are: {shown}.")
 
 
+def _repeats(db: Session, run: Run) -> Iterator[Finding]:
+    """Only a notice: comparisons look for repeats themselves, since labels and studies can change."""
+    earlier = aliased(Trial)
+    same = (earlier.fingerprint == Trial.fingerprint) & (earlier.labels == Trial.labels)
+    other_file = func.split_part(earlier.key, ":", 1) != func.split_part(Trial.key, ":", 1)
+    before = tuple_(Run.number, earlier.position) < tuple_(literal(run.number), Trial.position)
+    found = db.execute(
+        select(Trial.id, func.min(Run.number))
+        .join(earlier, same & other_file)
+        .join(Run, Run.id == earlier.run_id)
+        .where(Trial.run_id == run.id, Run.study_id == run.study_id, before)
+        .group_by(Trial.id)
+    ).all()
+    if found:
+        where = listing(map(str, sorted({number for _, number in found})))
+        message = f"{count(len(found), 'result')} here also came in another file, in run {where}. Each counts once."
+        yield Finding("repeated_result", "info", message)
+
+
 def _aware(moment: datetime | None) -> datetime | None:
     """A file with no zone is dated as if its clock were UTC. That orders history; no figure depends on it."""
     return moment and moment.replace(tzinfo=moment.tzinfo or UTC)
@@ -136,7 +157,8 @@ def _save_trials(db: Session, run: Run, assembly: Assembly, existing: dict[str, 
         trial.parsed_labels = parsed_labels(assembled)
         trial.case_keys = sorted(assembled.case)
         trial.window = asdict(assembled.window) if assembled.window else None
-        trial.findings = [asdict(finding) for finding in assembled.findings]
+        trial.findings = run.launch_findings + [asdict(finding) for finding in assembled.findings]
+        trial.fingerprint = assembled.fingerprint
         trial.invalid_reason = invalid_reason(assembled.findings)
         trial.measured_at = _aware(assembled.measured_at)
         trials.append(trial)
@@ -199,16 +221,6 @@ def _save_series(db: Session, run: Run, sources: list[_Source], rules: list[Json
 
 
 def _headline(trials: list[AssembledTrial], rules: list[Json]) -> Json | None:
-    """One figure for the run list. A run of several trials has none, since they may be different cases."""
-    if len(trials) != 1 or invalid_reason(trials[0].findings):
-        return None
-    for name in _HEADLINE_METRICS:
-        parts = [
-            replace(item, labels=with_role(item.labels, rules))
-            for _, item in trials[0].measurements
-            if item.metric == name
-        ]
-        if parts and (whole := combine_parts(name, parts)):
-            title = describe(name).title
-            return {"metric": name, "title": title, "unit": whole.unit, "value": whole.value, "bound": whole.bound}
-    return None
+    """A run of several trials has none, since they may be different cases."""
+    figure = headline(trials[0], rules) if len(trials) == 1 else None
+    return figure.model_dump() if figure else None

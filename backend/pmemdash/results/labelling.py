@@ -1,12 +1,18 @@
 """Which labels are in force. What people entered wins over what was parsed."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pmemdash.core.database import Json
+from pmemdash.metrics.records import Finding
 from pmemdash.results.models import Trial
 from pmemdash.runs.models import Run
+
+_OVERRIDDEN = "label_overridden"
+_MOST_OVERRIDES = 10
 
 
 def trials_of(db: Session, run: Run) -> Sequence[Trial]:
@@ -16,6 +22,20 @@ def trials_of(db: Session, run: Run) -> Sequence[Trial]:
 def apply_labels(run: Run, trials: Sequence[Trial]) -> None:
     for trial in trials:
         trial.labels = trial.parsed_labels | run.launch_labels | run.user_labels | trial.user_labels
+        trial.findings = _with_overrides(trial.findings, [trial])
+    run.findings = _with_overrides(run.findings or [], trials)
     sets = [trial.labels for trial in trials] or [run.launch_labels | run.user_labels]
     run.labels = {key: value for key, value in sets[0].items() if all(other.get(key) == value for other in sets)}
     run.label_index = sorted({f"{key}={value}" for labels in sets for key, value in labels.items()})
+
+
+def _with_overrides(findings: list[Json], trials: Sequence[Trial]) -> list[Json]:
+    """People may correct what a file says was measured, but never in silence."""
+    messages = dict.fromkeys(
+        f"It is labelled {key}={trial.labels[key]}, and its file says {key}={trial.parsed_labels[key]}."
+        for trial in trials
+        for key in trial.case_keys
+        if trial.labels[key] != trial.parsed_labels[key]
+    )
+    others = [finding for finding in findings if finding["code"] != _OVERRIDDEN]
+    return others + [asdict(Finding(_OVERRIDDEN, "warning", message)) for message in list(messages)[:_MOST_OVERRIDES]]

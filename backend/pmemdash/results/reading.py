@@ -3,9 +3,11 @@
 import hashlib
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any, BinaryIO
 
+from pmemdash.analysis.reduce import combine_parts
 from pmemdash.formats.assembly import AssembledTrial, RunFile, assemble
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.registry import parse
@@ -13,9 +15,10 @@ from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Series
 from pmemdash.metrics.summary import series_stats
-from pmemdash.results.schemas import FileReport, MeasurementOut, MetricOut, SeriesOut, TrialReport
+from pmemdash.results.schemas import FileReport, Headline, MeasurementOut, MetricOut, SeriesOut, TrialReport
 
 log = logging.getLogger(__name__)
+_HEADLINE_METRICS = ("throughput", "iops", "bandwidth", "recovery_time")
 
 
 def read_file(file: BinaryIO, name: str, hints: Hints) -> Parsed:
@@ -51,6 +54,16 @@ def matching_rule(labels: Labels, rules: Sequence[Mapping[str, Any]]) -> Mapping
 def with_role(labels: Labels, rules: Sequence[Mapping[str, Any]]) -> Labels:
     rule = matching_rule(labels, rules)
     return labels | {"role": rule["role"]} if rule else labels
+
+
+def headline(trial: AssembledTrial, rules: Sequence[Mapping[str, Any]] = ()) -> Headline | None:
+    """The one figure that stands for a trial in a list, with all its parts combined."""
+    for name in () if invalid_reason(trial.findings) else _HEADLINE_METRICS:
+        own = (item for _, item in trial.measurements if item.metric == name)
+        if whole := combine_parts(name, [replace(item, labels=with_role(item.labels, rules)) for item in own]):
+            title = describe(name).title
+            return Headline(metric=name, title=title, unit=whole.unit, value=whole.value, bound=whole.bound)
+    return None
 
 
 def define_metrics(names: Iterable[str]) -> dict[str, MetricOut]:
@@ -91,6 +104,7 @@ def report_file(file: BinaryIO, name: str, hints: Hints) -> FileReport:
             measured_at=trial.measured_at,
             findings=trial.findings,
             invalid_reason=invalid_reason(trial.findings),
+            headline=headline(trial),
         )
         for trial in assembly.trials
     ]

@@ -48,6 +48,13 @@ class RoleRule(Input):
     device: Line = Field(description="A glob, such as nvme0* or `1 D:`.")
     role: Annotated[Line, AfterValidator(str.lower)] = Field(description="data, log, log-buffer, or any other word.")
 
+    @classmethod
+    def from_texts(cls, pairs: list[str]) -> list[Self]:
+        """Raises ValueError."""
+        if bad := [pair for pair in pairs if "=" not in pair]:
+            raise ValueError(f"{bad[0]!r} is not of the form DEVICE_GLOB=ROLE")
+        return [cls(device=device, role=role) for device, _, role in (pair.rpartition("=") for pair in pairs)]
+
 
 class MetricOut(Output):
     name: str
@@ -90,7 +97,15 @@ class SeriesData(SeriesOut):
     downsampled: bool = Field(description="Samples were left out. The highest and the lowest are always kept.")
 
 
-class TrialReport(Output):
+class Headline(Output):
+    metric: str
+    title: str
+    unit: str
+    value: float
+    bound: Bound | None
+
+
+class _Trial(Output):
     key: str
     labels: dict[str, str]
     window: Window | None
@@ -99,7 +114,11 @@ class TrialReport(Output):
     invalid_reason: str | None = Field(description="Set when the tool failed. Such a trial is in no comparison.")
 
 
-class TrialOut(TrialReport):
+class TrialReport(_Trial):
+    headline: Headline | None = Field(description="Its main figure, with all parts combined.")
+
+
+class TrialOut(_Trial):
     id: uuid.UUID
     user_labels: dict[str, str]
     user_window: Window | None

@@ -2,15 +2,16 @@
 
 import uuid
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Annotated
 
-from fastapi import Depends, Query
+from fastapi import Depends, Query, Request
 from sqlalchemy import ColumnElement, Text, cast, exists, func, or_, select
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
 from pmemdash.core.errors import Invalid
+from pmemdash.core.paging import PageRequest
 from pmemdash.core.schemas import as_uuid
 from pmemdash.metrics.labels import spell_value
 from pmemdash.results.models import Artifact
@@ -37,7 +38,15 @@ class RunFilter:
     ] = None
 
 
-Filter = Annotated[RunFilter, Depends()]
+async def _spelled_right(request: Request, wanted: Annotated[RunFilter, Depends()]) -> RunFilter:
+    """A misspelt filter would answer with every run."""
+    known = [field.name for field in fields(RunFilter) + fields(PageRequest)]
+    if unknown := request.query_params.keys() - known:
+        raise Invalid(f"There is no filter {min(unknown)!r}. There are: {', '.join(known)}.")
+    return wanted
+
+
+Filter = Annotated[RunFilter, Depends(_spelled_right)]
 
 
 def conditions(db: Session, wanted: RunFilter) -> list[ColumnElement[bool]]:

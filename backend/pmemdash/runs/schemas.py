@@ -5,8 +5,8 @@ from typing import Any, Literal
 from pydantic import Field
 
 from pmemdash.core.schemas import Failure, Input, LabelsIn, Line, Name, Output
-from pmemdash.metrics.records import Bound, Finding, Window
-from pmemdash.results.schemas import ArtifactOut, Figures, RoleRule, TrialOut, WindowIn
+from pmemdash.metrics.records import Finding, Window
+from pmemdash.results.schemas import ArtifactOut, Figures, Headline, RoleRule, TrialOut, WindowIn
 from pmemdash.runs.steps import Status
 from pmemdash.workloads.facts import TargetFacts, VolumeUse
 
@@ -48,14 +48,6 @@ class Preview(Output):
 class StudyRef(Output):
     id: uuid.UUID
     name: str
-
-
-class Headline(Output):
-    metric: str
-    title: str
-    unit: str
-    value: float
-    bound: Bound | None
 
 
 class RunSummary(Output):

@@ -10,16 +10,6 @@ from pmemdash.results.schemas import RoleRule, WindowIn
 from pmemdash.runs.schemas import BatchOut
 
 
-def _role_rules(pairs: list[str]) -> list[dict[str, str]]:
-    rules = []
-    for pair in pairs:
-        device, equals, role = pair.rpartition("=")
-        if not equals:
-            raise ValueError(f"{pair!r} is not of the form DEVICE_GLOB=ROLE")
-        rules.append({"device": device, "role": role})
-    return rules
-
-
 class UploadOptions(Input):
     """The text fields of an upload's form."""
 
@@ -27,7 +17,7 @@ class UploadOptions(Input):
     label: Annotated[LabelsIn, BeforeValidator(split_pairs, json_schema_input_type=list[str])] = Field(
         default_factory=dict, description="KEY=VALUE; repeat the field for more."
     )
-    role: Annotated[list[RoleRule], BeforeValidator(_role_rules, json_schema_input_type=list[str])] = Field(
+    role: Annotated[list[RoleRule], BeforeValidator(RoleRule.from_texts, json_schema_input_type=list[str])] = Field(
         default_factory=list, max_length=200, description="DEVICE_GLOB=ROLE; the first that matches a device wins."
     )
     hint: Annotated[Hints, BeforeValidator(split_pairs, json_schema_input_type=list[str])] = Field(
@@ -43,6 +33,7 @@ class Skipped(Output):
     name: str
     reason: str
     run_id: uuid.UUID = Field(description="The run that has this file.")
+    error: str | None = Field(description="Why the copy that the study has cannot be read.")
 
 
 class UploadOut(BatchOut):

@@ -91,20 +91,18 @@ def _drop_known(db: Session, study: Study, incoming: list[Artifact]) -> tuple[li
     # Uploads to one study take turns from here, so that two of the same file cannot both pass.
     db.execute(select(Study.id).where(Study.id == study.id).with_for_update(key_share=True))
     hashes = cast([artifact.sha256 for artifact in incoming], ARRAY(Text))
-    stored = select(Artifact.sha256, Artifact.name, Run.id, Run.number).join(Run)
+    stored = select(Artifact, Run.number).join(Run).where(Run.study_id == study.id, Artifact.sha256 == any_(hashes))
     known = {
-        sha256: (run_id, f"The study already has this file, as {name} in run {number}.")
-        for sha256, name, run_id, number in db.execute(
-            stored.where(Run.study_id == study.id, Artifact.sha256 == any_(hashes))
-        )
+        copy.sha256: (copy, f"The study already has this file, in run {number}. To relabel it, edit that run.")
+        for copy, number in db.execute(stored)
     }
     fresh, skipped = [], []
     for artifact in incoming:
         if artifact.sha256 in known:
-            run_id, reason = known[artifact.sha256]
-            skipped.append(Skipped(name=artifact.name, reason=reason, run_id=run_id))
+            copy, reason = known[artifact.sha256]
+            skipped.append(Skipped(name=artifact.name, reason=reason, run_id=copy.run_id, error=copy.error))
         else:
-            known[artifact.sha256] = (artifact.run_id, f"It is the same as {artifact.name} in this upload.")
+            known[artifact.sha256] = (artifact, f"It is the same as {artifact.name} in this upload.")
             fresh.append(artifact)
     return fresh, skipped
 

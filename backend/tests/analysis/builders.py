@@ -31,9 +31,9 @@ def with_roles(rows, *globs):
     return rows
 
 
-def trial(*rows, case_keys=(), interrupted=False, **labels):
+def trial(*rows, case_keys=(), warnings=(), **labels):
     labels = {key: str(value) for key, value in labels.items()}
-    return Trial(uuid.uuid4(), uuid.uuid4(), next(_numbers), labels, list(rows), case_keys, interrupted)
+    return Trial(uuid.uuid4(), uuid.uuid4(), next(_numbers), labels, list(rows), case_keys, warnings)
 
 
 def trials(values, metric="iops", **labels):

@@ -1,6 +1,7 @@
 import pytest
 
 from backend.tests.analysis.builders import ask, by_storage, codes, ratios, row, trial, trials
+from pmemdash.metrics.records import Finding
 
 
 def differences(item):
@@ -150,8 +151,9 @@ def test_platforms_may_have_their_own_builds_but_not_their_own_machines():
     assert codes(ask([native, trial(row(1), platform="esxi", build="8", machine="m2")])) == ["mixed_machines"]
 
 
-def test_an_interrupted_trial_counts_with_a_finding():
-    answer = ask([trial(row(1), platform="kvm", interrupted=True), *trials([2], platform="native")])
+def test_a_trials_warnings_are_repeated_where_they_concern_the_figures():
+    warnings = [Finding("interrupted", "warning", "Stopped."), Finding("since_boot", "warning", "Old.", "mpstat")]
+    answer = ask([trial(row(1), platform="kvm", warnings=warnings), *trials([2], platform="native")])
     assert (answer.cells[0].ratio, codes(answer)) == (0.5, ["interrupted"])
 
 

@@ -34,6 +34,7 @@ def test_a_message_leaves_on_commit_and_not_on_rollback(database):
         ("/no/such/route", 404, "not_found"),
         ("/runs/99999999999999999999999", 404, "no_such_run"),
         ("/runs?cursor=nonsense", 422, "bad_cursor"),
+        ("/runs?lable=a=b", 422, "invalid"),
         ("/runs?limit=0", 422, "invalid"),
         ("/runs?q=a%00b", 422, "invalid"),
         ("/runs?study=absent", 404, "no_such_study"),

@@ -117,3 +117,23 @@ def test_an_upload_may_be_larger_than_other_requests(client):
     [run], _ = upload(client, {"padded.json": FIO + b"\n" * 2**21})
 
     assert run["status"] == "succeeded"
+
+
+def test_the_same_result_in_another_file_counts_once(client):
+    upload(client, {"other.json": (FIXTURES / "fio" / "3.33-hist.out").read_bytes()}, label="platform=native")
+    upload(client, {"a.json": FIO}, label="platform=kvm")
+
+    [copy], _ = upload(client, {"b.json": FIO.replace(b"\n", b"\r\n")}, label="platform=kvm")
+
+    assert [finding["code"] for finding in copy["findings"]] == ["repeated_result"]
+    question = {"study": "s", "metric": "iops", "by": "platform", "baseline": "native"}
+    answer = ok(client.post("/comparisons", json=question))
+    assert [case["n"] for case in answer["cells"] + answer["unpaired"] if case["labels"]["platform"] == "kvm"] == [1]
+    assert [entry["code"] for entry in answer["left_out"]] == ["repeated"]
+
+
+def test_a_label_that_contradicts_the_file_is_said_until_it_is_taken_away(client):
+    [run], _ = upload(client, {"fio.json": FIO}, label="bs=64k")
+    assert [finding["code"] for finding in run["findings"]] == ["label_overridden"]
+
+    assert ok(client.patch(f"/runs/{run['id']}", json={"labels": {}}))["findings"] == []

@@ -48,6 +48,7 @@ def show_trials(document: Document, known_labels: dict[str, str], *, everything:
             {
                 "Labels": label_list(own),
                 "Measured": moment(trial["measured_at"]) if len(trials) > 1 or not known_labels else None,
+                "In total": (total := trial.get("headline")) and f"{total['title']} {quantity(total)}",
                 "Not valid": invalid and ("These figures are in no comparison. The error below says why.", "bold red"),
                 "Excluded": excluded and (excluded, "yellow"),
             }

@@ -68,6 +68,7 @@ def show_batch(api: "Api", batch: Document) -> None:
     if skipped := batch.get("skipped"):
         output.heading(f"Skipped {count(len(skipped), 'file')}")
         output.table(("File", "Why"), [(one["name"], one["reason"]) for one in skipped])
+        show_findings({"severity": "error", "message": one["error"]} for one in skipped if one["error"])
     show_findings(_findings_by_run(runs))
     for run in runs:
         if run["failure"]:

@@ -107,6 +107,13 @@ def findings(params: FioParams, placement: Placement) -> Iterator[Finding]:
             f"{params.iodepth}. Use libaio or io_uring, or more threads.",
         )
     facts = placement.volumes["data"].facts
+    if facts and params.ioengine in MAPPING_ENGINES and not (facts.dax or facts.in_memory):
+        yield Finding(
+            "page_cache",
+            "warning",
+            f"Without DAX, {params.ioengine} maps the page cache whatever `direct` says, so this mostly measures RAM. "
+            "Mount the volume with DAX, or use libaio, io_uring or psync.",
+        )
     if facts and facts.direct_io is False and not facts.in_memory and params.ioengine not in MAPPING_ENGINES:
         yield Finding(
             "page_cache",

@@ -1129,6 +1129,8 @@ export interface components {
             severity: "info" | "warning" | "error";
             /** Message */
             message: string;
+            /** Source */
+            source: string | null;
         };
         /** Headline */
         Headline: {
@@ -1447,7 +1449,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "run_not_succeeded" | "excluded" | "invalid" | "no_metric" | "no_label" | "no_source" | "cannot_combine";
+            code: "run_not_succeeded" | "excluded" | "invalid" | "repeated" | "no_metric" | "no_label" | "no_source" | "cannot_combine";
             /** Reason */
             reason: string;
         };
@@ -2279,6 +2281,11 @@ export interface components {
              * @description The run that has this file.
              */
             run_id: string;
+            /**
+             * Error
+             * @description Why the copy that the study has cannot be read.
+             */
+            error: string | null;
         };
         /** SshIn */
         SshIn: {
