@@ -48,7 +48,7 @@ test-python: $(DEV_TOOLS) $(WEB) system-packages ## pytest, on real PostgreSQL, 
 test-frontend: $(BACKEND) $(NODE_MODULES) ## Vitest
 	$(NPM) run test
 
-test-e2e: $(WEB) system-packages ## Playwright, in Chromium
+test-e2e: $(DEV_TOOLS) $(WEB) system-packages ## Playwright, in Chromium
 	PMEMDASH_CHROMIUM=$$(scripts/find-chromium.sh) && export PMEMDASH_CHROMIUM && $(NPM) run e2e
 
 lint: lint-python lint-frontend lint-migrations lint-client lint-repository ## Run every static check
