@@ -1,24 +1,9 @@
 """The metric catalogue: each metric's unit, title, better direction and rule for combining parts."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
-Better = Literal["higher", "lower", "neither"]
-# sum: rates of parts that ran together add up. weighted: a mean over operations. mean: a plain mean.
-# max: the largest part. percentile: merged through histograms. none: parts stay apart.
-Combine = Literal["sum", "weighted", "mean", "max", "percentile", "none"]
-
-
-@dataclass(frozen=True, slots=True)
-class Metric:
-    name: str
-    title: str
-    unit: str  # a base unit: "s", "B", "B/s", "1/s", "%", or "" for a plain number
-    better: Better
-    combine: Combine
-    percentile: float | None = None
-
+from pmemdash.metrics import applications, memory
+from pmemdash.metrics.metric import Metric
 
 _METRICS = (
     Metric("iops", "IOPS", "1/s", "higher", "sum"),
@@ -44,11 +29,12 @@ _METRICS = (
     Metric("log_flush_waits", "Log flush waits", "1/s", "lower", "sum"),
     Metric("log_flush_wait_time", "Total log flush wait time", "s", "lower", "sum"),
     Metric("log_flush_write_time", "Total log flush write time", "s", "lower", "sum"),
+    Metric("score", "Score", "", "higher", "sum"),
     Metric("recovery_time", "Recovery time", "s", "lower", "max"),
     Metric("migration_duration", "Migration duration", "s", "lower", "none"),
     Metric("migration_downtime", "Migration downtime", "s", "lower", "none"),
 )
-CATALOGUE = {metric.name: metric for metric in _METRICS}
+CATALOGUE = {metric.name: metric for metric in (*_METRICS, *applications.METRICS, *memory.METRICS)}
 
 _PERCENTILE = re.compile(r"(total_)?latency_p(\d{1,3}(?:\.\d+)?)")
 
