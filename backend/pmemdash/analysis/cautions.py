@@ -9,7 +9,7 @@ from pmemdash.analysis.grouping import Group, Grouping
 from pmemdash.analysis.inputs import Question, Trial
 from pmemdash.analysis.naming import count, in_order, listing, sorted_values
 from pmemdash.analysis.selection import Selection
-from pmemdash.metrics.catalogue import Metric
+from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Finding
 
 

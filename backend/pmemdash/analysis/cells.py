@@ -13,8 +13,8 @@ from pmemdash.analysis.pairing import nearest, pair_groups
 from pmemdash.analysis.ratios import REASONS, ratio_of, spread_of
 from pmemdash.analysis.reduce import shared_labels
 from pmemdash.analysis.sentences import Narrator
-from pmemdash.metrics.catalogue import Metric
 from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.metric import Metric
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pmemdash.analysis.documents import ClaimResult, Side, Verdict
 from pmemdash.analysis.naming import count
 from pmemdash.analysis.ratios import REASONS, Ratio, correlation_of, fieller, spread_of_side
-from pmemdash.metrics.catalogue import Metric
+from pmemdash.metrics.metric import Metric
 
 FEWEST_TRIALS = 3
 MOST_TRIALS = 1000

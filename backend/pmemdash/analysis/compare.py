@@ -12,8 +12,9 @@ from pmemdash.analysis.inputs import Evidence, Question, Trial
 from pmemdash.analysis.naming import count
 from pmemdash.analysis.reduce import shared_labels
 from pmemdash.analysis.selection import matching_rows, metric_in, select
-from pmemdash.metrics.catalogue import Metric, describe
+from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import PART_LABELS
+from pmemdash.metrics.metric import Metric
 
 
 def compare(evidence: Evidence, question: Question) -> Comparison:

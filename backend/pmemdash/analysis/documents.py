@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 from uuid import UUID
 
-from pmemdash.metrics.catalogue import Metric
 from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Bound, Finding
 
 Verdict = Literal["shown", "refuted", "undecided"]

@@ -8,8 +8,8 @@ from pmemdash.analysis.documents import LeftOut
 from pmemdash.analysis.inputs import Question
 from pmemdash.analysis.reduce import Key, combine, split_parts
 from pmemdash.analysis.selection import Sample, Selection
-from pmemdash.metrics.catalogue import Metric
 from pmemdash.metrics.labels import FOLLOWS_STORAGE
+from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Measurement
 
 _FOLLOWERS = {"storage": FOLLOWS_STORAGE, "config": FOLLOWS_STORAGE | {"storage"}}

@@ -8,8 +8,9 @@ from pmemdash.analysis.compare import compare
 from pmemdash.analysis.documents import LabelKind, LabelOption, MetricOption, Suggestion, ValueOption
 from pmemdash.analysis.inputs import Evidence, Question
 from pmemdash.analysis.naming import in_order, is_virtual, sorted_values
-from pmemdash.metrics.catalogue import CATALOGUE, Metric
+from pmemdash.metrics.catalogue import CATALOGUE
 from pmemdash.metrics.labels import PART_LABELS, show_value
+from pmemdash.metrics.metric import Metric
 
 _HEADLINES = ("throughput", "iops", "bandwidth", "latency_mean", "latency_p99", "latency_p95")
 _SIDES = ("platform", "storage", "config", "bios_profile", "vm_count")

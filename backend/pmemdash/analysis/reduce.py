@@ -8,8 +8,9 @@ from fractions import Fraction
 
 from pmemdash.analysis.layers import count_once
 from pmemdash.analysis.sources import COLLECTORS, rank_sources
-from pmemdash.metrics.catalogue import Metric, describe
+from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import PART_LABELS, Labels
+from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Bound, Histogram, Measurement
 
 Key = frozenset[tuple[str, str]]

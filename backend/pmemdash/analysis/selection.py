@@ -9,8 +9,9 @@ from pmemdash.analysis.inputs import Evidence, Question, Trial
 from pmemdash.analysis.layers import count_once
 from pmemdash.analysis.reduce import Key, group_subjects, is_total, repeated_part, source_of, split_parts
 from pmemdash.analysis.sources import choose_sources
-from pmemdash.metrics.catalogue import Metric, describe
+from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import PART_LABELS, Labels
+from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Measurement
 
 

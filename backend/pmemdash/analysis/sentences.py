@@ -16,8 +16,8 @@ from pmemdash.analysis.naming import (
     value_name,
 )
 from pmemdash.analysis.ratios import REASONS, Ratio, opposite
-from pmemdash.metrics.catalogue import Metric
 from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Bound
 
 # percent: "98.1% of". times: "4.5x the IOPS of". lower: "12x lower latency than".

@@ -6,19 +6,24 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import BinaryIO
 
-from pmemdash.formats import fio_json, fio_log, iostat, mpstat, perfmon
+from pmemdash.formats import iostat, mpstat, perfmon
+from pmemdash.formats.applications import registry as applications
 from pmemdash.formats.base import Hints, Parsed, ParseError
+from pmemdash.formats.fio import registry as fio
+from pmemdash.formats.memory import registry as memory
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import MAX_VALUE_LENGTH, Labels
 from pmemdash.metrics.records import Measurement, Series
 
 # The first that recognises a file reads it, so formats with a clear signature come first.
 _PARSERS = (
-    fio_json.PARSER,
+    *fio.REPORTS,
     perfmon.PARSER,
+    *applications.PARSERS,
+    *memory.PARSERS,
     iostat.PARSER,
     mpstat.PARSER,
-    fio_log.PARSER,
+    fio.LOG,
 )
 FORMATS = {parser.name: parser for parser in _PARSERS}
 
@@ -45,6 +50,14 @@ def parse(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> Parsed:
     parsed.warnings = source.all_warnings()
     _make_storable(parsed)
     return parsed
+
+
+def detect(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> str | None:
+    """A file's format, without reading it through. None if it has none that we know."""
+    try:
+        return _choose(Source(file, name, hints)).name
+    except ParseError:
+        return None
 
 
 def _choose(source: Source) -> Parser:

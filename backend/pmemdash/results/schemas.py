@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from pmemdash.core.schemas import Input, LabelsIn, Line, Output
 from pmemdash.formats.base import Hints
-from pmemdash.metrics.catalogue import Better
+from pmemdash.metrics.metric import Better
 from pmemdash.metrics.records import Bound, Clock, Event, Finding, Layer, Window
 
 _DURATION = r"(\d{1,9}(?:\.\d+)?)([smh]?)"

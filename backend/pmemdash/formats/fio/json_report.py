@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from pmemdash.formats import documents, fio_options
+from pmemdash.formats import documents
 from pmemdash.formats.base import Parsed, ParseError, Result
 from pmemdash.formats.clocks import UTC_OFFSET_FACT, is_epoch
 from pmemdash.formats.documents import Broken, Document, Json, mapping, mappings, number
-from pmemdash.formats.fio_jobs import Job
-from pmemdash.formats.fio_results import SOURCE, stage_result, tell_apart
-from pmemdash.formats.fio_stages import Stage, find_stages
+from pmemdash.formats.fio import options as fio_options
+from pmemdash.formats.fio.jobs import Job
+from pmemdash.formats.fio.results import SOURCE, stage_result, tell_apart
+from pmemdash.formats.fio.stages import Stage, find_stages
 from pmemdash.formats.source import Parser, Source
 
 _KEY = "fio version"

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from pmemdash.formats import fio_options
 from pmemdash.formats.documents import Json, mapping, number
-from pmemdash.formats.fio_options import Options
+from pmemdash.formats.fio import options as fio_options
+from pmemdash.formats.fio.options import Options
 from pmemdash.metrics.catalogue import percentile_metric
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Histogram, Layer, Measurement

@@ -7,9 +7,9 @@ leave such flags out of the options unless they were written with `=1`, so the t
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pmemdash.formats import fio_options
 from pmemdash.formats.clocks import is_epoch
-from pmemdash.formats.fio_jobs import Job
+from pmemdash.formats.fio import options as fio_options
+from pmemdash.formats.fio.jobs import Job
 from pmemdash.metrics.records import Window
 
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pmemdash.formats import fio_options
 from pmemdash.formats.base import Result
-from pmemdash.formats.fio_jobs import Job
-from pmemdash.formats.fio_stages import Stage
+from pmemdash.formats.fio import options as fio_options
+from pmemdash.formats.fio.jobs import Job
+from pmemdash.formats.fio.stages import Stage
 from pmemdash.metrics.labels import Labels, parse_size, spell_size
 from pmemdash.metrics.records import Finding
 

@@ -1,0 +1,5 @@
+"""Database and application benchmarks."""
+
+from pmemdash.formats.source import Parser
+
+PARSERS: tuple[Parser, ...] = ()
