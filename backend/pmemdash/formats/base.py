@@ -1,5 +1,6 @@
 """What a parser is given and what it returns."""
 
+import json
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from pmemdash.formats.zones import find_zone
-from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.labels import Labels, clean_labels
 from pmemdash.metrics.records import Event, Finding, Measurement, Series, Window
 
 # A log is a benchmark's own record over time, in one file for each job and quantity. Its parser sets this fact to the
@@ -48,6 +49,27 @@ class Hints(BaseModel):
     )
     decimal: Literal["point", "comma"] | None = Field(None, description="The decimal mark of a CSV file.")
     encoding: str | None = Field(None, description="The code page of a file that is not Unicode, such as cp1250.")
+    value_map: dict[str, dict[str, Labels]] | None = Field(
+        None, description="For a table: by label name, then by value as the table has it, the labels to give instead."
+    )
+
+    @field_validator("value_map", mode="before")
+    @classmethod
+    def _map_from_json(cls, given: object) -> object:
+        try:
+            return json.loads(given) if isinstance(given, str) else given
+        except (ValueError, RecursionError) as error:
+            raise ValueError('write it as JSON, like {"pattern": {"4k read": {"bs": "4k", "rw": "read"}}}') from error
+
+    @field_validator("value_map")
+    @classmethod
+    def _clean_map(cls, given: dict[str, dict[str, Labels]] | None) -> dict[str, dict[str, Labels]] | None:
+        if given is None:
+            return None
+        return {
+            label.strip().lower(): {value.strip(): clean_labels(labels) for value, labels in values.items()}
+            for label, values in given.items()
+        }
 
     @field_validator("zone")
     @classmethod
@@ -80,6 +102,16 @@ class Result:
 
 
 @dataclass(slots=True)
+class LabelValue:
+    """One value of a table's text column, as the table has it. `Hints.value_map` can give other labels for it."""
+
+    label: str
+    value: str
+    rows: int
+    suggested: Labels  # the well-known labels that it most likely means; never applied unasked
+
+
+@dataclass(slots=True)
 class Parsed:
     """All that one file holds.
 
@@ -98,3 +130,4 @@ class Parsed:
     facts: dict[str, str] = field(default_factory=dict)  # about the machine or the tool: hostname, kernel, ...
     warnings: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # for each trial that a file without results joins
+    label_values: list[LabelValue] = field(default_factory=list)  # of a table's text columns, before any mapping
