@@ -8,6 +8,7 @@ import numpy as np
 
 from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.memory import WEIGHTED_BY
 from pmemdash.metrics.records import Floats, Measurement, Series, TimeAxis, Window
 from pmemdash.metrics.windows import Selection, select
 
@@ -53,17 +54,17 @@ class _Rates:
     """Finds the operations per second behind each sample of a series."""
 
     def __init__(self, series: Sequence[Series]) -> None:
-        self._by_part: dict[frozenset[tuple[str, str]], dict[str | None, Series]] = defaultdict(dict)
+        self._by_part: dict[tuple[str, frozenset[tuple[str, str]]], dict[str | None, Series]] = defaultdict(dict)
         for one in series:
-            if one.metric == "iops":
-                self._by_part[self._part(one.labels)][one.labels.get("direction")] = one
+            if one.metric == "iops" or one.metric in WEIGHTED_BY.values():
+                self._by_part[one.metric, self._part(one.labels)][one.labels.get("direction")] = one
 
     @staticmethod
     def _part(labels: Labels) -> frozenset[tuple[str, str]]:
         return frozenset(item for item in labels.items() if item[0] != "direction")
 
     def behind(self, series: Series) -> Floats | None:
-        directions = self._by_part.get(self._part(series.labels), {})
+        directions = self._by_part.get((WEIGHTED_BY.get(series.metric, "iops"), self._part(series.labels)), {})
         direction = series.labels.get("direction")
         if direction in directions:
             return self._on_axis(directions[direction], series.axis)

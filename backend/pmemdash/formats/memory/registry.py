@@ -1,5 +1,7 @@
 """Memory benchmarks, monitors and inventories."""
 
+from pmemdash.formats.memory import ipmctl, mlc, ndctl, pcm, specjbb, stream
 from pmemdash.formats.source import Parser
 
-PARSERS: tuple[Parser, ...] = ()
+# A benchmark's log may open with an inventory of the machine, so inventories come last.
+PARSERS: tuple[Parser, ...] = (stream.PARSER, mlc.PARSER, specjbb.PARSER, pcm.PARSER, ndctl.PARSER, ipmctl.PARSER)
