@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from pmemdash.formats.zones import find_zone
 from pmemdash.metrics.labels import Labels, clean_labels
 from pmemdash.metrics.records import Event, Finding, Measurement, Series, Window
+from pmemdash.metrics.units import parse_unit
 
 # A log is a benchmark's own record over time, in one file for each job and quantity. Its parser sets this fact to the
 # name that the files of one run share.
@@ -52,6 +53,26 @@ class Hints(BaseModel):
     value_map: dict[str, dict[str, Labels]] | None = Field(
         None, description="For a table: by label name, then by value as the table has it, the labels to give instead."
     )
+    units: dict[str, str] | None = Field(None, description="For a table: units by heading, as Latency:ms,BW:MiB/s.")
+    label_columns: list[str] | None = Field(None, description="For a table: headings of numbers that are settings.")
+
+    @field_validator("label_columns", mode="before")
+    @classmethod
+    def _split_columns(cls, given: object) -> object:
+        return given.split(",") if isinstance(given, str) else given
+
+    @field_validator("units", mode="before")
+    @classmethod
+    def _split_units(cls, given: object) -> object:
+        return dict(pair.rpartition(":")[::2] for pair in given.split(",")) if isinstance(given, str) else given
+
+    @field_validator("units")
+    @classmethod
+    def _known_units(cls, units: dict[str, str] | None) -> dict[str, str] | None:
+        for heading, unit in (units or {}).items():
+            if not heading.strip() or parse_unit(unit) is None:
+                raise ValueError("write a heading and a known unit, like Latency:ms,Bandwidth:MiB/s")
+        return units
 
     @field_validator("value_map", mode="before")
     @classmethod
@@ -99,6 +120,7 @@ class Result:
     details: Labels = field(default_factory=dict)  # labels that only describe, such as durations and versions
     window: Window | None = None
     findings: list[Finding] = field(default_factory=list)  # an "error" keeps the trial out of every comparison
+    measured_at: datetime | None = None  # for a result with no window, when it has a time of its own
 
 
 @dataclass(slots=True)

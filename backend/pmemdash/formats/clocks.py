@@ -93,8 +93,11 @@ def readable(stamps: Floats) -> NDArray[np.bool_]:
     return ~np.isnan(stamps[:, _A])
 
 
-def wall_seconds(stamps: Floats, source: Source, *, usual_order: str | None = None) -> Floats:
-    """Seconds on the wall clock, counted as if it were UTC. `usual_order` is the one that the tool always writes."""
+def wall_seconds(stamps: Floats, source: Source, *, usual_order: str | None = None, continuous: bool = True) -> Floats:
+    """Seconds on the wall clock, counted as if it were UTC. `usual_order` is the one that the tool always writes.
+
+    Stamps that are not `continuous` may lie months apart, so their spread says nothing about the order.
+    """
     hinted = source.hints.date_order
     open_to_doubt = stamps[:, _ORDER] == _ANY_ORDER
     readings: dict[str, Floats] = {}
@@ -108,7 +111,7 @@ def wall_seconds(stamps: Floats, source: Source, *, usual_order: str | None = No
         order_given = f"in the order {hinted} of the hint date_order" if hinted else "in any order of day and month"
         raise ParseError(f"its dates do not exist {order_given}")
     # Past midnight, only the right order moves on by one day.
-    shortest = min(float(np.ptp(seconds)) for seconds in readings.values())
+    shortest = min(float(np.ptp(seconds)) for seconds in readings.values()) if continuous else np.inf
     fitting = {order: seconds for order, seconds in readings.items() if np.ptp(seconds) < shortest + DAY_S}
     if usual_order in fitting:
         return fitting[usual_order]

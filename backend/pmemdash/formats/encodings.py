@@ -15,14 +15,24 @@ _MARKS = (
 )
 _PACKED = {
     b"\x1f\x8b": "a gzip archive",
-    b"PK\x03\x04": "a zip archive or a workbook",
+    b"PK\x03\x04": "a zip archive",
     b"\xfd7zXZ": "an xz archive",
     b"\x28\xb5\x2f\xfd": "a zstd archive",
 }
+_WORKBOOK_PART = re.compile(rb"xl/(?:workbook|worksheets/|_rels/|styles)")
 _CONTROL = re.compile(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _KANA = re.compile("[\u3041-\u30ff]")
 _HANGUL = re.compile("[\uac00-\ud7a3]")
+
+
+def is_workbook(head: bytes, name: str) -> bool:
+    """Whether a file is an xlsx workbook, and not some other zip archive."""
+    if not head.startswith(b"PK\x03\x04"):
+        return False
+    first_member = head[30:]
+    is_office = first_member.startswith((b"[Content_Types].xml", b"_rels/", b"docProps/", b"xl/"))
+    return name.lower().endswith((".xlsx", ".xlsm")) or (is_office and _WORKBOOK_PART.search(head) is not None)
 
 
 def find_encoding(head: bytes, name: str, hint: str | None) -> str:
@@ -30,6 +40,10 @@ def find_encoding(head: bytes, name: str, hint: str | None) -> str:
     for mark, encoding in _MARKS:
         if head.startswith(mark):
             return encoding
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ParseError("this is an old (.xls) or password-protected Office file. Save it as plain .xlsx or CSV")
+    if head.startswith(b"PK") and b"mimetypeapplication/vnd.oasis.opendocument.spreadsheet" in head[:100]:
+        raise ParseError("this is an OpenDocument spreadsheet (.ods). Save it as .xlsx or CSV")
     start = head[:4096].rstrip(b"\0")  # a crash can leave a text file padded with zeros
     even, odd = start[0::2].count(0), start[1::2].count(0)
     if max(even, odd) > len(start) * 0.4 and min(even, odd) < len(start) * 0.01:

@@ -6,18 +6,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import BinaryIO
 
-from pmemdash.formats import iostat, mpstat, perfmon
+from pmemdash.formats import esxtop, generic_json, iostat, mpstat, perfmon
 from pmemdash.formats.applications import registry as applications
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio import registry as fio
 from pmemdash.formats.memory import registry as memory
 from pmemdash.formats.source import Parser, Source
+from pmemdash.formats.tables.reader import PARSER as TABLE
 from pmemdash.metrics.labels import MAX_VALUE_LENGTH, Labels
 from pmemdash.metrics.records import Measurement, Series
 
 # The first that recognises a file reads it, so formats with a clear signature come first.
 _PARSERS = (
     *fio.REPORTS,
+    generic_json.PARSER,
+    esxtop.PARSER,
     perfmon.PARSER,
     *applications.PARSERS,
     *memory.PARSERS,
@@ -25,9 +28,11 @@ _PARSERS = (
     mpstat.PARSER,
     fio.LOG,
 )
-FORMATS = {parser.name: parser for parser in _PARSERS}
+# Much else has rows and commas, so a table is considered only when no tool's signature is anywhere in the file.
+FORMATS = {parser.name: parser for parser in (*_PARSERS, TABLE)}
 
 _DETECT_CHARACTERS = 32 << 20  # progress lines can fill megabytes before the first result
+_TABLE_CHARACTERS = 1 << 16
 _NO_HINTS = Hints()
 _UNSTORABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
@@ -61,22 +66,30 @@ def detect(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> str | None:
 
 
 def _choose(source: Source) -> Parser:
-    known = ", ".join(FORMATS)
+    if source.is_workbook:
+        return TABLE
     if (wanted := source.hints.format) is not None:
         if wanted not in FORMATS:
+            known = ", ".join(sorted(FORMATS))
             raise ParseError(f"the hint names the format {wanted!r}, which is not one of {known}")
         return FORMATS[wanted]
-    seen, blank = 0, True
+    seen, top = 0, ""
     for _, text in source.chunks():
         for parser in _PARSERS:
             if parser.recognises(text):
                 return parser
-        blank = blank and not text.strip()
+        if len(top) < _TABLE_CHARACTERS and (top or text.strip()):
+            top += text
         if (seen := seen + len(text)) > _DETECT_CHARACTERS:
             break
-    if blank:
+    if not top:
         raise ParseError("the file is empty")
-    raise ParseError(f"the format is not recognised. The known ones are {known}; fio needs --output-format=json")
+    if TABLE.recognises(top):
+        return TABLE
+    raise ParseError(
+        "the format is not recognised. Give a tool's own output unedited, or a table with headings such as IOPS or "
+        "Latency (ms). The hint format=table reads a table with any headings"
+    )
 
 
 def _storable(text: str, limit: int = 4 * MAX_VALUE_LENGTH) -> str:
@@ -90,6 +103,7 @@ def _storable_labels(labels: Labels) -> Labels:
 def _tidy(records: Iterable[Measurement | Series]) -> None:
     for record in records:
         record.metric = _storable(record.metric, MAX_VALUE_LENGTH)
+        record.unit = _storable(record.unit)
         record.labels = _storable_labels(record.labels)
 
 
@@ -100,7 +114,10 @@ def _make_storable(parsed: Parsed) -> None:
     for result in parsed.results:
         result.measurements = [one for one in result.measurements if math.isfinite(one.value)]
         _tidy(result.measurements)
+        result.place = _storable(result.place)
         result.case, result.details = _storable_labels(result.case), _storable_labels(result.details)
         result.findings = [replace(finding, message=_storable(finding.message)) for finding in result.findings]
+    for entry in parsed.label_values:
+        entry.value = _storable(entry.value, MAX_VALUE_LENGTH)
     parsed.facts = _storable_labels(parsed.facts)
     parsed.warnings = [_storable(warning) for warning in parsed.warnings]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from pmemdash.formats.base import Hints, Parsed, ParseError
-from pmemdash.formats.encodings import find_encoding
+from pmemdash.formats.encodings import find_encoding, is_workbook
 
 CHUNK_BYTES = 1 << 20
 _MAX_WARNINGS = 20
@@ -30,7 +30,8 @@ class Source:
         head = file.read(CHUNK_BYTES)
         if not head:
             raise ParseError("the file is empty")
-        self.encoding = find_encoding(head, name, hints.encoding)
+        self.is_workbook = is_workbook(head, name)  # then it has no text, and only `file` can be read
+        self.encoding = "utf-8" if self.is_workbook else find_encoding(head, name, hints.encoding)
 
     def chunks(self) -> Iterator[tuple[int, str]]:
         """From the top, pieces of whole lines, each with the number of its first line.
