@@ -56,6 +56,19 @@ def upload_names(files: Sequence[Path], given: Sequence[Path]) -> list[str]:
     return [os.fsencode(absolute(file).relative_to(root)).decode(errors="replace") for file in files]
 
 
+def sizes_of(files: Sequence[Path]) -> Iterator[int]:
+    """Raises for the first that is missing or cannot be opened."""
+    for path in files:
+        try:
+            if not path.is_file():
+                cause = "is not a regular file" if path.exists() else "does not exist"
+                raise Refused("no_such_file", f"{path} {cause}.")
+            with path.open("rb") as file:
+                yield os.fstat(file.fileno()).st_size
+        except OSError as error:
+            raise unreadable(path, error) from error
+
+
 class OutgoingFile:
     """A file for httpx2 to send. It is open only while it is read, so that thousands need one descriptor.
 
@@ -66,14 +79,7 @@ class OutgoingFile:
         self._path, self._on_read = path, on_read
         self._file: BinaryIO | None = None
         self._position = 0
-        try:
-            if not path.is_file():
-                cause = "is not a regular file" if path.exists() else "does not exist"
-                raise Refused("no_such_file", f"{path} {cause}. Nothing was sent.")
-            with path.open("rb") as file:
-                self.size_bytes = os.fstat(file.fileno()).st_size
-        except OSError as error:
-            raise unreadable(path, error) from error
+        [self.size_bytes] = sizes_of([path])
 
     def tell(self) -> int:
         return self._position

@@ -17,6 +17,7 @@ from pmemdash.cli.edit import edit
 from pmemdash.cli.errors import CommandError, ExitStatus, Interrupted, Refused
 from pmemdash.cli.launch import run
 from pmemdash.cli.parse import parse
+from pmemdash.cli.parse_again import parse_again
 from pmemdash.cli.up import up
 from pmemdash.cli.upload import upload
 
@@ -28,6 +29,7 @@ app.command()(run)
 app.command()(runs.show)
 app.command("runs")(runs.list_runs)
 app.command()(edit)
+app.command()(parse_again)
 app.command()(runs.cancel)
 app.command()(download)
 app.command()(compare)

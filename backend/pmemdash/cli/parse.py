@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def parse(
-    paths: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help="Files, or folders of them.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help="Files, archives or folders.")],
     hint: options.Hints = None,
     everything: options.Everything = False,
     as_json: options.AsJson = False,
@@ -31,7 +31,7 @@ def parse(
     hints = options.hints(hint)
     found = find_files(paths)
     tell_passed_over(found.passed_over)
-    reports = [_report(path, hints).model_dump(mode="json") for path in found.files]
+    reports = [report.model_dump(mode="json") for path in found.files for report in _reports(path, hints)]
     if as_json:
         output.emit(reports)
     else:
@@ -41,18 +41,23 @@ def parse(
         raise typer.Exit(ExitStatus.FAILED)
 
 
-def _report(path: Path, hints: "Hints") -> "FileReport":
-    from pmemdash.results.reading import report_file
+def _reports(path: Path, hints: "Hints") -> list["FileReport"]:
+    """One for a file, and one for each member of an archive."""
+    from pmemdash.core.errors import TooLarge
+    from pmemdash.results.intake import Intake, already_open
+    from pmemdash.results.reading import report_item
     from pmemdash.results.schemas import FileReport
 
     name = bytes(path).decode(errors="replace")
     try:
-        with path.open("rb") as file:
-            if file.seekable():
-                return report_file(file, name, hints)
-            with tempfile.TemporaryFile() as copy:  # a pipe, as in `fio ... | pmemdash parse /dev/stdin`
-                shutil.copyfileobj(file, copy)
-                copy.seek(0)
-                return report_file(cast(BinaryIO, copy), name, hints)
+        with path.open("rb") as given, tempfile.TemporaryFile() as copy, Intake() as intake:
+            if not given.seekable():  # a pipe, as in `fio ... | pmemdash parse /dev/stdin`
+                shutil.copyfileobj(given, copy)
+            items = intake.take(path.name, already_open(given if given.seekable() else cast(BinaryIO, copy)))
+            for item in items:
+                item.name = name if item.name == item.source else name.removesuffix(path.name) + item.name
+            return [report_item(item, hints) for item in items]
     except OSError as error:
-        return FileReport(name=name, format=None, error=f"{name}: {error.strerror or error}")
+        return [FileReport(name=name, format=None, error=f"{name}: {error.strerror or error}")]
+    except TooLarge as error:
+        return [FileReport(name=name, format=None, error=error.detail)]

@@ -16,7 +16,7 @@ _ANSWER_S = 30
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 1.0
 
 
-def poll(api: "Api", *path: str, timeout_s: float | None) -> Iterator[Document]:
+def poll(api: "Api", *path: str, query: Document | None = None, timeout_s: float | None) -> Iterator[Document]:
     """The document at `path`, for as long as the caller wants another. Raises a CommandError when the time is up."""
     deadline = time.monotonic() + (math.inf if timeout_s is None else timeout_s)
     pause_s = _FIRST_PAUSE_S
@@ -24,7 +24,7 @@ def poll(api: "Api", *path: str, timeout_s: float | None) -> Iterator[Document]:
     while True:
         asked = time.monotonic()
         try:
-            document = api.get(*path, timeout_s=min(_ANSWER_S, max(deadline - asked, 2)))
+            document = api.get(*path, query=query, timeout_s=min(_ANSWER_S, max(deadline - asked, 2)))
         except ServerAway:
             if away_since is None:
                 away_since = asked

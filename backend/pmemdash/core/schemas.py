@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
@@ -43,10 +44,17 @@ def _not_an_id(text: str) -> str:
     return text
 
 
+def _dated(moment: datetime) -> datetime:
+    if not 1970 < moment.year < 3000:
+        raise ValueError(f"the year {moment.year} cannot be right")
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
+
+
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), AfterValidator(_one_line)]
 Name = Annotated[Line, AfterValidator(_not_an_id)]
 # For names that are typed on command lines and stand in URLs and queue names.
 Slug = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$"), AfterValidator(_not_an_id)]
+Moment = Annotated[datetime, AfterValidator(_dated)]
 LabelsIn = Annotated[dict[str, str], AfterValidator(clean_labels)]
 
 

@@ -19,6 +19,10 @@ class RunFile:
     target: str | None = None
     clock_offset_s: float = 0.0  # the target's clock minus ours
 
+    @property
+    def folder(self) -> str:
+        return self.name.rpartition("/")[0]
+
     @cached_property
     def own_span(self) -> Window | None:
         """What its series cover, on its own clock."""

@@ -1,7 +1,8 @@
 """Turn the parsed files of one run into trials.
 
 Each benchmark result is a trial. Collector files and logs join the only trial, else those that they overlap in time,
-else form their own. Figures of the same tool on the same target never meet in one trial, where they would be added.
+else form their own; where a folder has results, its files join only those. Figures of the same tool on the same
+target never meet in one trial, where they would be added.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,6 +16,7 @@ from pmemdash.formats.averaging import average
 from pmemdash.formats.base import LOG_SET_FACT, Result
 from pmemdash.formats.clocks import to_datetime
 from pmemdash.formats.fingerprints import fingerprint
+from pmemdash.formats.kinds import INVENTORY_FORMATS
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Measurement, Window
 from pmemdash.metrics.windows import overlap_s
@@ -61,16 +63,30 @@ def assemble(
     """The trials of a run. `windows`, by trial key, and then `default_window` win over what the files say."""
     unique = {(file.sha256, file.target): file for file in files}
     run = sorted(unique.values(), key=lambda file: (file.target or "", file.name, file.sha256))
-    recordings = [file for file in run if not file.parsed.results]
     drafts = _benchmark_drafts(run)
+    inventories = [file for file in run if file.parsed.format in INVENTORY_FORMATS]
+    recordings = [file for file in run if not file.parsed.results and file not in inventories]
+    by_folder: dict[str, list[_Draft]] = {}
     for draft in drafts:
-        _sharpen_window(draft, recordings)
+        for folder in {file.folder for file, _ in draft.results}:
+            by_folder.setdefault(folder, []).append(draft)
+
+    # A folder with results keeps its other files to itself. Those of any other folder may join every result.
+    collectors: list[RunFile] = []
+    offered: dict[_Draft, dict[RunFile, bool]] = {draft: {} for draft in drafts}  # and whether it is the only taker
+    for file in recordings:
+        takers = by_folder.get(file.folder, drafts)
+        reported = {(one.target, _result_source(result)) for draft in takers for one, result in draft.results}
+        if not (_is_log(file) and (file.target, _source(file)) in reported):
+            collectors.append(file)
+        for draft in takers:
+            offered[draft][file] = len(takers) == 1
+    for draft in drafts:
+        _sharpen_window(draft, list(offered[draft]))
+        candidates = {file: only for file, only in offered[draft].items() if file in collectors}
+        _gather(draft, candidates, windows.get(draft.key), run)
 
     findings: list[Finding] = []
-    reported = {(file.target, file.parsed.format) for file in run if file.parsed.results}
-    collectors = [file for file in recordings if not (_is_log(file) and (file.target, _source(file)) in reported)]
-    for draft in drafts:
-        _gather(draft, collectors, windows.get(draft.key), run, only=len(drafts) == 1)
     joined = {file for draft in drafts for file in draft.recordings}
     left = [file for file in collectors if file not in joined]
     for file in left if drafts else ():
@@ -80,6 +96,11 @@ def assemble(
         )
         findings.append(Finding("file_not_joined", "warning", message))
     drafts += _recording_drafts(left, run)
+    if inventories and not drafts:
+        drafts.append(_Draft(f"{inventories[0].sha256}:0"))
+    for draft in drafts:
+        folders = {file.folder for file, _ in draft.results}
+        draft.recordings += [file for file in inventories if file.folder in folders or file.folder not in by_folder]
 
     trials: dict[str, AssembledTrial] = {}
     for draft in drafts:
@@ -96,6 +117,10 @@ def _is_log(file: RunFile) -> bool:
 def _source(file: RunFile) -> str:
     records = file.parsed.series or file.parsed.measurements
     return records[0].labels["source"] if records else file.parsed.format
+
+
+def _result_source(result: Result) -> str | None:
+    return result.measurements[0].labels["source"] if result.measurements else result.case.get("workload")
 
 
 def _benchmark_drafts(run: Sequence[RunFile]) -> list[_Draft]:
@@ -143,9 +168,8 @@ def _could_be_log_of(span: Window, window: Window) -> bool:
     return overlap_s(span, window) > length / 2 and length < window.end - window.start + _LOG_JITTER_S
 
 
-def _gather(
-    draft: _Draft, collectors: Sequence[RunFile], entered: Window | None, run: Sequence[RunFile], *, only: bool
-) -> None:
+def _gather(draft: _Draft, collectors: Mapping[RunFile, bool], entered: Window | None, run: Sequence[RunFile]) -> None:
+    """`collectors` says of each file whether this is the only trial that it could join."""
     window = entered if entered and entered.clock in ("utc", "local") else draft.window
 
     def coverage_s(file: RunFile) -> float:
@@ -153,7 +177,9 @@ def _gather(
         return max(alignment.shared_s, 0.0) if alignment else 0.0
 
     for file in sorted(collectors, key=coverage_s, reverse=True):
-        if (only or overlaps(file, window, run)) and not any(_clash(file, other) for other in draft.recordings):
+        if (collectors[file] or overlaps(file, window, run)) and not any(
+            _clash(file, other) for other in draft.recordings
+        ):
             draft.recordings.append(file)
 
 
@@ -179,16 +205,22 @@ def _same_log_set(one: RunFile, other: RunFile) -> bool:
 
 def _recording_drafts(files: Sequence[RunFile], run: Sequence[RunFile]) -> list[_Draft]:
     """Files with no benchmark are one trial. If some of them clash, it takes a sign that files belong together."""
-    several = any(_clash(one, other) for one, other in combinations(files, 2))
+    clashes = [(one, other) for one, other in combinations(files, 2) if _clash(one, other)]
+    crowded = {one.folder for one, other in clashes if one.folder == other.folder}
+
+    def belong_together(one: RunFile, other: RunFile) -> bool:
+        if one.folder == other.folder and one.folder not in crowded:
+            return True
+        if one.folder != other.folder and any(_clash(one, third) for third in files if third.folder == other.folder):
+            return False
+        return _same_log_set(one, other) or bool(overlaps(one, other.on_our_clock(other.own_span), run))
+
     drafts: list[_Draft] = []
     for file in files:
         for draft in drafts:
             if any(_clash(file, other) for other in draft.recordings):
                 continue
-            if not several or any(
-                _same_log_set(file, other) or overlaps(file, other.on_our_clock(other.own_span), run)
-                for other in draft.recordings
-            ):
+            if not clashes or any(belong_together(file, other) for other in draft.recordings):
                 draft.recordings.append(file)
                 break
         else:

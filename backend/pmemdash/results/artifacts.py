@@ -1,6 +1,5 @@
 """Raw files in PostgreSQL, a chunk at a time. A file becomes visible when its transaction commits, whole."""
 
-import hashlib
 import tempfile
 import uuid
 from collections.abc import Iterator, Mapping
@@ -14,52 +13,45 @@ from sqlalchemy.orm import Session
 from pmemdash.core.bulk import copy_rows
 from pmemdash.core.database import transaction
 from pmemdash.core.errors import NotFound
+from pmemdash.results.intake import Item
 from pmemdash.results.models import Artifact, ArtifactChunk
 
 CHUNK_BYTES = 4 * 2**20
-MAX_FILE_BYTES = 2**30
-
-
-def chunks_of(file: BinaryIO) -> Iterator[bytes]:
-    file.seek(0)
-    return iter(lambda: file.read(CHUNK_BYTES), b"")
-
-
-def measure(file: BinaryIO) -> tuple[str, int]:
-    """A file's SHA-256 and its size."""
-    digest = hashlib.sha256()
-    for chunk in chunks_of(file):
-        digest.update(chunk)
-    return digest.hexdigest(), file.tell()
 
 
 def new_artifact(
     run_id: uuid.UUID,
-    name: str,
-    file: BinaryIO,
+    item: Item,
     *,
     purpose: str = "result",
     target: str | None = None,
     hints: Mapping[str, Any] | None = None,
 ) -> Artifact:
-    sha256, size_bytes = measure(file)
     return Artifact(
         id=uuid.uuid4(),
         run_id=run_id,
-        name=name,
-        sha256=sha256,
-        size_bytes=size_bytes,
+        name=item.name,
+        sha256=item.sha256,
+        size_bytes=item.size_bytes,
+        redacted=item.redacted,
         purpose=purpose,
         target=target,
         hints=dict(hints or {}),
     )
 
 
-def store(db: Session, files: Mapping[Artifact, BinaryIO]) -> None:
+def store(db: Session, files: Mapping[Artifact, Item]) -> None:
     db.add_all(files)
     db.flush()
-    rows = ((artifact.id, n, chunk) for artifact, file in files.items() for n, chunk in enumerate(chunks_of(file)))
+    rows = ((artifact.id, n, chunk) for artifact, item in files.items() for n, chunk in enumerate(_chunks(item)))
     copy_rows(db, ArtifactChunk, ("artifact_id", "n", "data"), rows)
+
+
+def _chunks(item: Item) -> Iterator[bytes]:
+    assert item.open is not None
+    with item.open() as file:
+        file.seek(0)
+        yield from iter(lambda: file.read(CHUNK_BYTES), b"")
 
 
 def get_artifact(db: Session, artifact_id: uuid.UUID) -> Artifact:

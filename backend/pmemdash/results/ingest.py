@@ -6,7 +6,7 @@ Parsing is slow and needs no transaction; `save` then replaces all derived data 
 import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import chain
 from statistics import fmean
 from typing import Any
@@ -28,6 +28,7 @@ from pmemdash.results.reading import headline, invalid_reason, matching_rule, pa
 from pmemdash.runs.models import Run
 
 Readings = dict[uuid.UUID, Parsed | ParseError]  # by artifact
+_SAME_DAY = timedelta(hours=36)  # from midnight, in any zone
 _VANISHED = "Its file no longer gives this trial. It stays because someone labelled or excluded it."
 
 
@@ -79,7 +80,9 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
 
     run.trial_count = len(assembly.trials)
     run.headline = _headline(assembly.trials, rules)
-    run.measured_at = min((trial.measured_at for trial in trials if trial.measured_at), default=run.started_at)
+    run.measured_at = min(
+        (trial.measured_at for trial in trials if trial.measured_at), default=run.user_measured_at or run.started_at
+    )
     return trials
 
 
@@ -144,9 +147,12 @@ def _repeats(db: Session, run: Run) -> Iterator[Finding]:
         yield Finding("repeated_result", "info", message)
 
 
-def _aware(moment: datetime | None) -> datetime | None:
+def _dated(found: datetime | None, entered: datetime | None) -> datetime | None:
     """A file with no zone is dated as if its clock were UTC. That orders history; no figure depends on it."""
-    return moment and moment.replace(tzinfo=moment.tzinfo or UTC)
+    found = found and found.replace(tzinfo=found.tzinfo or UTC)
+    if entered is None or (found and abs(found - entered) < _SAME_DAY):  # the file then knows the time of day
+        return found
+    return entered
 
 
 def _save_trials(db: Session, run: Run, assembly: Assembly, existing: dict[str, Trial]) -> list[Trial]:
@@ -160,7 +166,7 @@ def _save_trials(db: Session, run: Run, assembly: Assembly, existing: dict[str, 
         trial.findings = run.launch_findings + [asdict(finding) for finding in assembled.findings]
         trial.fingerprint = assembled.fingerprint
         trial.invalid_reason = invalid_reason(assembled.findings)
-        trial.measured_at = _aware(assembled.measured_at)
+        trial.measured_at = _dated(assembled.measured_at, run.user_measured_at)
         trials.append(trial)
     for trial in existing.values():
         if trial.user_labels or trial.user_window or trial.excluded_reason:

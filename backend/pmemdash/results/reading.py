@@ -1,6 +1,5 @@
 """Files to trials, with no database. `pmemdash parse` and ingest both go through here."""
 
-import hashlib
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +14,7 @@ from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Series
 from pmemdash.metrics.summary import series_stats
+from pmemdash.results.intake import Item
 from pmemdash.results.schemas import FileReport, Headline, MeasurementOut, MetricOut, SeriesOut, TrialReport
 
 log = logging.getLogger(__name__)
@@ -86,12 +86,14 @@ def describe_series(series: Series) -> SeriesOut:
     )
 
 
-def report_file(file: BinaryIO, name: str, hints: Hints) -> FileReport:
+def report_item(item: Item, hints: Hints) -> FileReport:
     """What one file would give as a run of its own."""
-    sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
-    file.seek(0)
+    name, sha256 = item.name, item.sha256
+    if item.open is None:
+        return FileReport(name=name, format=None, error=f"{name}: {item.problem}")
     try:
-        parsed = read_file(file, name, hints)
+        with item.open() as file:
+            parsed = read_file(file, name, hints)
     except ParseError as error:
         return FileReport(name=name, sha256=sha256, format=error.format, error=str(error))
 
@@ -128,11 +130,12 @@ def report_file(file: BinaryIO, name: str, hints: Hints) -> FileReport:
         name=name,
         sha256=sha256,
         format=parsed.format,
-        warnings=list(dict.fromkeys(parsed.warnings + notable)),
+        warnings=list(dict.fromkeys(item.warnings + parsed.warnings + notable)),
         facts=parsed.facts,
+        label_values=parsed.label_values,
         trials=trials,
         measurements=measurements,
         series=[describe_series(series) for series in parsed.series],
         events=parsed.events,
-        metrics=define_metrics([item.metric for item in measurements] + [item.metric for item in parsed.series]),
+        metrics=define_metrics([one.metric for one in measurements] + [one.metric for one in parsed.series]),
     )

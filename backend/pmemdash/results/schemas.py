@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from pmemdash.core.schemas import Input, LabelsIn, Line, Output
-from pmemdash.formats.base import Hints
+from pmemdash.formats.base import Hints, LabelValue
 from pmemdash.metrics.metric import Better
 from pmemdash.metrics.records import Bound, Clock, Event, Finding, Layer, Window
 
@@ -172,3 +172,4 @@ class FileReport(Figures):
     sha256: str | None = None
     facts: dict[str, str] = {}
     trials: list[TrialReport] = []
+    label_values: list[LabelValue] = []

@@ -37,6 +37,7 @@ class Run(Leased, Base):
     user_labels: Mapped[dict[str, str]] = mapped_column(default=dict)
     roles: Mapped[list[Json]] = mapped_column(default=list)  # {"device": GLOB, "role": ROLE}; the first match wins
     user_window: Mapped[Json | None]
+    user_measured_at: Mapped[datetime | None]
 
     # What a launch found: the parameters with their defaults filled in, and the labels that follow from them.
     params: Mapped[Json] = mapped_column(default=dict)

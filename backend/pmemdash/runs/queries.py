@@ -16,8 +16,8 @@ from pmemdash.core.schemas import as_uuid
 from pmemdash.metrics.labels import spell_value
 from pmemdash.results.models import Artifact
 from pmemdash.runs.models import Run
-from pmemdash.runs.schemas import LabelFacet, LabelValue, RunKind
-from pmemdash.runs.steps import Status
+from pmemdash.runs.schemas import FacetValue, LabelFacet, RunKind
+from pmemdash.runs.steps import FINAL, Status, Step
 from pmemdash.studies.models import Study
 from pmemdash.studies.service import get_study
 
@@ -30,6 +30,7 @@ class RunFilter:
     batch: uuid.UUID | None = None
     status: Annotated[list[Status] | None, Query()] = None
     kind: RunKind | None = None
+    parsing_again: bool | None = None
     label: Annotated[
         list[str] | None, Query(max_length=100, description="KEY=VALUE. Every key must match one of its values.")
     ] = None
@@ -59,6 +60,8 @@ def conditions(db: Session, wanted: RunFilter) -> list[ColumnElement[bool]]:
         found.append(Run.status.in_(wanted.status))
     if wanted.kind:
         found.append(Run.kind == wanted.kind)
+    if wanted.parsing_again is not None:
+        found.append((Run.status.in_(FINAL) & Run.step.is_not_distinct_from(Step.INGEST)).is_(wanted.parsing_again))
     by_key = defaultdict(list)
     for pair in wanted.label or ():
         key, equals, value = pair.partition("=")
@@ -93,5 +96,5 @@ def label_facets(db: Session, wanted: RunFilter) -> list[LabelFacet]:
     values = defaultdict(list)
     for pair, runs in db.execute(counted):
         key, _, value = pair.partition("=")
-        values[key].append(LabelValue(value=value, runs=runs))
+        values[key].append(FacetValue(value=value, runs=runs))
     return [LabelFacet(key=key, values=values[key][:_VALUES_PER_FACET]) for key in sorted(values)]

@@ -18,6 +18,8 @@ from pmemdash.runs.schemas import (
     LabelFacet,
     LaunchIn,
     LogEntryOut,
+    ParseAgainIn,
+    ParseAgainOut,
     Preview,
     PreviewIn,
     RunDetail,
@@ -60,6 +62,12 @@ def launch_runs(db: Db, user: CurrentUser, spec: LaunchIn) -> BatchOut:
 def preview_launch(db: Db, spec: PreviewIn) -> Preview:
     """What a launch would run, or why it would be refused. Nothing is stored."""
     return launch.preview(launch.check_order(db, spec))
+
+
+@router.post("/runs/parse", status_code=202)
+def parse_runs_again(db: Db, spec: ParseAgainIn) -> ParseAgainOut:
+    """Read the raw files of many runs with today's parsers. Each keeps its old figures until the new ones are whole."""
+    return ParseAgainOut(run_count=service.parse_many_again(db, spec))
 
 
 @router.post("/quick-start", status_code=202)

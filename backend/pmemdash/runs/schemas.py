@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from pmemdash.core.schemas import Failure, Input, LabelsIn, Line, Name, Output
+from pmemdash.core.schemas import Failure, Input, LabelsIn, Line, Moment, Name, Output
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.results.schemas import ArtifactOut, Figures, Headline, RoleRule, TrialOut, WindowIn
 from pmemdash.runs.steps import Status
@@ -113,6 +113,16 @@ class RunPatch(Input):
     labels: LabelsIn | None = Field(None, description="Replaces the labels that people gave this run.")
     roles: list[RoleRule] | None = Field(None, max_length=200, description="The first that matches a device wins.")
     window: WindowIn | None = Field(None, description="Null goes back to what the files say.")
+    measured_at: Moment | None = Field(None, description="For files that give no date, or another day.")
+
+
+class ParseAgainIn(Input):
+    study: Line | None = Field(None, description="A name or an id. Every study unless given.")
+    only_outdated: bool = Field(False, description="Only runs with a file that an older parser read, or none could.")
+
+
+class ParseAgainOut(Output):
+    run_count: int
 
 
 class LogEntryOut(Output):
@@ -122,11 +132,11 @@ class LogEntryOut(Output):
     text: str
 
 
-class LabelValue(Output):
+class FacetValue(Output):
     value: str
     runs: int
 
 
 class LabelFacet(Output):
     key: str
-    values: list[LabelValue]
+    values: list[FacetValue]

@@ -2,7 +2,7 @@
 
 import uuid
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from pmemdash.core.errors import Conflict, NotFound
@@ -10,6 +10,7 @@ from pmemdash.core.leases import release, schedule
 from pmemdash.core.queue import INGEST_QUEUE
 from pmemdash.core.schemas import as_uuid
 from pmemdash.formats.base import Hints
+from pmemdash.formats.registry import FORMATS
 from pmemdash.results.artifacts import get_artifact
 from pmemdash.results.labelling import apply_labels, trials_of
 from pmemdash.results.models import Artifact, Trial
@@ -18,8 +19,9 @@ from pmemdash.runs import holds
 from pmemdash.runs.launch import refuse_part_labels
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import Run
-from pmemdash.runs.schemas import RunPatch
+from pmemdash.runs.schemas import ParseAgainIn, RunPatch
 from pmemdash.runs.steps import CANCELLABLE, FINAL, Step
+from pmemdash.studies.service import get_study
 
 
 def get_run(db: Session, id_or_number: str | uuid.UUID, *, lock: bool = False) -> Run:
@@ -68,6 +70,21 @@ def parse_again(db: Session, run: Run) -> None:
     release(db, run, again_in_s=0)  # a worker that is parsing with the old hints loses its lease
 
 
+def parse_many_again(db: Session, spec: ParseAgainIn) -> int:
+    """Only marks them as due. The scheduler wakes the workers, so that 50,000 runs need no 50,000 messages here."""
+    files = select(Artifact.run_id).where(Artifact.purpose == "result")
+    if spec.only_outdated:
+        current = [(name, parser.version) for name, parser in FORMATS.items()]
+        files = files.where(
+            or_(Artifact.error.is_not(None), tuple_(Artifact.format, Artifact.parser_version).not_in(current))
+        )
+    wanted = update(Run).where(Run.step.is_(None), Run.id.in_(files))
+    if spec.study:
+        wanted = wanted.where(Run.study_id == get_study(db, spec.study).id)
+    marked = wanted.values(step=Step.INGEST, queue=INGEST_QUEUE, due_at=func.now(), resent_at=None).returning(Run.id)
+    return len(db.scalars(marked).all())
+
+
 def edit_run(db: Session, run: Run, patch: RunPatch) -> None:
     if "labels" in patch.model_fields_set:
         refuse_part_labels(patch.labels or {})
@@ -77,7 +94,9 @@ def edit_run(db: Session, run: Run, patch: RunPatch) -> None:
         run.roles = [rule.model_dump() for rule in patch.roles or []]
     if "window" in patch.model_fields_set:
         run.user_window = patch.window.model_dump() if patch.window else None
-    if patch.model_fields_set & {"roles", "window"}:
+    if "measured_at" in patch.model_fields_set:
+        run.user_measured_at = patch.measured_at
+    if patch.model_fields_set & {"roles", "window", "measured_at"}:
         parse_again(db, run)
 
 

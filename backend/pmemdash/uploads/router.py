@@ -1,15 +1,34 @@
+"""One request can do it all. A client that wants a preview, or to resume, inspects, plans, then uploads in parts."""
+
 from fastapi import APIRouter
 
 from pmemdash.accounts.access import CurrentUser
 from pmemdash.core.database import Db
 from pmemdash.uploads import service
 from pmemdash.uploads.form import MAX_BODY_BYTES, Form, describe_form
-from pmemdash.uploads.schemas import UploadOut
+from pmemdash.uploads.inspection import inspect
+from pmemdash.uploads.schemas import Inspected, InspectOptions, Plan, PlanIn, UploadOptions, UploadOut
 
 router = APIRouter(tags=["uploads"], max_body_size=MAX_BODY_BYTES)
 
 
-@router.post("/uploads", status_code=202, openapi_extra=describe_form())
+@router.post("/uploads", status_code=202, openapi_extra=describe_form(UploadOptions))
 def upload_files(form: Form, db: Db, user: CurrentUser) -> UploadOut:
-    """Store result files and queue them for parsing. Their formats are detected. Then poll `/batches/{batch}`."""
-    return service.upload(db, form.files, form.options, user)
+    """Store result files and archives of them, and queue them for parsing. Then poll `/batches/{batch}`."""
+    options = form.options(UploadOptions)
+    with form.items() as items:
+        return service.upload(db, items, options, user)
+
+
+@router.post("/uploads/inspect", openapi_extra=describe_form(InspectOptions))
+def inspect_files(form: Form) -> list[Inspected]:
+    """Read files and say what they hold. Nothing is stored."""
+    hints = form.options(InspectOptions).hint
+    with form.items() as items:
+        return [inspect(item, hints) for item in items]
+
+
+@router.post("/uploads/plan", max_body_size=32 * 2**20)
+def plan_upload(db: Db, spec: PlanIn) -> Plan:
+    """Which runs these files would form, and which files are stored already. Nothing is stored."""
+    return service.plan(db, spec)

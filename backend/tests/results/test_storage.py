@@ -4,14 +4,17 @@ import random
 import numpy as np
 
 from pmemdash.results import artifacts
+from pmemdash.results.intake import Intake
 from pmemdash.results.samples import CODEC, pack, thin, unpack
 from testing import factories
 
 
 def test_a_file_of_several_chunks_comes_back_whole_and_inert(client, db):
     content = b"<script>" + random.Random(1).randbytes(2 * artifacts.CHUNK_BYTES)
-    artifact = artifacts.new_artifact(factories.make_run(db).id, 'a/"ü".html', file := io.BytesIO(content))
-    artifacts.store(db, {artifact: file})
+    with Intake() as intake:
+        item = intake.take_whole('a/"ü".html', io.BytesIO(content))
+        artifact = artifacts.new_artifact(factories.make_run(db).id, item)
+        artifacts.store(db, {artifact: item})
     db.commit()
 
     response = client.get(f"/artifacts/{artifact.id}/content")

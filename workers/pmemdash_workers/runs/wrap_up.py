@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from pmemdash.metrics.records import Finding
 from pmemdash.results import artifacts
+from pmemdash.results.intake import MAX_FILE_BYTES, Intake
 from pmemdash.results.models import Artifact
 from pmemdash.runs import holds
 from pmemdash.runs.log import write_log
@@ -37,7 +38,7 @@ def _collect_from(context: RunContext, member: RunTarget) -> None:
     workspace = context.workspace(member)
     offset = measure_offset(workspace.transport)
     listed = workspace.list_files()
-    sizes = {name: size for name, size in listed.items() if size <= artifacts.MAX_FILE_BYTES}
+    sizes = {name: size for name, size in listed.items() if size <= MAX_FILE_BYTES}
     if not sizes:
         return
     left_behind = [
@@ -48,18 +49,13 @@ def _collect_from(context: RunContext, member: RunTarget) -> None:
     globs = [glob for command in context.recipe.run for glob in command.results]
     hints = {name: each.hints for run in context.recipe.run for name, each in collectors_of(context, run).items()}
     folder = f"{member.name}/" if len(context.members) > 1 else ""
-    with workspace.download(sizes) as files:
-        stored = {
-            artifacts.new_artifact(
-                context.run.id,
-                folder + name,
-                file,
-                purpose="result" if name in hints or any(fnmatchcase(name, glob) for glob in globs) else "record",
-                target=member.name,
-                hints=hints.get(name),
-            ): file
-            for name, file in files.items()
-        }
+    with workspace.download(sizes) as files, Intake() as intake:
+        stored = {}
+        for name, file in files.items():
+            purpose = "result" if name in hints or any(fnmatchcase(name, glob) for glob in globs) else "record"
+            item = intake.take_whole(folder + name, file)
+            details = {"purpose": purpose, "target": member.name}
+            stored[artifacts.new_artifact(context.run.id, item, hints=hints.get(name), **details)] = item
         with context.edit() as (db, run):
             artifacts.store(db, stored)
             db.get_one(RunTarget, member.id).clock_offsets = [*member.clock_offsets, offset]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pmemdash.cli import output
 from pmemdash.cli.output import Document
+from pmemdash.cli.views.values import count
 
 _STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
 
@@ -14,6 +15,14 @@ def show_findings(findings: Iterable[Document]) -> None:
     if distinct:
         output.say()
         output.fields(((severity, _STYLES[severity]), message) for severity, message in distinct)
+
+
+def show_skipped(skipped: list[Document]) -> None:
+    if skipped:
+        output.heading(f"Skipped {count(len(skipped), 'file')}")
+        output.table(("File", "Why"), [(one["name"], one["reason"]) for one in skipped])
+        stored = (one for one in skipped if one["code"] == "known" and one["error"])
+        show_findings({"severity": "error", "message": one["error"]} for one in stored)
 
 
 def show_failure(subject: str, failure: Document) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pmemdash.cli import output
 from pmemdash.cli.output import Document, Part
 from pmemdash.cli.views.figures import show_trials
-from pmemdash.cli.views.notes import show_failure, show_findings
+from pmemdash.cli.views.notes import show_failure, show_findings, show_skipped
 from pmemdash.cli.views.values import count, label_list, moment, quantity, size
 from pmemdash.runs.steps import FINAL
 
@@ -59,16 +59,15 @@ def _headline(headline: Document | None) -> str:
 
 
 def show_batch(api: "Api", batch: Document) -> None:
-    runs, study = batch["runs"], batch["study"]["name"]
+    runs = batch["runs"]
+    studies = {run["study"]["name"] for run in runs}
     if runs:
-        output.say((f"{count(len(runs), 'run')} in the study {study}", "bold"))
-        show_runs(runs)
+        where = f"the study {studies.pop()}" if len(studies) == 1 else f"{len(studies)} studies"
+        output.say((f"{count(len(runs), 'run')} in {where}", "bold"))
+        show_runs(runs, with_study=len(studies) > 1)
     else:
-        output.say((f"Nothing new for the study {study}", "bold"))
-    if skipped := batch.get("skipped"):
-        output.heading(f"Skipped {count(len(skipped), 'file')}")
-        output.table(("File", "Why"), [(one["name"], one["reason"]) for one in skipped])
-        show_findings({"severity": "error", "message": one["error"]} for one in skipped if one["error"])
+        output.say(("Nothing new was stored", "bold"))
+    show_skipped(batch.get("skipped", []))
     show_findings(_findings_by_run(runs))
     for run in runs:
         if run["failure"]:

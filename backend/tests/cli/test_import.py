@@ -1,0 +1,142 @@
+"""Whole folders, through the real command, server and ingest worker."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from pmemdash.cli import importing
+from pmemdash.cli.importing import Source
+from testing.archives import tar_of, zip_of
+from testing.hosts import artifact, values
+from testing.waiting import ok
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workers")]
+RUN = Path(__file__).parents[1] / "formats" / "fixtures" / "run"
+PATTERN = ("--pattern", "{platform}/{storage}/*.json")
+
+
+def fio(scale, later_s=0):
+    report = json.loads((RUN / "fio.json").read_text())
+    report["timestamp"] += later_s
+    report["timestamp_ms"] += later_s * 1000
+    for direction in ("read", "write"):
+        for key in ("total_ios", "iops", "io_bytes", "io_kbytes", "bw", "bw_bytes"):
+            report["jobs"][0][direction][key] *= scale
+    return json.dumps(report, indent=1).encode()
+
+
+def iostat(reads):
+    return f"Device r/s w/s rkB/s wkB/s\nsda {reads}.00 1.00 4.00 4.00\n".encode()
+
+
+def write(cli, files):
+    for name, content in files.items():
+        (cli.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (cli.folder / name).write_bytes(content)
+
+
+def test_a_tree_with_archives_gives_labelled_runs_and_again_gives_nothing(cli):
+    tree = {
+        "r/native/nvme/fio.json": fio(2),
+        "r/native/nvme/iostat.txt.gz": gzip.compress(iostat(20)),
+        "r/kvm.tar.gz": gzip.compress(tar_of({"NVMe/fio.json": fio(1), "NVMe/notes.md": b"hello"})),
+    }
+    write(cli, tree)
+
+    preview = cli.json("upload", "r", "--study=s", *PATTERN, "--dry-run")
+    assert [[file["format"] for file in run["files"]] for run in preview["runs"]] == [["fio"], ["fio", "iostat"]]
+    assert "would make 2 runs" in cli("upload", "r", "--study=s", *PATTERN, "--dry-run").out
+    assert cli.json("study", "list") == []
+
+    first = cli.json("upload", "r", "--study=s", *PATTERN, "--wait")
+    assert [(run["labels"]["platform"], run["trial_count"]) for run in first["runs"]] == [("kvm", 1), ("native", 1)]
+    assert [file["name"] for file in first["skipped"]] == ["r/kvm/NVMe/notes.md"]
+    again = cli.json("upload", "r", "--study=s", *PATTERN, "--wait")
+    assert (again["runs"], [file["code"] for file in again["skipped"]].count("known")) == ([], 3)
+    [cell] = cli.json("compare", "--study=s", "--metric=iops", "--by=platform", "--baseline=native")["cells"]
+    assert (cell["ratio"], cell["n"]) == (pytest.approx(0.5), 1)
+
+
+def test_within_one_run_each_folders_collector_joins_its_own_result(cli, client):
+    write(cli, {"r/1/f": fio(1), "r/1/i": iostat(11), "r/2/f": fio(2, 100), "r/2/i": iostat(22)})
+
+    [summary] = cli.json("upload", "r", "--study=s", "--wait")["runs"]
+
+    run = ok(client.get(f"/runs/{summary['id']}"))
+    trials = [
+        {"measurements": [one for one in run["measurements"] if one["trial"] == trial["key"]]}
+        for trial in run["trials"]
+    ]
+    assert [values(trial, "iops", source="iostat", direction="read") for trial in trials] == [[11], [22]]
+
+
+def test_a_collector_file_that_was_missing_joins_its_run(cli):
+    write(cli, {"r/f": fio(1)})
+    [first] = cli.json("upload", "r", "--study=s", "--wait")["runs"]
+    write(cli, {"r/i": iostat(11)})
+
+    [second] = cli.json("upload", "r", "--study=s", "--wait")["runs"]
+
+    assert (second["id"], second["trial_count"]) == (first["id"], 1)
+    assert values(cli.json("show", first["id"]), "iops", source="iostat", direction="read") == [11]
+
+
+def test_a_run_is_dated_by_its_files_or_its_path_and_never_by_its_upload(cli):
+    write(cli, {"r/2018-08-13/i": iostat(1), "plain": iostat(2)})
+
+    [dated] = cli.json("upload", "r", "--pattern={study}/{date}/*", "--wait")["runs"]
+    [undated] = cli.json("upload", "plain", "--study=r", "--wait")["runs"]
+
+    assert (dated["study"]["name"], dated["measured_at"], undated["measured_at"]) == ("r", "2018-08-13T00:00:00Z", None)
+
+
+def test_an_upload_that_broke_off_is_resumed(cli):
+    write(cli, {f"r/{n:03}": iostat(n) for n in range(250)})
+    cli.json("upload", *(f"r/{n:03}" for n in range(120)), "--study=s", "--each")
+
+    rest = cli.json("upload", "r", "--study=s", "--each", "--wait")
+
+    assert (len(rest["runs"]), len(rest["skipped"])) == (130, 120)
+    assert len(cli.json("runs", "--limit=0", "--status=succeeded")) == 250
+
+
+def test_parts_hold_whole_runs_and_an_archive_once(monkeypatch):
+    monkeypatch.setattr(importing, "_PART_FILES", 2)
+    archive = Source(Path("z"), "z", 1, members=3)
+    sources = dict.fromkeys("abc", archive) | {name: Source(Path(name), name, 1, 1) for name in "defg"}
+    runs = [{"files": [{"sha256": name} for name in names]} for names in ("a", "b", "c", "def", "g")]
+
+    parts = list(importing.in_parts(runs, sources))
+
+    assert [[source.name for source in part.sources] for part in parts] == [["z"], ["d", "e", "f"], ["g"]]
+
+
+def test_one_request_takes_an_archive_with_a_pattern_and_stores_no_password(client):
+    secret = b'{"configuration": {"authenticate": "hunter2"}}'
+    packed = {"file": ("r.zip", zip_of({"kvm/pmem/fio.json": fio(1), "kvm/pmem/m.json": secret}))}
+
+    seen = ok(client.post("/uploads/inspect", files=packed))
+    assert seen[0]["format"] == "fio"
+    assert ok(client.get("/runs"))["items"] == []
+    [summary] = ok(client.post("/uploads", data={"study": "s", "pattern": PATTERN[1]}, files=packed), 202)["runs"]
+
+    run = ok(client.get(f"/runs/{summary['id']}"))
+    assert run["user_labels"] == {"platform": "kvm", "storage": "pmem"}
+    assert [(file["sha256"], file["redacted"]) for file in run["artifacts"]] == [
+        (file["sha256"], file is seen[1]) for file in seen
+    ]
+    assert b"hunter2" not in artifact(client, run, "r/kvm/pmem/m.json")
+
+
+def test_parsing_all_again_picks_what_an_older_parser_read(cli, db):
+    write(cli, {"a": fio(1), "b": iostat(1)})
+    runs = cli.json("upload", "a", "b", "--study=s", "--each", "--label=build=7", "--wait")["runs"]
+    db.connection().exec_driver_sql("UPDATE artifact SET parser_version = 0 WHERE name = 'a'; DELETE FROM measurement")
+    db.commit()
+
+    assert cli.json("parse-again", "--all", "--outdated", "--wait") == {"run_count": 1}
+
+    shown = [cli.json("show", run["id"]) for run in runs]
+    assert [(bool(run["measurements"]), run["labels"]["build"]) for run in shown] == [(True, "7"), (False, "7")]
