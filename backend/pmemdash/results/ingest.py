@@ -69,7 +69,7 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
     for derived in (Measurement, Series, TimeAxis, Event):
         db.execute(delete(derived).where(derived.artifact_id.in_(of_run)))
     trials = _save_trials(db, run, assembly, existing)
-    findings += assembly.findings + [finding for trial in assembly.trials for finding in trial.findings]
+    findings += assembly.findings + list(_trial_findings(assembly, sources))
     findings += _unmatched_roles(run, assembly)
     run.findings = run.launch_findings + [asdict(finding) for finding in dict.fromkeys(findings)]
     apply_labels(run, trials)
@@ -108,6 +108,16 @@ def _note_readings(db: Session, run: Run, readings: Readings) -> tuple[list[_Sou
         offset_s = offsets.get(artifact.target or "", 0.0)
         sources.append(_Source(artifact, RunFile(artifact.sha256, artifact.name, reading, artifact.target, offset_s)))
     return sources, findings
+
+
+def _trial_findings(assembly: Assembly, sources: list[_Source]) -> Iterator[Finding]:
+    """Among several trials, each finding says which file it is about."""
+    names = {source.artifact.sha256: source.artifact.name for source in sources}
+    for trial in assembly.trials:
+        name = names[trial.key.partition(":")[0]]
+        for finding in trial.findings:
+            is_clear = len(assembly.trials) == 1 or len(names) == 1 or name in finding.message
+            yield finding if is_clear else replace(finding, message=f"{name}: {finding.message}")
 
 
 def _clock_offset(measured: list[Json]) -> float:
