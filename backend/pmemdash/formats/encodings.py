@@ -28,7 +28,7 @@ _HANGUL = re.compile("[\uac00-\ud7a3]")
 
 def is_workbook(head: bytes, name: str) -> bool:
     """Whether a file is an xlsx workbook, and not some other zip archive."""
-    if not head.startswith(b"PK\x03\x04"):
+    if not head.startswith(b"PK\x03\x04") or head.startswith(b"mimetype", 30):
         return False
     first_member = head[30:]
     is_office = first_member.startswith((b"[Content_Types].xml", b"_rels/", b"docProps/", b"xl/"))

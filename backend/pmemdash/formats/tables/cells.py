@@ -47,7 +47,7 @@ def read_quantity(cell: Cell) -> Quantity | None:
 @lru_cache(maxsize=1 << 16)
 def _read(text: str, exact: bool) -> Quantity | None:
     match = _QUANTITY.fullmatch(unicodedata.normalize("NFKC", _FOOTNOTE.sub("", text)))
-    if match is None:
+    if match is None or parse_unit(text):  # 1/s is a unit
         return None
     suffix, sign, digits = match["suffix"], match["sign"] or "", match["digits"].replace("’", "'")
     unit = None if suffix in _MULTIPLES else parse_unit(suffix)

@@ -14,8 +14,12 @@ _EMPHASIS = re.compile(r"(\*\*|__|`)(.+)\1")
 def split(text: str, delimiter: str) -> Sheet:
     lines = io.StringIO(text).readlines()
     sheet = Sheet([], delimiter=delimiter, open_line=None if text.endswith("\n") else len(lines))
-    quoting = csv.QUOTE_NONE if delimiter == "|" else csv.QUOTE_MINIMAL
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        skipinitialspace=True,
+        quoting=csv.QUOTE_NONE if delimiter == "|" else csv.QUOTE_MINIMAL,
+    )
     budget, gap, end = Budget(), False, 0
     try:
         for record in reader:

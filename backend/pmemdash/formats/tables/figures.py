@@ -44,8 +44,8 @@ class FigureReader:
             if is_missing(cell.text) or cell.merged:
                 continue
             quantity = read_quantity(cell)
-            value = quantity and self._value(quantity, row, at)
             named = self._long_heading(row, heading) if heading.kind == "value" else heading
+            value = self._value(quantity, row, at, named) if quantity and named else None
             if quantity is None or value is None or named is None:
                 self._unread[row.line] = row
             elif figure := self._measure(value, quantity, named, row, at):
@@ -65,13 +65,16 @@ class FigureReader:
             return heading if heading.unit or not column.unit else read_heading(name, column.unit)
         return hinted_heading(name if parse_unit(unit) else f"{name} ({unit})", self._source, unit)
 
-    def _value(self, quantity: Quantity, row: Row, at: int) -> float | None:
+    def _value(self, quantity: Quantity, row: Row, at: int, heading: Heading) -> float | None:
         if (hint := self._source.hints.decimal) and not row.at(at).exact:
             return quantity.readings.get("," if hint == "comma" else ".")
         if not quantity.ambiguous:
             return next(iter(quantity.readings.values()))
         text = row.at(at).text
         marks = self._marks[at] or self._all_marks
+        is_count = heading.unit is not None and heading.unit.base == "1/s" and heading.unit.scale <= 1
+        if is_count and not self._marks[at] and quantity.multiple == 1 and any(mark in text for mark in marks):
+            marks = set()  # a rate is seldom given to three decimals, whatever the other columns do
         if not marks and self._table.sheet.delimiter == "," and "," not in text:
             marks = {"."}  # where commas part the cells, points do not group digits
         if len(marks) != 1:

@@ -114,7 +114,7 @@ def read_heading(text: str, given: Unit | None = None) -> Heading:
         rest = " ".join(word for word in said.split() if word not in _DIRECTIONS)
         metric, parts = _metric(rest, unit, written), {"direction": directions.pop()}
     if metric is None:
-        return heading
+        return replace(heading, name=plain) if written and written.metric else heading  # "Max" alone would say little
     base = describe(metric).unit
     if base == "" or (base == "1/s" and metric != "throughput"):  # these come in one unit only
         unit = unit or Unit(base)

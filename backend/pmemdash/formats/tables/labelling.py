@@ -12,6 +12,7 @@ from pmemdash.formats.tables.suggestions import suggest
 from pmemdash.metrics.labels import PART_LABELS, Labels, spell_size, spell_value
 
 _COUNTS = ("threads", "iodepth", "users", "vm_count", "tiles", "vcpus", "clients", "connections", "warehouses")
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width letters and digits
 _SHARES = ("rwmixread", "set_share")
 
 
@@ -24,7 +25,7 @@ def cell_value(heading: Heading, cell: Cell) -> str:
     """The text of a label's cell, with the unit that its heading has."""
     quantity = read_quantity(cell)
     if quantity is None or quantity.bound or quantity.multiple > 1:
-        return cell.text
+        return cell.text.translate(_NARROW)
     number = max(quantity.readings.values())
     if heading.key in _SHARES or (heading.key in _COUNTS and not quantity.unit):
         return f"{number:.15g}"

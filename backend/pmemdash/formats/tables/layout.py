@@ -48,7 +48,7 @@ def _scan(sheet: Sheet, *, strict: bool) -> list[Table]:
         is_comment = row.filled[:1] and row.filled[0].startswith(("# ", "//"))
         if len(row.filled) == 1 and not numeric[position]:
             title = row.filled[0]
-            if tables and row.line == sheet.open_line and not row.after_gap:
+            if tables and row.line == sheet.open_line and not row.after_gap and title[-1] not in "$#>%.":
                 tables[-1].rows.append(row)
         elif tables and (numeric[position] or not is_comment):
             tables[-1].rows.append(row)

@@ -66,6 +66,8 @@ def _recognises(text: str) -> bool:
     if table is None or any(len(heading) > 100 or set(heading) & set('{}="') for heading in table.headings):
         return False
     above = [row for row in table.sheet.rows if row.line < table.line]
+    if any(text.endswith(("[", "{", "(")) for row in above for text in row.filled[-1:]):
+        return False  # source code
     if names_figures(table.headings):
         below = [row for row in table.sheet.rows if row.line > table.line]
         fitting = sum(len(row.cells) >= len(table.headings) - 1 and len(row.cells) > 1 for row in table.rows)
