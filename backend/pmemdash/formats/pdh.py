@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,7 +12,8 @@ from pmemdash.formats import clocks
 from pmemdash.formats.base import Parsed, ParseError
 from pmemdash.formats.numbers import MAX_COLUMNS, convert_rows, find_decimal_mark, read_number
 from pmemdash.formats.source import Source
-from pmemdash.metrics.records import Floats, TimeAxis
+from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.records import Floats, Series, TimeAxis
 
 _SIGNATURE = re.compile(r"""(?:^|[,;\t])[ "']{0,20}\(PDH-[CT]SV \d\.\d\)""", re.IGNORECASE | re.MULTILINE)
 _DELIMITER = re.compile(r"""([,;\t|]) *["']?(?:\\|\(PDH-)""")
@@ -39,6 +40,12 @@ class CounterLog:
     axis: TimeAxis
     values: Floats  # a row for each counter; NaN where a cell is blank
 
+    def columns(self) -> Iterator[tuple[Counter, Labels, Floats]]:
+        """Each counter with its values, and with a `target` label if the log covers several hosts."""
+        hosts = {counter.host.casefold(): counter.host for counter in self.counters}
+        for counter, values in zip(self.counters, self.values, strict=True):
+            yield counter, {"target": hosts[counter.host.casefold()]} if len(hosts) > 1 else {}, values
+
 
 def recognises(text: str) -> bool:
     return ("(PDH-" in text or "(pdh-" in text) and _SIGNATURE.search(text) is not None
@@ -64,8 +71,8 @@ def read_log(source: Source, parsed: Parsed) -> CounterLog:
     header, line, chunks = _find_header(source)
     delimiter = match[1] if (match := _DELIMITER.search(header)) else ","
     headings = _split(header, delimiter)
-    if len(headings) > MAX_COLUMNS + 2:
-        raise ParseError(f"it has {len(headings):,} columns, and the limit is {MAX_COLUMNS:,}. Record fewer", line)
+    if (count := sum(map(bool, headings)) - 1) > MAX_COLUMNS:
+        raise ParseError(f"it has {count:,} counters, and the limit is {MAX_COLUMNS:,}. Record fewer", line)
     counters = {place: counter for place, text in enumerate(headings) if (counter := split_counter(text))}
     if not counters:
         raise ParseError(r"its heading names no counter of the form \\host\Object(instance)\Counter", line)
@@ -85,9 +92,37 @@ def read_log(source: Source, parsed: Parsed) -> CounterLog:
     values = rows.take_values()
     if len(seconds) > 1 and (np.diff(seconds) < 0).all():  # sorted newest first in a spreadsheet
         seconds, values = seconds[::-1], values[:, ::-1]
+    seconds = _spread_minutes(seconds, source)
     axis = TimeAxis(seconds, clock, float(seconds[0]))
     clocks.adopt_axis(axis, source, parsed)
+    if np.isnan(values).all():
+        raise source.nothing_found("row of values")
+    host = next(iter(counters.values())).host
+    if host and all(counter.host.casefold() == host.casefold() for counter in counters.values()):
+        parsed.facts["hostname"] = host
     return CounterLog(list(counters.values()), axis, values)
+
+
+def distinct(series: Iterable[Series]) -> list[Series]:
+    """Without the repeats of a counter that was added twice."""
+    firsts: dict[tuple[object, ...], Series] = {}
+    for one in series:
+        firsts.setdefault((one.metric, *one.labels.items()), one)
+    return list(firsts.values())
+
+
+def _spread_minutes(seconds: Floats, source: Source) -> Floats:
+    """A spreadsheet drops the seconds, so that the rows of a minute share one stamp. Space them evenly within it."""
+    steps = np.diff(seconds)
+    if (seconds % 60).any() or steps.all() or (steps < 0).any():
+        return seconds
+    source.warn(
+        "The times have no seconds, as after saving from a spreadsheet. The rows of each minute were spaced evenly, "
+        "so a window can be off by up to a minute. Use the original file if you have it."
+    )
+    _, firsts, minute, counts = np.unique(seconds, return_index=True, return_inverse=True, return_counts=True)
+    spread: Floats = seconds + (np.arange(len(seconds)) - firsts[minute]) * 60 / counts[minute]
+    return spread
 
 
 def _find_header(source: Source) -> tuple[str, int, Iterator[tuple[int, str]]]:

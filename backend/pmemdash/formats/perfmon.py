@@ -29,10 +29,6 @@ class _Part:
 
 def _read(source: Source, parsed: Parsed) -> None:
     log = pdh.read_log(source, parsed)
-    hosts = {counter.host.casefold(): counter.host for counter in log.counters}
-    if len(hosts) == 1 and log.counters[0].host:
-        parsed.facts["hostname"] = log.counters[0].host
-
     parts: dict[int, tuple[Known, _Part]] = {}
     best: dict[tuple[str, object], int] = {}
     for place, counter in enumerate(log.counters):
@@ -41,22 +37,16 @@ def _read(source: Source, parsed: Parsed) -> None:
             view = _view(counter, known)
             best[view] = min(best.get(view, part.rank), part.rank)
 
-    seen = set()
-    for place, (counter, values) in enumerate(zip(log.counters, log.values, strict=True)):
-        labels = {"source": "perfmon"} | ({"target": hosts[counter.host.casefold()]} if len(hosts) > 1 else {})
-        series = Series(counter.path, log.axis, values, labels, unit=_unit(counter.name))
+    for place, (counter, labels, values) in enumerate(log.columns()):
+        series = Series(counter.path, log.axis, values, {"source": "perfmon"} | labels, unit=_unit(counter.name))
         if place in parts:
             known, part = parts[place]
             counts = part.rank == best[_view(counter, known)]
             # Processor and Processor Information name the same CPUs, so the lesser keeps its own name.
             if counts or not known.kind.startswith("processor"):
                 series = _as_metric(series, known, part, counts)
-        key = (series.metric, *series.labels.items())
-        if key not in seen:  # a counter that was added twice
-            seen.add(key)
-            parsed.series.append(series)
-    if np.isnan(log.values).all():
-        raise source.nothing_found("row of values")
+        parsed.series.append(series)
+    parsed.series = pdh.distinct(parsed.series)
 
 
 def _view(counter: Counter, known: Known) -> tuple[str, object]:
@@ -106,4 +96,4 @@ def _unit(name: str) -> str:
     return "B" if in_bytes else ""
 
 
-PARSER = Parser("perfmon", 1, pdh.recognises, _read)
+PARSER = Parser("perfmon", 2, pdh.recognises, _read)

@@ -1,6 +1,9 @@
 """Other people's real files, read where they lie, against the values listed beside them."""
 
+import gzip
+import io
 import json
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -8,25 +11,50 @@ import numpy as np
 import pytest
 
 from backend.tests.formats.reading import codes, figures, one, read, some
-from pmemdash.formats import documents
+from pmemdash.formats import documents, pdh
+from pmemdash.formats.base import Hints, Parsed
+from pmemdash.formats.source import Source
 from pmemdash.metrics.summary import series_stats
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "samples"
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the folder of third-party samples is not beside the repo")
 
 
-def cases(folder, *prefixes):
+TAKEN = set()
+
+
+def entries(folder):
+    """By file name. A pair of files goes by its baseline."""
     listing = SAMPLES / folder / "expected.json"
-    entries = json.loads(listing.read_text()) if listing.exists() else []
-    return [
-        pytest.param(SAMPLES / folder / entry["file"], entry["expect"], id=entry["file"])
-        for entry in entries
-        if entry.get("file", "").startswith(prefixes or "")
-    ]
+    listed = json.loads(listing.read_text()) if listing.exists() else []
+    return {entry.get("file") or entry["files"]["baseline"]: entry for entry in listed}
+
+
+def cases(folder, *prefixes):
+    chosen = {name: entry for name, entry in entries(folder).items() if name.startswith(prefixes or "")}
+    TAKEN.update((folder, name) for name in chosen)
+    return [pytest.param(SAMPLES / folder / name, entry["expect"], id=name) for name, entry in chosen.items()]
+
+
+def test_every_entry_has_a_test():
+    wanted = {(folder, name) for folder in ("fio", "iostat", "mpstat", "perfmon", "esxtop") for name in entries(folder)}
+    wanted |= {
+        (folder, name) for folder in ("lab", "published") for name in entries(folder) if re.search("fio|iostat", name)
+    }
+    assert wanted == TAKEN
+
+
+def content(path):
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
 
 
 def load(path):
-    return read(path.read_bytes(), path.name)
+    return read(content(path), path.name)
+
+
+def json_documents(path):
+    scanned = documents.scan([(1, path.read_text())])
+    return [item.value for item in scanned if isinstance(item, documents.Document)]
 
 
 def check(found, expected, key=""):
@@ -34,14 +62,17 @@ def check(found, expected, key=""):
     if isinstance(expected, dict):
         for name, value in expected.items():
             check(found[name], value, f"{key}/{name}")
+    elif isinstance(expected, int) and isinstance(found, int):  # a count
+        assert found == expected, key
     elif isinstance(expected, int | float) and not isinstance(expected, bool):
         assert found == pytest.approx(expected, rel=0.01, abs=1e-12), key
     else:
         assert found == expected, key
 
 
-def without(expected, *keys):
-    return {key: value for key, value in expected.items() if key not in keys}
+def test_an_expected_key_that_is_not_checked_fails():
+    with pytest.raises(KeyError):
+        check({"a": {"b": 1}}, {"a": {"b": 1, "c": 2}})
 
 
 def weighted(measurements):
@@ -56,7 +87,8 @@ def iso(series, index=0):
 def fio_directions(measurements):
     found = {}
     for direction in {m.labels["direction"] for m in some(measurements, "iops")}:
-        latency = weighted(some(measurements, "latency_mean", direction=direction))
+        latencies = some(measurements, "latency_mean", direction=direction)
+        latency = weighted(latencies) if latencies else None
         found[direction] = {
             "iops": sum(m.value for m in some(measurements, "iops", direction=direction)),
             "bytes_per_s": sum(m.value for m in some(measurements, "bandwidth", direction=direction)),
@@ -72,12 +104,25 @@ def p99_from_bins(histogram):
     return histogram.values[np.searchsorted(counts, counts[-1] * 0.99)]
 
 
+def about_the_raw_json(path):
+    text, values = path.read_text(), json_documents(path)
+    found = {"json_documents": len(values), "error_lines_before_json": len(text.partition("{")[0].strip().splitlines())}
+    if match := re.search(r"read: IOPS=([\d.]+)k", text):
+        found["read_iops_as_printed_in_text_part"] = float(match[1]) * 1000
+    if match := re.search(r'"runtime" : "(\d+)s?"', text):
+        found["requested_runtime_s"] = int(match[1])
+    for key, inner in documents.mapping(values[0].get("result")).items():
+        if list(documents.find(inner, "fio version")):
+            found["fio_document_at"] = f"result.{key}"
+    return found
+
+
 @pytest.mark.parametrize(("path", "expected"), cases("fio", "json"))
 def test_fio_json(path, expected):
     parsed = load(path)
     result = parsed.results[0]
     parts = [m for m in result.measurements if m.layer == "whole"]
-    entries = sum(
+    count = sum(
         len({(m.labels.get("job"), m.labels.get("target")) for m in each.measurements if m.layer == "whole"})
         for each in parsed.results
     )
@@ -85,8 +130,8 @@ def test_fio_json(path, expected):
     by_name = {each.case.get("job_name"): fio_directions(each.measurements) for each in parsed.results}
     found = {
         "fio_version": f"fio-{result.details['fio_version']}",
-        "job_entries": entries,
-        "job_entries_without_all_clients": entries,
+        "job_entries": count,
+        "job_entries_without_all_clients": count,
         "job_error_codes": [
             int(each.findings[0].message.split("error ")[1].split(",")[0]) if "io_errors" in codes(each) else 0
             for each in parsed.results
@@ -113,23 +158,60 @@ def test_fio_json(path, expected):
         found[f"{p99.labels['direction']}_total_latency_p99_s"] = p99.value
     if "interrupted" in codes(result):
         found["interrupted_by_signal"] = int(result.findings[0].message.split("signal ")[1].split(".")[0])
-    scanned = documents.scan([(1, path.read_text())])
-    found["json_documents"] = sum(isinstance(item, documents.Document) for item in scanned)
-    about_the_raw_text = ("read_iops_as_printed_in_text_part", "error_lines_before_json", "fio_document_at")
-    check(found, without(expected, *about_the_raw_text, "requested_runtime_s"))
+    check(found | about_the_raw_json(path), expected)
     assert bool(parsed.warnings) == ("failed" in path.name or "interrupted" in path.name)
+
+
+def test_text_beside_json_is_read_from_its_counts_and_not_its_rounded_rate():
+    path = SAMPLES / "fio" / "jsonplus-3.2-between-normal-text.txt"
+    (text,) = read(content(path), format="fio-text").results
+    exact = fio_directions(load(path).results[0].measurements)
+    check(fio_directions(text.measurements), exact)
+    assert one(text.measurements, "iops", direction="read").value == pytest.approx(exact["read"]["iops"])
+
+
+@pytest.mark.parametrize(("path", "expected"), cases("fio", "text"))
+def test_fio_text(path, expected):
+    parsed = load(path)
+    (result,) = parsed.results
+    found = {
+        "fio_version": f"fio-{result.details['fio_version']}",
+        "job_entries": len({m.labels.get("job") for m in result.measurements}),
+        "jobs": {re.search(r"(\w+): \(groupid", path.read_text())[1]: fio_directions(result.measurements)},
+        "has_latency": any("latency" in m.metric for m in result.measurements),
+    }
+    check(found, expected)
+    assert (parsed.format, parsed.warnings) == ("fio-text", [])
+
+
+@pytest.mark.parametrize(("path", "expected"), cases("fio", "terse"))
+def test_fio_terse(path, expected):
+    parsed = load(path)
+    first = parsed.results[0]
+    first_line = [m for m in first.measurements if m.labels["job"].endswith("#1")]
+    found = {
+        "fio_version": f"fio-{first.details['fio_version']}",
+        "job_lines": len({m.labels["job"] for m in figures(parsed)}),
+        "first_line": {first.case["job_name"]: fio_directions(first_line)},
+        "read_iops_summed_by_job_name": {
+            result.case["job_name"]: fio_directions(result.measurements)["read"]["iops"] for result in parsed.results
+        },
+    }
+    check(found, expected)
+    assert (parsed.format, parsed.warnings) == ("fio-terse", [])
 
 
 @pytest.mark.parametrize(("path", "expected"), cases("lab", "fio-lib"))
 def test_lab_fio_json(path, expected):
     parsed = load(path)
     (result,) = parsed.results
-    found = {}
+    totals = [value["jobs"][0]["read"]["total_ios"] for value in json_documents(path)]
+    found = {"documents": len(totals), "read_total_ios": totals}
     for direction, block in fio_directions(result.measurements).items():
         found[f"{direction}_iops"] = found[f"final_{direction}_iops"] = block["iops"]
         found[f"{direction}_bytes_per_s"] = block["bytes_per_s"]
         found[f"{direction}_latency_mean_ns"] = block["mean_total_latency_s"] * 1e9
-    check(found, without(expected, "documents", "read_total_ios"))
+    check(found, expected)
     if "read_total_ios" in expected:  # only the last, cumulative document counts
         check(found["read_iops"] * (result.window.end - result.window.start), expected["read_total_ios"][-1])
     assert not parsed.warnings
@@ -149,9 +231,9 @@ def test_fio_log(path, expected):
         "largest_step_ms": np.diff(seconds).max() * 1000,
         **{f"{kind}_{name}": getattr(stats, kind) for kind in ("mean", "min", "max")},
     }
-    check(found, without(expected, "first_epoch_ms"))
-    if "first_epoch_ms" in expected:
-        assert (series.axis.clock, round(seconds[0] * 1000)) == ("utc", expected["first_epoch_ms"])
+    if series.axis.clock == "utc":
+        found["first_epoch_ms"] = round(float(seconds[0]) * 1000)
+    check(found, expected)
 
 
 def device_figures(measurements, device):
@@ -188,10 +270,18 @@ def test_iostat(path, expected):
         first = parsed.series[0]
         moment = parsed.measured_at.isoformat().replace("+00:00", "Z") if first.axis.start else iso(first)
         found[f"first_timestamp_{first.axis.clock}"] = moment
-    check(found, without(expected, "device", "devices", "first_report", "device_rows_in_unfinished_report"))
-    assert parsed.facts["first_report"] == ("since-boot" if "since boot" in expected["first_report"] else "interval")
-    if "devices" in expected:
-        assert {m.labels.get("device") for m in figures(parsed)} - {None} >= set(expected["devices"])
+    devices = {m.labels.get("device") for m in figures(parsed)} - {None}
+    if parsed.facts["first_report"] == "interval":
+        found["first_report"] = "an ordinary interval; included in the means"
+    elif parsed.series:
+        found["first_report"] = "since boot; left out of the means"
+    else:
+        only = "only" if found["valid_json"] else "only complete"
+        found["first_report"] = f"the {only} report, since boot; the values below are from it"
+    found["device"] = next(device for device in devices if device == expected["device"])
+    found["devices"] = sorted(devices)
+    found["device_rows_in_unfinished_report"] = path.read_text().rpartition('"disk":')[2].count("}")
+    check(found, expected | {"devices": sorted(expected["devices"])} if "devices" in expected else expected)
 
 
 @pytest.mark.parametrize(("path", "expected"), cases("lab", "iostat"))
@@ -236,29 +326,34 @@ MAPPED = {
     r"Disco físico(_Total)\Transferencias de disco/s": ("iops", "_Total", None),
     r"Disco físico(_Total)\Promedio de segundos de disco/transferencia": ("latency_mean", "_Total", None),
     r"Procesador(_Total)\% de tiempo de procesador": ("cpu_busy", None, None),
+    r"Physical Disk Adapter(vmhba0)\Writes/sec": ("iops", "vmhba0", "write"),
+    r"Physical Disk Adapter(vmhba0)\MBytes Written/sec": ("bandwidth", "vmhba0", "write"),
+    r"Physical Disk Adapter(vmhba0)\Average Guest MilliSec/Command": ("latency_mean", "vmhba0", None),
+    r"Physical Cpu(_Total)\% Util Time": ("cpu_busy", None, None),
 }
+UNITS = {"1/s": "io_per_s", "B/s": "bytes_per_s", "B": "bytes", "s": "s", "%": "percent", "": "ios"}
 
 
-@pytest.mark.parametrize(("path", "expected"), cases("perfmon"))
-def test_perfmon(path, expected):
+@pytest.mark.parametrize(("path", "expected"), cases("perfmon") + cases("esxtop"))
+def test_counter_log(path, expected):
     parsed = load(path)
+    assert parsed.format == path.parent.name
+    log = pdh.read_log(Source(io.BytesIO(content(path)), path.name, Hints()), Parsed("pdh", 1))
+    assert len(parsed.series) == len(set(log.counters))
     first = parsed.series[0]
     found = {
         "samples": len(first.values),
-        "counters": len(parsed.series),
+        "counters": len(log.counters),
+        "blank_counter_cells": int(np.isnan(log.values).sum()),
         "first_timestamp_utc": None,
-        f"first_timestamp_{first.axis.clock}": iso(first),
+        f"first_timestamp_{first.axis.clock}": re.sub(r"(:\d\d)Z", r"\1.000Z", iso(first)),
         "means_ignoring_blanks": {},
     }
-    for counter, value in expected["means_ignoring_blanks"].items():
+    for counter in expected["means_ignoring_blanks"]:
         metric, device, direction = MAPPED.get(counter, (counter, None, None))
         series = one(parsed.series, metric, device=device, direction=direction, cpu=None)
-        found["means_ignoring_blanks"][counter] = dict.fromkeys(value, series_stats(series).mean)
-    check(found, without(expected, "blank_counter_cells"))
-    # Beside the blank cells, the latency and size of an idle disk are missing too.
-    missing = {series: np.isnan(series.values).sum() for series in parsed.series}
-    idle = sum(count for series, count in missing.items() if series.metric in ("latency_mean", "request_size"))
-    assert sum(missing.values()) - idle <= expected["blank_counter_cells"] <= sum(missing.values())
+        found["means_ignoring_blanks"][counter] = {UNITS[series.unit]: series_stats(series).mean}
+    check(found, expected)
 
 
 def oracle_side(name):
@@ -285,16 +380,22 @@ def oracle_side(name):
     }
 
 
-@pytest.mark.parametrize("year", ["2018", "2019"])
-def test_published_pairs(year):
-    entries = json.loads((SAMPLES / "published" / "expected.json").read_text())
-    (entry,) = [entry for entry in entries if year in entry.get("files", {}).get("baseline", "")]
+@pytest.mark.parametrize(("path", "expected"), cases("published", "oracle"))
+def test_published_pairs(path, expected):
+    entry = entries("published")[path.name]
     found = {side: oracle_side(name) for side, name in entry["files"].items()}
     found["ratio"] = {
-        part: found["candidate"][f"{part}_per_s"] / found["baseline"][f"{part}_per_s"]
-        for part in entry["expect"]["ratio"]
+        part: found["candidate"][f"{part}_per_s"] / found["baseline"][f"{part}_per_s"] for part in expected["ratio"]
     }
-    check(found, without(entry["expect"], "note"))
+    if note := expected.get("note"):  # prose, which ends with the plain mean of the data devices' r_await
+        reads = [
+            m.value
+            for m in some(figures(load(path)), "latency_mean", direction="read")
+            if m.labels["device"] != "nvme0n11"
+        ]
+        check(float(np.mean(reads)), int(re.search(r"r_await gives (\d+) us", note)[1]) / 1e6)
+        found["note"] = note
+    check(found, expected)
 
 
 @pytest.mark.parametrize(("path", "expected"), cases("published", "mysql"))

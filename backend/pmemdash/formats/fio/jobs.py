@@ -22,6 +22,8 @@ class Job:
     report: Json
     options: Options  # empty where the file records none
     host: str | None = None  # in client/server output
+    members: int | None = None  # how many threads the entry covers, where the output says so
+    sections: list[Options] | None = None  # in text and terse output: the few options known of each job in the entry
 
     @property
     def name(self) -> str:

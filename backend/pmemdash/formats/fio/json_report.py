@@ -10,22 +10,20 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from pmemdash.formats import documents
-from pmemdash.formats.base import Parsed, ParseError, Result
+from pmemdash.formats.base import Parsed, ParseError
 from pmemdash.formats.clocks import UTC_OFFSET_FACT, is_epoch
 from pmemdash.formats.documents import Broken, Document, Json, mapping, mappings, number
 from pmemdash.formats.fio import options as fio_options
 from pmemdash.formats.fio.jobs import Job
-from pmemdash.formats.fio.results import SOURCE, stage_result, tell_apart
-from pmemdash.formats.fio.stages import Stage, find_stages
+from pmemdash.formats.fio.results import ALL_CLIENTS, SIGNAL, STILL_RUNNING, Run, add_results, stopped_by
+from pmemdash.formats.fio.stages import find_stages
 from pmemdash.formats.source import Parser, Source
 
 _KEY = "fio version"
 _OPENER = re.compile(r'\{\s*"fio version"')
 _JOBS = re.compile(r'"(?:jobs|client_stats)"\s*:\s*')
 _NOT_A_NUMBER = re.compile(r'(?<=" : )-?(?:nan|inf)\b')
-_SIGNAL = re.compile(r"fio: terminating on signal (\d{1,3})")
 _TIME_OF_DAY = re.compile(r"\w{3} \w{3} +(\d\d?) (\d\d):(\d\d):(\d\d) \d{4}")
-_ALL_CLIENTS = "All clients"
 _NO_ESTIMATE = 2**31 - 1  # the `eta` of any report in fio's first two seconds, even the final one
 
 
@@ -59,41 +57,23 @@ def _recognises(text: str) -> bool:
 
 def _read(source: Source, parsed: Parsed) -> None:
     reports = _final_reports(source)
-    results: list[tuple[Result, Stage]] = []
-    for index, report in enumerate(reports):
-        # A client stamps its report when it starts, and fio otherwise when it ends.
-        stages = find_stages(report.jobs, None if "client_stats" in report.value else report.printed)
-        last_run = max((n for n, stage in enumerate(stages) if any(job.directions for job in stage.jobs)), default=0)
-        for n, stage in enumerate(stages):
-            result = stage_result(f"{index}/{n}" if n else str(index), stage, _interruption(report, n >= last_run))
-            result.details["fio_version"] = _version(report)
-            if report.total and len(stages) == 1:
-                result.measurements += report.total.measurements({**SOURCE, "job": _ALL_CLIENTS}, "total")
-            results.append((result, stage))
-    tell_apart(results)
-    parsed.results = [result for result, _ in results]
-    for result in parsed.results:
-        for finding in result.findings:
-            source.warn(finding.message)
-
+    add_results(map(_run, reports), source, parsed)
     first = reports[0]
-    parsed.facts["fio_version"] = _version(first)
     if first.printed is not None:
         parsed.measured_at = datetime.fromtimestamp(first.printed, UTC)
         if (offset := _utc_offset_s(str(first.value.get("time")), parsed.measured_at)) is not None:
             parsed.facts[UTC_OFFSET_FACT] = str(offset)
 
 
-def _version(report: _Report) -> str:
-    return str(report.value[_KEY]).removeprefix("fio-")
-
-
-def _interruption(report: _Report, affected: bool) -> str | None:
-    if affected and report.signal:
-        return f"fio was stopped by signal {report.signal}"
-    if affected and report.unfinished and not any(job.figure("error") for job in report.jobs):
-        return "The last report was printed while fio was still running"
-    return None
+def _run(report: _Report) -> Run:
+    # A client stamps its report when it starts, and fio otherwise when it ends.
+    stages = find_stages(report.jobs, None if "client_stats" in report.value else report.printed)
+    run = Run(stages, str(report.value[_KEY]).removeprefix("fio-"), report.total)
+    if report.signal:
+        run.interruption = stopped_by(report.signal)
+    elif report.unfinished and not any(job.figure("error") for job in report.jobs):
+        run.interruption = STILL_RUNNING
+    return run
 
 
 def _utc_offset_s(local: str, moment: datetime) -> int | None:
@@ -135,7 +115,7 @@ def _reports(source: Source) -> Iterator[_Report]:
         elif isinstance(item, Broken):
             values, error = _salvage(item, source)
             fault = fault or error
-        elif match := _SIGNAL.search(item):
+        elif match := SIGNAL.search(item):
             signal = match[1]
         for value in values:
             report = _report(value)
@@ -174,7 +154,7 @@ def _report(value: Json) -> _Report:
     own: dict[tuple[str | None, str], Json] = {}
     for entry in entries:
         job = Job(entry, {})
-        if remote and job.name == _ALL_CLIENTS:
+        if remote and job.name == ALL_CLIENTS:
             report.total = job
             continue
         if remote and entry.get("hostname"):

@@ -111,6 +111,12 @@ def job_case(options: Options) -> Labels:
     return case
 
 
+def printed_case(options: Options) -> Labels:
+    """The case labels of a job whose output shows only some options. The rest may not be at their defaults."""
+    shown = {"engine" if name == "ioengine" else name for name in options}
+    return {key: value for key, value in job_case(options).items() if key in shown}
+
+
 def joint_case(cases: Sequence[Labels]) -> Labels:
     """The case of jobs that ran together. Where they differ, a label lists each kind of job: `rw=randread+write`."""
     kinds = [dict(kind) for kind in sorted({tuple(case.items()) for case in cases})]

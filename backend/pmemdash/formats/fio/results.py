@@ -1,24 +1,66 @@
 """Turn the jobs of one stage into a result: its case, parts and findings."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-from pmemdash.formats.base import Result
+from pmemdash.formats.base import Parsed, Result
 from pmemdash.formats.fio import options as fio_options
 from pmemdash.formats.fio.jobs import Job
 from pmemdash.formats.fio.stages import Stage
+from pmemdash.formats.source import Source
 from pmemdash.metrics.labels import Labels, parse_size, spell_size
 from pmemdash.metrics.records import Finding
 
-SOURCE = {"source": "fio"}
+ALL_CLIENTS = "All clients"
+SIGNAL = re.compile(r"fio: terminating on signal (\d{1,3})")
+STILL_RUNNING = "The last report was printed while fio was still running"
+_SOURCE = {"source": "fio"}
 _SECTOR = 512
 _MAX_EXCESS = 0.05
 
 
-def stage_result(place: str, stage: Stage, interruption: str | None) -> Result:
+@dataclass(slots=True)
+class Run:
+    """The last report of one run of fio, in any output format."""
+
+    stages: list[Stage]
+    version: str | None
+    total: Job | None = None  # over all clients
+    interruption: str | None = None
+
+
+def stopped_by(signal: str) -> str:
+    return f"fio was stopped by signal {signal}"
+
+
+def add_results(runs: Iterable[Run], source: Source, parsed: Parsed) -> None:
+    """Each stage of each run is a result."""
+    results: list[tuple[Result, Stage]] = []
+    for index, run in enumerate(runs):
+        last = max((n for n, stage in enumerate(run.stages) if any(job.directions for job in stage.jobs)), default=0)
+        for n, stage in enumerate(run.stages):
+            result = _stage_result(f"{index}/{n}" if n else str(index), stage, run.interruption if n >= last else None)
+            if run.version is not None:
+                result.details["fio_version"] = run.version
+                parsed.facts.setdefault("fio_version", run.version)
+            if run.total and len(run.stages) == 1:
+                result.measurements += run.total.measurements({**_SOURCE, "job": ALL_CLIENTS}, "total")
+            results.append((result, stage))
+    _tell_apart(results)
+    parsed.results = [result for result, _ in results]
+    for result in parsed.results:
+        for finding in result.findings:
+            source.warn(finding.message)
+
+
+def _stage_result(place: str, stage: Stage, interruption: str | None) -> Result:
     result = Result(place, {"workload": "fio"}, [], window=stage.window)
     jobs = stage.jobs
-    if any(job.options for job in jobs):
+    if any(job.sections is not None for job in jobs):
+        result.case |= _printed_case(jobs)
+    elif any(job.options for job in jobs):
         result.case |= fio_options.joint_case([_checked_case(job, result) for job in jobs])
         result.case["threads"] = str(_threads(jobs, result))
         result.details["ramp_time"] = f"{max(job.ramp_s for job in jobs):.10g}"
@@ -32,7 +74,7 @@ def stage_result(place: str, stage: Stage, interruption: str | None) -> Result:
     return result
 
 
-def tell_apart(results: Sequence[tuple[Result, Stage]]) -> None:
+def _tell_apart(results: Sequence[tuple[Result, Stage]]) -> None:
     """Results of one file with the same labels are repeats, unless an option that is no label differs."""
     alike: dict[frozenset[tuple[str, str]], list[tuple[Result, Stage]]] = {}
     for result, stage in results:
@@ -40,13 +82,26 @@ def tell_apart(results: Sequence[tuple[Result, Stage]]) -> None:
     for members in alike.values():
         if len(members) == 1:
             continue
-        settings = [
-            fio_options.joint_case([fio_options.others(job.options) for job in stage.jobs]) for _, stage in members
-        ]
+        settings = [fio_options.joint_case([_other_options(job) for job in stage.jobs]) for _, stage in members]
         for option in sorted({option for setting in settings for option in setting}):
             if len({setting.get(option) for setting in settings}) > 1:
                 for (result, _), setting in zip(members, settings, strict=True):
                     result.case[option] = setting.get(option, "-")
+
+
+def _other_options(job: Job) -> Labels:
+    """Where the output leaves options out, only a job's name can show that they differ."""
+    return fio_options.others(job.options) if job.sections is None else {"job_name": job.name}
+
+
+def _printed_case(jobs: Sequence[Job]) -> Labels:
+    sections = [section for job in jobs for section in job.sections or [{}]]
+    case = fio_options.joint_case([fio_options.printed_case(section) for section in sections])
+    if not all("rw" in section for section in sections):
+        case["job_name"] = _names(jobs)
+    if all(job.members for job in jobs):
+        case["threads"] = str(sum(job.members or 0 for job in jobs))
+    return case
 
 
 def _names(jobs: Sequence[Job]) -> str:
@@ -65,7 +120,7 @@ def _part_labels(jobs: Sequence[Job]) -> list[Labels]:
     seen: Counter[tuple[str | None, str]] = Counter()
     parts = []
     for job in jobs:
-        labels = dict(SOURCE)
+        labels = dict(_SOURCE)
         key = (job.host, job.name)
         seen[key] += 1
         if len(jobs) > 1:
@@ -95,7 +150,12 @@ def _checked_case(job: Job, result: Result) -> Labels:
     """fio records only the last value of an option that several [global] sections set, so check what can be."""
     case = fio_options.job_case(job.options)
     doubts = []
-    stated, sizes = parse_size(case.get("bs", "")), job.request_sizes()
+    sizes = job.request_sizes()
+    # On the command line, kb_base holds only for the sizes after it.
+    binary = fio_options.job_case(job.options | {"kb_base": "1024"}).get("bs", "")
+    if sizes and all(size == parse_size(binary) for size in sizes):
+        case["bs"] = binary
+    stated = parse_size(case.get("bs", ""))
     if stated and sizes and job.operations > 1000:
         actual = round(sizes[0] / _SECTOR) * _SECTOR
         if abs(actual - stated) > stated * 0.2 and all(abs(size - actual) < actual * 0.005 for size in sizes):
