@@ -39,7 +39,7 @@ def _records(source: Source) -> Iterator[tuple[int, _Record]]:
     """Each row of a table and each list of pairs, with its line. Keys are in lower case."""
     headings: list[str] = []
     pairs: _Record = {}
-    first = 0
+    first = last_length = 0
     for number, line, ended in lines(source):
         pair = _PAIR.fullmatch(line)
         if pairs and (pair is None or pair[1] or pair[2].lower() in pairs):
@@ -57,8 +57,9 @@ def _records(source: Source) -> Iterator[tuple[int, _Record]]:
             if {*_IDENTIFIERS, "memorytype", "socketid"}.intersection(names):
                 headings = names
             elif len(cells) == len(headings):
-                if not ended and size_bytes(cells[-1]) is None:  # it may have lost its end
-                    cells[-1] = "?" if headings[-1].endswith("capacity") else ""
+                if not ended and size_bytes(cells[-1]) is None and len(cells[-1]) != last_length:
+                    cells[-1] = "?" if headings[-1].endswith("capacity") else ""  # it may have lost its end
+                last_length = len(cells[-1])
                 yield number, dict(zip(headings, cells, strict=True))
             elif headings and not ended:
                 source.warn_cut("row")

@@ -43,7 +43,7 @@ def _read(source: Source, parsed: Parsed) -> None:
         if isinstance(item, Document):
             for device in _devices(item.value):
                 earlier = devices.get(device["dev"], device)
-                if any(earlier.get(key) != device.get(key) for key in ("size", "available_size", "mode")):
+                if any(str(earlier.get(key)) != str(device.get(key)) for key in ("size", "available_size", "mode")):
                     source.warn(f"{device['dev']} is listed more than once, differently. The last listing was taken.")
                 devices[device["dev"]] = device
         elif isinstance(item, Broken):
@@ -75,7 +75,7 @@ def _add(name: str, device: Json, sizes: dict[str, str], source: Source, parsed:
         if size is not None and size >= 0:
             labels = {"source": "ndctl", "device": name}
             parsed.measurements.append(Measurement(metric, size, labels, approximate=exact is None))
-        elif key in device:
+        elif key in device or key == "size":
             source.warn(f"The {key} of {name} cannot be read and was left out.")
 
 

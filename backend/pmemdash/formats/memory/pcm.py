@@ -13,7 +13,7 @@ from pmemdash.formats.memory import pcm_misses
 from pmemdash.formats.memory.pcm_samples import CSV_HEADING, SCREEN, Column, read_csv, read_screen
 from pmemdash.formats.memory.text import MEGA
 from pmemdash.formats.source import Parser, Source
-from pmemdash.metrics.records import Floats, Layer, Series, TimeAxis
+from pmemdash.metrics.records import Finding, Floats, Layer, Series, TimeAxis
 
 _METRICS = {"all": "memory_bandwidth", "dram": "dram_bandwidth", "pmem": "pmem_bandwidth", "hbm": "hbm_bandwidth"}
 _STEP = 0.01  # of a printed MB/s
@@ -27,7 +27,7 @@ def _read(source: Source, parsed: Parsed) -> None:
     first = next((text for _, text in source.chunks() if _recognises(text)), "")
     samples = read_csv(source) if CSV_HEADING.search(first) else read_screen(source)
     columns = {column: values for column, values in samples.columns().items() if np.isfinite(values).any()}
-    stamps = clocks.split_stamps(samples.stamps)
+    stamps = clocks.split_stamps([stamp if clocks.TIME.search(stamp, 8) else "" for stamp in samples.stamps])
     timed = clocks.readable(stamps)
     if timed.any():
         if not timed.all():
@@ -41,6 +41,9 @@ def _read(source: Source, parsed: Parsed) -> None:
     parsed.series = list(_bandwidths(columns, axis))
     if not parsed.series:
         raise source.nothing_found("sample")
+    if not any((series.values > 0).any() for series in parsed.series):
+        message = "pcm-memory counted no traffic at all, so it could not read the counters. Run it as root on the host."
+        parsed.findings.append(Finding("no_counters", "warning", message))
     clocks.adopt_axis(axis, source, parsed)
     pcm_misses.add_miss_rates(columns, axis, source, parsed)
 

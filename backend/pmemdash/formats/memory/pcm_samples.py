@@ -15,7 +15,7 @@ from pmemdash.formats.numbers import MAX_COLUMNS, MAX_SAMPLES, find_decimal_mark
 from pmemdash.formats.source import Source
 from pmemdash.metrics.records import Floats
 
-CSV_HEADING = re.compile(r"""(?:Mem|DDR4)[ _]Read[ _]?\(MB/s\)["' ]*([,;\t|])["' ]*(?:Mem|DDR4)[ _]Write""", re.I)
+CSV_HEADING = re.compile(r"""(?:Mem|DDR4)[ _]Read[ _]?\(MB/s\)["' ]*([,;\t|])(?![ \t]*[:\d])""", re.I)
 SCREEN = re.compile(r"System +(?:DRAM |Memory )?(?:Read )?Throughput ?\(MB/s\)|NODE ?\d+ Mem Read \(MB/s\)", re.I)
 
 _MEDIA = {"mem": "dram", "dram": "dram", "ddr4": "dram", "pmm": "pmem", "ddrt": "pmem", "hbm": "hbm", "mcdram": "hbm"}
@@ -25,6 +25,7 @@ _COUNTS = {"nmhitsms": "hits", "nmmissesms": "misses"}
 _SOCKET = re.compile(r"(?:skt|socket) ?(\d{1,3})\b")
 _NODE = re.compile(r"(?:node|nd) ?(\d{1,3})(?:\.(\d{1,3}))? (.*)")
 _CHANNEL = re.compile(r"(mem|dram|ddr4?|hbm|mcdram|edc) ch ?(\d{1,3}): ?(.*)")
+_BORDER = re.compile(r"""\||--[ ,;"']+--""")
 _UNPADDED = re.compile(r"(?<=:)(\d)(?!\d)")
 
 
@@ -71,7 +72,12 @@ def _column(name: str, socket: int | None) -> Column | None:
 
 def _sockets(scopes: list[str], names: list[str]) -> Iterator[int | None]:
     """The socket of each column. Where the row of scopes is lost or does not fit, the order of the names tells."""
-    if len(scopes) == len(names) and any(_SOCKET.match(scope) for scope in scopes) and all(scopes[2:]):
+    scopes = scopes + [""] * (len(names) - len(scopes))
+    fits = len(scopes) == len(names) and all(
+        bool(_SOCKET.match(scope) or scope == "system") != (name in ("date", "time", ""))
+        for scope, name in zip(scopes, names, strict=True)
+    )
+    if fits:
         yield from (int(match[1]) if (match := _SOCKET.match(scope)) else None for scope in scopes)
         return
     socket, closed = 0, False
@@ -153,7 +159,7 @@ def read_screen(source: Source) -> Samples:
     sockets: list[int] = []  # of the boxes that stand side by side
     channels: dict[int, str] = {}  # the channel that each box is at
     for number, line, _ in lines(source):
-        boxes = [box.strip("- ") for box in re.split(r"\|+", line.lower().strip("| "))]
+        boxes = [text for box in _BORDER.split(line.lower()) if (text := box.strip("- ,;\"'"))]
         if heads := [int(match[1]) for box in boxes if (match := _SOCKET.search(box))]:
             sockets, channels = heads * len(boxes) if len(heads) == 1 else heads, {}
             continue

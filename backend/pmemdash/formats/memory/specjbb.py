@@ -76,7 +76,7 @@ def _take(run: _Run, key: str, cell: str, whole: bool, source: Source, line: int
     value = amount(cell)
     # A figure at the very end may have lost digits, unless one more digit would put it far above max-jOPS.
     highest = run.values.get("throughput")
-    if cell == "n/a" or value == 0 or cell == "-1":
+    if cell in ("n/a", "-1"):
         run.values[key] = None
     elif not whole and not (value and highest and value * 10 > highest * 1.1):
         source.warn_cut("figure")

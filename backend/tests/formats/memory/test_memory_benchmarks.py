@@ -89,3 +89,8 @@ def test_specjbb_not_available_is_missing():
 
 def test_a_specjbb_run_that_was_reported_twice_counts_once():
     assert len(read(JBB + JBB).results) == 1
+
+
+def test_a_specjbb_score_of_zero_is_kept():
+    (result,) = read(JBB.replace("18310", "0")).results
+    assert one(result.measurements, "critical_jops").value == 0

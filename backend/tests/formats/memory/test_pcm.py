@@ -1,5 +1,6 @@
 """pcm-memory."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -91,3 +92,22 @@ def test_a_row_with_other_channels_than_the_heading_is_left_out():
 def test_screen_output_takes_an_interval():
     series = one(read(SCREEN, interval=5).series, "dram_bandwidth", device="socket1/channel0", direction="write")
     assert (list(series.values), list(series.axis.seconds)) == ([30e6, 90e6], [5, 10])
+
+
+def test_columns_in_another_order_keep_their_socket():
+    mirrored = "".join(";".join(reversed(line.split(";"))) + "\n" for line in OLD.splitlines())
+    assert one(figures(read(mirrored)), "dram_bandwidth", device="socket1", direction="read").value == 300e6
+
+
+def test_a_date_without_a_time_is_not_midnight():
+    parsed = read(without_columns(CASCADE, "Time"))
+    assert (parsed.series[0].axis.clock, "only numbered" in parsed.warnings[0]) == ("sample", True)
+
+
+@pytest.mark.parametrize("border", ["| ", "\t", ";"])
+def test_screen_output_with_other_borders(border):
+    assert figures(read(SCREEN.replace("|", border))) == figures(read(SCREEN))
+
+
+def test_counters_that_are_all_zero_are_doubted():
+    assert codes(read(re.sub(r"\d+\.\d\d", "0.00", SCREEN))) == ["no_counters"]
