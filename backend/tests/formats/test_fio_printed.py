@@ -68,6 +68,7 @@ def test_a_run_that_went_wrong_says_so(run, code, kind):
 def test_a_job_that_failed_before_any_request_is_a_failed_result():
     text = printed("new-group")
     text = re.sub(r"b: \(groupid.*?\n\n", "", text, flags=re.DOTALL)
+    assert ["no_io" in codes(result) for result in read(text).results] == [False, True]
     text = text.replace(
         "processes\n", "processes\nfio: pid=0, err=2/file:filesetup.c:1, func=open, error=No such file\n"
     )

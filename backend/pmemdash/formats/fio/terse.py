@@ -75,7 +75,8 @@ def _read(source: Source, parsed: Parsed) -> None:
     if max(Counter(frozenset(result.case.items()) for result in parsed.results).values()) > 1:
         source.warn(
             "Several lines have the same job name, and nothing shows that they ran together, so they were read as "
-            "repeats. If their options differ, add labels. If they are clones, run fio with group_reporting."
+            "repeats. If their options differ, add labels. If they are clones, run fio with group_reporting. With "
+            "--status-interval and a ramp, only the last is a result."
         )
     elif any(not _known_apart(*pair) for pair in pairwise(reports)):
         source.warn("Nothing shows whether the jobs of this file ran together, so each is a result of its own.")

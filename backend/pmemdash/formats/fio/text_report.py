@@ -234,13 +234,13 @@ def _run(report: list[TextJob], output: _Output, interruption: str | None) -> Ru
     jobs = _jobs(parts or report, output)
     if not parts:
         jobs[0].members = None  # it counts reports, and not threads
-    if output.error and not any(job.figure("error") for job in jobs):
-        # A job that failed before its first request is not in the report.
-        absent = output.sections.keys() - {job.group for job in report}
-        failed = [TextJob(output.sections[group][0][0], group, 1, output.error) for group in sorted(absent)]
-        for job in [] if failed else jobs:
+    # A job that made no request is not in the report.
+    reported = {job.group for one in output.reports for job in one}
+    absent = sorted(output.sections.keys() - reported) if output.closed else []
+    if output.error and not absent and not any(job.figure("error") for job in jobs):
+        for job in jobs:
             job.report["error"] = output.error
-        jobs += _jobs(failed, output)
+    jobs += _jobs([TextJob(output.sections[group][0][0], group, 0, output.error) for group in absent], output)
     return Run(find_stages(jobs, None), output.version, total, interruption)
 
 
