@@ -26,7 +26,7 @@ _QUOTED = (
     r"""|(?!'\s*[,:}\]])'((?:[^'"\r\n]|"(?![,:}\]])){0,999})'"""
 )
 _VALUE = rf"(?:{_QUOTED}|{_BARE})"
-_TCL_WORD = rf"(?:\{{([^{{}}\r\n]{{0,999}})\}}|{_QUOTED}|((?:(?!\}}+(?:[\s\"]|\Z)){_PIECE}){{1,999}}))"
+_TCL_WORD = rf"(?:\{{([^{{}}\r\n]{{0,999}})\}}|{_QUOTED}|((?:(?!\}}+(?:[\s\"\\]|\Z)){_PIECE}){{1,999}}))"
 _TEXT = r'((?:[^"\\\r\n]|\\[^nr\r\n]|"(?![,:}\]\r\n]|\Z)){0,999}?)'
 _LINE_END = r'(?=[ \t]*(?:[\r\n]|\Z|\\[nr]|"(?:[,}\]\r\n]|\Z)))'
 _GAP = r"[ \t]{1,99}"
@@ -41,9 +41,10 @@ _PATTERNS = {
         rf"diset{_GAP}\w+{_GAP}{_KEY}{_GAP}(?:\[ ?quotemeta{_GAP}{_TCL_WORD}(?= ?\])|{_TCL_WORD})",
         rf"""{_KEY}\\?["'] ?[,:][ \t]*(?=\\?["'])(?:{_IN_QUOTES}|{_QUOTED})""",
         rf"Changed \w+:{_KEY} from {_TEXT} to {_TEXT}(?: for [\w ]{{1,20}})?{_LINE_END}",
+        rf"Changed [\w/]+/{_KEY} from (?:{_QUOTED}) to (?:{_QUOTED})",
         rf"Value {_TEXT} for \w+:{_KEY} is the same as existing value {_TEXT}(?:, no change made|{_LINE_END})",
         rf"{_KEY}[ \t]{{0,99}}= ?(?![ \t]){_TEXT}{_LINE_END}",
-        rf"{_KEY} {_TCL_WORD}(?= [a-z0-9]+_\w+ | (?:instance|rac|partition) |\}})",
+        rf"{_KEY} (?!\{{[^{{}}\s]*\}}(?![ }}])){_TCL_WORD}(?= [a-z0-9]+_\w+ | (?:instance|rac|partition) |\}})",
         rf"<{_KEY}>([^<\r\n]{{0,999}})</",
         rf"set (?:superuser_)?password{_GAP}{_TCL_WORD}(?=[ \t]*;#)",
         rf"--(?:mysql|pgsql)-password(?:=|{_GAP}(?!-)){_VALUE}",
@@ -60,7 +61,7 @@ _PATTERNS = {
     b"PGPASSWORD": (rf"PGPASSWORD={_VALUE}",),
     b"MYSQL_PWD": (rf"MYSQL_PWD={_VALUE}",),
     b"REDISCLI_AUTH": (rf"REDISCLI_AUTH={_VALUE}",),
-    b"://": (r"""://[^\s:/@"'\\]{0,200}:([^\s/"\\]{1,999})@(?=[\w\[/])""",),
+    b"://": (r"""://[^\s:/@"'\\]{0,200}:((?:[^\s/"\\]|\\[u\\]){1,999})@(?=[\w\[/])""",),
 }
 _RULES = {word: [re.compile(pattern.encode()) for pattern in patterns] for word, patterns in _PATTERNS.items()}
 
