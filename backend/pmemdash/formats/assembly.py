@@ -17,6 +17,7 @@ from pmemdash.formats.base import LOG_SET_FACT, Result
 from pmemdash.formats.clocks import to_datetime
 from pmemdash.formats.fingerprints import fingerprint
 from pmemdash.formats.kinds import INVENTORY_FORMATS
+from pmemdash.formats.twins import Found, without_twins
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Measurement, Window
 from pmemdash.metrics.windows import overlap_s
@@ -63,7 +64,8 @@ def assemble(
     """The trials of a run. `windows`, by trial key, and then `default_window` win over what the files say."""
     unique = {(file.sha256, file.target): file for file in files}
     run = sorted(unique.values(), key=lambda file: (file.target or "", file.name, file.sha256))
-    drafts = _benchmark_drafts(run)
+    results, findings = without_twins([(file, result) for file in run for result in file.parsed.results])
+    drafts = _benchmark_drafts(results)
     inventories = [file for file in run if file.parsed.format in INVENTORY_FORMATS]
     recordings = [file for file in run if not file.parsed.results and file not in inventories]
     by_folder: dict[str, list[_Draft]] = {}
@@ -86,7 +88,6 @@ def assemble(
         candidates = {file: only for file, only in offered[draft].items() if file in collectors}
         _gather(draft, candidates, windows.get(draft.key), run)
 
-    findings: list[Finding] = []
     joined = {file for draft in drafts for file in draft.recordings}
     left = [file for file in collectors if file not in joined]
     for file in left if drafts else ():
@@ -123,19 +124,18 @@ def _result_source(result: Result) -> str | None:
     return result.measurements[0].labels["source"] if result.measurements else result.case.get("workload")
 
 
-def _benchmark_drafts(run: Sequence[RunFile]) -> list[_Draft]:
+def _benchmark_drafts(results: Sequence[Found]) -> list[_Draft]:
     """One for each result. The same case, run at the same time on several targets, is one trial with several parts."""
     drafts: list[_Draft] = []
-    for file in run:
-        for result in file.parsed.results:
-            window = file.on_our_clock(result.window)
-            partners = (draft for draft in drafts if _ran_together(draft, file, result, window))
-            draft = next(partners, None) if file.target is not None else None
-            if draft is None:
-                drafts.append(draft := _Draft(f"{file.sha256}:{result.place}", window))
-            elif draft.window and window:
-                draft.window = Window(max(draft.window.start, window.start), min(draft.window.end, window.end))
-            draft.results.append((file, result))
+    for file, result in results:
+        window = file.on_our_clock(result.window)
+        partners = (draft for draft in drafts if _ran_together(draft, file, result, window))
+        draft = next(partners, None) if file.target is not None else None
+        if draft is None:
+            drafts.append(draft := _Draft(f"{file.sha256}:{result.place}", window))
+        elif draft.window and window:
+            draft.window = Window(max(draft.window.start, window.start), min(draft.window.end, window.end))
+        draft.results.append((file, result))
     return drafts
 
 
