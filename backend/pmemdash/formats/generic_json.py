@@ -18,7 +18,7 @@ from pmemdash.metrics.records import Bound, Floats, Measurement, Series, TimeAxi
 from pmemdash.metrics.units import Unit, parse_unit
 
 MARKER = "pmemdash"
-_MARKED = re.compile(rf'"{MARKER}"\s*:\s*"?\d')
+_MARKED = re.compile(rf'"{MARKER}"\s*:\s*(?:"?\d|null|NaN)')
 
 
 def _as_text(value: object) -> object:

@@ -30,6 +30,7 @@ def settle_columns(table: Table, source: Source) -> dict[int, Heading]:
     is_long = {"metric", "value"} <= {read_heading(text).kind for text in table.headings}
     labels = {words(name) for name in source.hints.label_columns or ()}
     columns: dict[int, Heading] = {}
+    keys: set[str] = set()
     for position, text in enumerate(table.headings):
         cells = [cell for row in table.rows if (cell := row.at(position)).text]
         if not cells:
@@ -40,9 +41,10 @@ def settle_columns(table: Table, source: Source) -> dict[int, Heading]:
         else:
             _refuse_samples(heading, cells, table)
             heading = _settle(heading, cells, is_long=is_long, is_index=not text and not columns)
-        if heading.kind != "figure" and any(one.key == heading.key for one in columns.values()):
+        if heading.kind != "figure" and heading.key in keys:
             heading = replace(heading, key=f"{label_key(heading.text)}_{position + 1}")
         columns[position] = heading
+        keys.add(heading.key)
     if is_long:
         return columns
     if unit_column := next((one for one in columns.values() if one.kind == "unit"), None):

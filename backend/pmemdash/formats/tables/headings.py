@@ -88,12 +88,15 @@ def words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d)", ".", text).casefold()))
 
 
+_CATALOGUED = {words(text): one.name for one in CATALOGUE.values() for text in (one.title, one.name)}
+
+
 def label_key(text: str) -> str:
     key = words(text).replace(" ", "_") or "column"
     return (f"column_{key}" if key[0].isdigit() else key)[:58]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def read_heading(text: str, given: Unit | None = None) -> Heading:
     """`given` is a unit from elsewhere, which wins over the heading's own."""
     plain = _ADVICE.sub("", unicodedata.normalize("NFKC", text[:_LONGEST])).strip()
@@ -179,5 +182,4 @@ def _metric(said: str, unit: Unit | None, written: Unit | None) -> str | None:
     if said.startswith("total latency p") and describe(name := said.replace(" ", "_")).percentile:
         return name
     found = next((metric for metric, pattern in _METRICS.items() if re.fullmatch(pattern, core)), None)
-    named = (one.name for one in CATALOGUE.values() if {said, core} & {words(one.name), words(one.title)})
-    return found or next(named, None)
+    return found or _CATALOGUED.get(said) or _CATALOGUED.get(core)

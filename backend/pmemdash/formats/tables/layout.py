@@ -83,8 +83,7 @@ def _header(rows: list[Row], numeric: list[bool], position: int) -> tuple[list[s
                 headings[column] = f"{group} {own}".strip()
         elif _is_units_row(row, headings):
             for column in width:
-                if parse_unit(unit := row.at(column).text.strip("()[]")) and unit != headings[column]:
-                    headings[column] += f" ({unit})"
+                headings[column] = _with_unit(headings[column], row.at(column).text.strip("()[]"))
         else:
             break
         height += 1
@@ -96,6 +95,15 @@ def _header(rows: list[Row], numeric: list[bool], position: int) -> tuple[list[s
     if is_title and not any(read_heading(text).kind == "metric" for text in headings):
         return None
     return headings, height
+
+
+def _with_unit(text: str, written: str) -> str:
+    heading, unit = read_heading(text), parse_unit(written)
+    if unit is None or (heading.unit and (heading.unit.base, heading.unit.scale) == (unit.base, unit.scale)):
+        return text
+    if heading.unit and heading.name != text:  # they disagree, so the numbers stay as they are, under both units
+        return f"{text} or {written}".replace("(", "").replace(")", "").replace("[", "").replace("]", "") + " ?"
+    return f"{text} ({written})"
 
 
 def _is_units_row(row: Row, headings: list[str]) -> bool:

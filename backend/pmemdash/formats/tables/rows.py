@@ -59,10 +59,11 @@ def _is_cut(table: Table, least: int, source: Source) -> bool:
 def drop_summaries(table: Table, columns: dict[int, Heading], source: Source) -> None:
     naming = [at for at, one in columns.items() if one.kind in ("label", "trial", "date")]
     figures = [at for at, one in columns.items() if one.kind == "figure"]
+    first = min(columns)
 
     def summarises(row: Row) -> bool:
         return any(
-            is_summary(text, extremes=at == min(columns) or columns[at].kind == "trial")
+            is_summary(text, extremes=at == first or columns[at].kind == "trial")
             for at in (*naming, *figures[:1])
             if not (text := row.at(at).text).isdigit()
         )

@@ -32,6 +32,7 @@ LAYOUTS = {
     "titles and notes": f"IOPS, latency\nDate:,2026-01-02\n\n{PLAIN}\n* measured twice, see the log\n",
     "empty rows": PLAIN.replace("\n", "\n,,,\n"),
     "units row": PLAIN.replace(" (ms)\n", "\n,,1/s,ms\n"),
+    "units twice": PLAIN.replace("\n", "\n,-,-,ms\n", 1),
     "units in cells": "Storage,Threads,IOPS,Latency\nNVMe,8,300.5k,0.25 ms\nvPMEM,8.0,650k,125 µs\n",
     "repeated header": PLAIN.replace("vPMEM", PLAIN.splitlines()[0] + "\nvPMEM"),
     "markdown": "# Results\n\n| Storage | Threads | IOPS | Latency (ms) |\n|---|--:|--:|--:|\n"
@@ -141,6 +142,10 @@ def test_megabytes_that_are_mebibytes_are_warned_of():
     assert warned(read(text), "units=Bandwidth:MiB/s")
     hinted = read(text, units="Bandwidth:MiB/s")
     assert (one(figures(hinted), "bandwidth").value, hinted.warnings) == (256000 * 4096, [])
+
+
+def test_units_that_disagree_give_no_latency():
+    assert table(read("Storage,IOPS,Latency (ms)\n,,us\nnvme,5,7\n"))[0][1] == {"iops": 5, "Latency ms or us ?": 7}
 
 
 def test_bounds_stay_and_missing_is_not_zero():
