@@ -18,3 +18,22 @@ export function formatAge(iso: string, now: number): string {
   if (minutes < 1) return "just now";
   return minutes < 60 ? `${minutes} min ago` : `${Math.floor(minutes / 60)} h ago`;
 }
+
+const UTC_DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+
+/** In UTC, where dates from paths, forms and files with no zone are kept, so that every reader sees the same day. */
+export const formatDay = (iso: string) => UTC_DAY.format(new Date(`${dayOf(iso)}T00:00:00Z`));
+
+/** The value of a date input. A time with no zone keeps its own day. */
+export function dayOf(iso: string | null | undefined): string {
+  if (!iso) return "";
+  return (/[+-]\d\d:\d\d$/.test(iso) ? new Date(iso).toISOString() : iso).split("T")[0] ?? "";
+}
+
+export const startOfDay = (day: string) => (day ? `${day}T00:00:00Z` : null);
+
+/** `90`, `90s`, `5m`, `1.5 h`. NaN for anything else. */
+export function parseSeconds(text: string): number {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)\s*(s|m|min|h)?$/.exec(text.trim()) ?? [];
+  return Number(amount) * (unit === "h" ? 3600 : unit.startsWith("m") ? 60 : 1);
+}

@@ -6,13 +6,13 @@ import { FailureCallout, Findings } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
-import { Age } from "@/components/ui/values";
 import { RawFiles } from "@/features/results/raw-files";
 import { Results } from "@/features/results/results";
 import { SeriesSection } from "@/features/results/series-section";
 import { RunProgress } from "@/features/runs/progress";
 import { runQuery } from "@/features/runs/queries";
 import { RunActions } from "@/features/runs/run-actions";
+import { RunDate } from "@/features/runs/run-date";
 import { RunLog } from "@/features/runs/run-log";
 import { RunSetup } from "@/features/runs/run-setup";
 import { isChanging, RunStatus } from "@/features/runs/status";
@@ -35,7 +35,7 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
           <TextLink to="/runs" search={{ study: run.study.name }}>
             Study: {run.study.name}
           </TextLink>
-          <Age of={run.created_at} />
+          <RunDate run={run} />
         </Group>
       }
     >

@@ -1,10 +1,12 @@
 import { Button, Group } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
+import { useState } from "react";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Empty, Page } from "@/components/ui/page";
 import { AddRuns } from "@/features/runs/add-runs";
+import { ParseAgainButton, ParseAgainProgress } from "@/features/runs/parse-again";
 import { runsQuery } from "@/features/runs/queries";
 import { RunFilters, statusesOf } from "@/features/runs/run-filters";
 import { RunTable } from "@/features/runs/run-table";
@@ -20,6 +22,7 @@ export default function RunsPage() {
     ...runsQuery({ q, study, label, cursor, status: statusesOf(status) }),
     placeholderData: keepPreviousData,
   });
+  const [queued, setQueued] = useState<{ study?: string; runCount: number }>();
 
   const compare = ticked.length ? (
     <>
@@ -52,7 +55,17 @@ export default function RunsPage() {
     );
 
   return (
-    <Page title="Runs" about="Newest first. Tick runs to compare them." actions={compare}>
+    <Page
+      title="Runs"
+      about="Newest first. Tick runs to compare them."
+      actions={
+        <>
+          <ParseAgainButton study={study} onQueued={(runCount) => setQueued({ study, runCount })} />
+          {compare}
+        </>
+      }
+    >
+      <ParseAgainProgress study={study} queued={queued?.study === study ? queued?.runCount : undefined} />
       <Card>
         <RunFilters value={search} onChange={(changed) => change({ ...changed, cursor: undefined })} />
         <Loaded query={runs}>

@@ -1,37 +1,42 @@
 import { Button } from "@mantine/core";
 import { useSearch } from "@tanstack/react-router";
 import { useState } from "react";
-import type { Schemas } from "@/api/types";
 import { ButtonLink } from "@/components/ui/links";
 import { Page } from "@/components/ui/page";
-import { UploadForm } from "@/features/upload/upload-form";
+import { ImportForm } from "@/features/upload/import-form";
+import { firstRules } from "@/features/upload/rules";
 import { UploadOutcome } from "@/features/upload/upload-outcome";
+import type { Outcome } from "@/features/upload/use-import";
 
 export default function UploadPage() {
   const { study } = useSearch({ from: "/app/upload" });
-  const [upload, setUpload] = useState<Schemas["UploadOut"]>();
+  // The rules outlast an import, so that the next starts from the same study, labels and roles.
+  const [rules, setRules] = useState(() => firstRules(study));
+  const [outcome, setOutcome] = useState<Outcome>();
   return (
     <Page
       title="Upload results"
-      about={upload && `To the study ${upload.study.name}`}
+      about={!outcome && "See what your files hold and how they form runs, then import them."}
       actions={
-        upload && (
+        outcome && (
           <>
-            <Button variant="default" onClick={() => setUpload(undefined)}>
-              Upload more
+            <Button variant="default" onClick={() => setOutcome(undefined)}>
+              Import more
             </Button>
-            <ButtonLink to="/compare" search={{ study: upload.study.name }}>
-              Compare this study
-            </ButtonLink>
+            {outcome.studies.length === 1 && (
+              <ButtonLink to="/compare" search={{ study: outcome.studies[0] }}>
+                Compare this study
+              </ButtonLink>
+            )}
           </>
         )
       }
     >
-      {upload && <UploadOutcome upload={upload} />}
-      {/* It stays mounted, so that the next upload starts from the same study, labels and roles. */}
-      <div hidden={upload !== undefined}>
-        <UploadForm study={study} onUploaded={setUpload} />
-      </div>
+      {outcome ? (
+        <UploadOutcome outcome={outcome} />
+      ) : (
+        <ImportForm rules={rules} onRules={setRules} onDone={setOutcome} />
+      )}
     </Page>
   );
 }

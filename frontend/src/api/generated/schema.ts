@@ -356,6 +356,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/parse": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Parse Runs Again
+         * @description Read the raw files of many runs with today's parsers. Each keeps its old figures until the new ones are whole.
+         */
+        post: operations["parse_runs_again"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/quick-start": {
         parameters: {
             query?: never;
@@ -602,9 +622,49 @@ export interface paths {
         put?: never;
         /**
          * Upload Files
-         * @description Store result files and queue them for parsing. Their formats are detected. Then poll `/batches/{batch}`.
+         * @description Store result files and archives of them, and queue them for parsing. Then poll `/batches/{batch}`.
          */
         post: operations["upload_files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/inspect": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Inspect Files
+         * @description Read files and say what they hold. Nothing is stored.
+         */
+        post: operations["inspect_files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Plan Upload
+         * @description Which runs these files would form, and which files are stored already. Nothing is stored.
+         */
+        post: operations["plan_upload"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1093,6 +1153,13 @@ export interface components {
              */
             clock: "utc" | "local" | "elapsed" | "sample";
         };
+        /** FacetValue */
+        FacetValue: {
+            /** Value */
+            value: string;
+            /** Runs */
+            runs: number;
+        };
         /**
          * Failure
          * @description Why a run or a job failed.
@@ -1114,6 +1181,15 @@ export interface components {
              * @description What to do about it.
              */
             advice: string | null;
+        };
+        /** FileFacts */
+        FileFacts: {
+            /** Name */
+            name: string;
+            /** Sha256 */
+            sha256: string;
+            /** Format */
+            format?: string | null;
         };
         /**
          * Finding
@@ -1200,6 +1276,29 @@ export interface components {
              * @description The code page of a file that is not Unicode, such as cp1250.
              */
             encoding?: string | null;
+            /**
+             * Value Map
+             * @description For a table: by label name, then by value as the table has it, the labels to give instead.
+             */
+            value_map?: {
+                [key: string]: {
+                    [key: string]: {
+                        [key: string]: string;
+                    };
+                };
+            } | null;
+            /**
+             * Units
+             * @description For a table: units by heading, as Latency:ms,BW:MiB/s.
+             */
+            units?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Label Columns
+             * @description For a table: headings of numbers that are settings.
+             */
+            label_columns?: string[] | null;
         };
         /** HoldOut */
         HoldOut: {
@@ -1315,6 +1414,65 @@ export interface components {
              */
             work_dir?: string | null;
         };
+        /**
+         * Inspected
+         * @description A file as it would be stored. An archive gives one for each member.
+         */
+        Inspected: {
+            /** Name */
+            name: string;
+            /**
+             * Source
+             * @description The file that was sent.
+             */
+            source: string;
+            /**
+             * Sha256
+             * @description Null for what cannot be taken at all; `error` says why.
+             */
+            sha256: string | null;
+            /** Size Bytes */
+            size_bytes: number;
+            /**
+             * Redacted
+             * @description It holds passwords, which are not stored.
+             */
+            redacted: boolean;
+            /** Format */
+            format: string | null;
+            /** Error */
+            error: string | null;
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+            /** Measured At */
+            measured_at: string | null;
+            /**
+             * Trial Count
+             * @default 0
+             */
+            trial_count: number;
+            /**
+             * Trials
+             * @description The first 20.
+             * @default []
+             */
+            trials: components["schemas"]["TrialReport"][];
+            /**
+             * Devices
+             * @description Those that can be given a role.
+             * @default []
+             */
+            devices: string[];
+            /**
+             * Label Values
+             * @description A table's texts, for the hint `value_map`.
+             * @default []
+             */
+            label_values: components["schemas"]["LabelValue"][];
+        };
         /** JobOut */
         JobOut: {
             /**
@@ -1358,7 +1516,7 @@ export interface components {
             /** Key */
             key: string;
             /** Values */
-            values: components["schemas"]["LabelValue"][];
+            values: components["schemas"]["FacetValue"][];
         };
         /** LabelOption */
         LabelOption: {
@@ -1373,12 +1531,21 @@ export interface components {
             /** Values */
             values: components["schemas"]["ValueOption"][];
         };
-        /** LabelValue */
+        /**
+         * LabelValue
+         * @description One value of a table's text column, as the table has it. `Hints.value_map` can give other labels for it.
+         */
         LabelValue: {
+            /** Label */
+            label: string;
             /** Value */
             value: string;
-            /** Runs */
-            runs: number;
+            /** Rows */
+            rows: number;
+            /** Suggested */
+            suggested: {
+                [key: string]: string;
+            };
         };
         /** LaunchIn */
         LaunchIn: {
@@ -1686,6 +1853,120 @@ export interface components {
              */
             next_cursor: string | null;
         };
+        /** ParseAgainIn */
+        ParseAgainIn: {
+            /**
+             * Study
+             * @description A name or an id. Every study unless given.
+             */
+            study?: string | null;
+            /**
+             * Only Outdated
+             * @description Only runs with a file that an older parser read, or none could.
+             * @default false
+             */
+            only_outdated?: boolean;
+        };
+        /** ParseAgainOut */
+        ParseAgainOut: {
+            /** Run Count */
+            run_count: number;
+        };
+        /** Plan */
+        Plan: {
+            /**
+             * Runs
+             * @description Edit them at will, and send them as the `runs` of an upload.
+             */
+            runs: components["schemas"]["PlannedRun"][];
+            /** Skipped */
+            skipped: components["schemas"]["Skipped"][];
+        };
+        /** PlanIn */
+        PlanIn: {
+            /**
+             * Study
+             * @description A name or an id, unless the pattern has {study}.
+             */
+            study?: string | null;
+            /**
+             * Pattern
+             * @description Takes labels from paths: {platform}/{storage}/*.json. {study} and {date} set the study and the date.
+             */
+            pattern?: string | null;
+            /**
+             * Group
+             * @description A run for each set of labels, for each folder too, or each file.
+             * @default labels
+             * @enum {string}
+             */
+            group?: "labels" | "folder" | "file";
+            /**
+             * Labels
+             * @description For every run. The pattern's win.
+             * @default {}
+             */
+            labels?: {
+                [key: string]: string;
+            };
+            /**
+             * Roles
+             * @default []
+             */
+            roles?: components["schemas"]["RoleRule"][];
+            window?: components["schemas"]["WindowIn"] | null;
+            /** @default {} */
+            hints?: components["schemas"]["Hints"];
+            /**
+             * Files
+             * @description As `/uploads/inspect` describes them.
+             */
+            files: components["schemas"]["FileFacts"][];
+        };
+        /**
+         * PlannedFile
+         * @description It is found among the files that are sent, and the members of their archives, by its hash.
+         */
+        PlannedFile: {
+            /** Name */
+            name: string;
+            /** Sha256 */
+            sha256: string;
+            /** Format */
+            format?: string | null;
+            /** @default {} */
+            hints?: components["schemas"]["Hints"];
+        };
+        /** PlannedRun */
+        PlannedRun: {
+            /** Study */
+            study: string;
+            /**
+             * Labels
+             * @default {}
+             */
+            labels?: {
+                [key: string]: string;
+            };
+            /**
+             * Measured At
+             * @description For files that give no date, or another day.
+             */
+            measured_at?: string | null;
+            /**
+             * Roles
+             * @default []
+             */
+            roles?: components["schemas"]["RoleRule"][];
+            window?: components["schemas"]["WindowIn"] | null;
+            /** Files */
+            files: components["schemas"]["PlannedFile"][];
+            /**
+             * Add To
+             * @description A run that these collector files were missing from.
+             */
+            add_to?: string | null;
+        };
         /**
          * Preview
          * @description What a launch would do, going by the host's last check.
@@ -1974,6 +2255,11 @@ export interface components {
             roles?: components["schemas"]["RoleRule"][] | null;
             /** @description Null goes back to what the files say. */
             window?: components["schemas"]["WindowIn"] | null;
+            /**
+             * Measured At
+             * @description For files that give no date, or another day.
+             */
+            measured_at?: string | null;
         };
         /** RunSummary */
         RunSummary: {
@@ -2273,17 +2559,22 @@ export interface components {
         Skipped: {
             /** Name */
             name: string;
+            /**
+             * Code
+             * @description The study has it, the upload has it twice, the pattern passes it over, or it cannot be taken.
+             * @enum {string}
+             */
+            code: "known" | "twice" | "unmatched" | "unusable";
             /** Reason */
             reason: string;
             /**
              * Run Id
-             * Format: uuid
              * @description The run that has this file.
              */
-            run_id: string;
+            run_id: string | null;
             /**
              * Error
-             * @description Why the copy that the study has cannot be read.
+             * @description Set when its figures are missing: here, or in the run that has it.
              */
             error: string | null;
         };
@@ -2563,6 +2854,27 @@ export interface components {
             /** Bound */
             bound: ("upper" | "lower") | null;
         };
+        /** TrialReport */
+        TrialReport: {
+            /** Key */
+            key: string;
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            window: components["schemas"]["Window"] | null;
+            /** Measured At */
+            measured_at: string | null;
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Invalid Reason
+             * @description Set when the tool failed. Such a trial is in no comparison.
+             */
+            invalid_reason: string | null;
+            /** @description Its main figure, with all parts combined. */
+            headline: components["schemas"]["Headline"] | null;
+        };
         /**
          * Unpaired
          * @description A case that was measured on one side only.
@@ -2606,10 +2918,7 @@ export interface components {
             study: components["schemas"]["StudyRef"];
             /** Runs */
             runs: components["schemas"]["RunSummary"][];
-            /**
-             * Skipped
-             * @description Files that the study already has.
-             */
+            /** Skipped */
             skipped: components["schemas"]["Skipped"][];
         };
         /** UserOut */
@@ -3537,6 +3846,7 @@ export interface operations {
                 batch?: string | null;
                 status?: ("queued" | "preparing" | "running" | "collecting" | "ingesting" | "succeeded" | "failed" | "cancelled")[] | null;
                 kind?: ("launch" | "upload") | null;
+                parsing_again?: boolean | null;
                 /** @description KEY=VALUE. Every key must match one of its values. */
                 label?: string[] | null;
                 /** @description Words, each in the title, study, a label or a file's name. */
@@ -3639,6 +3949,40 @@ export interface operations {
             };
         };
     };
+    parse_runs_again: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ParseAgainIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ParseAgainOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     start_quick_study: {
         parameters: {
             query?: never;
@@ -3677,6 +4021,7 @@ export interface operations {
                 batch?: string | null;
                 status?: ("queued" | "preparing" | "running" | "collecting" | "ingesting" | "succeeded" | "failed" | "cancelled")[] | null;
                 kind?: ("launch" | "upload") | null;
+                parsing_again?: boolean | null;
                 /** @description KEY=VALUE. Every key must match one of its values. */
                 label?: string[] | null;
                 /** @description Words, each in the title, study, a label or a file's name. */
@@ -4095,11 +4440,13 @@ export interface operations {
         requestBody: {
             content: {
                 "multipart/form-data": {
+                    /** @description KEY=VALUE, for what the files do not say: zone, date_order, interval, ... */
+                    hint?: string[];
                     /**
                      * Study
                      * @description A name or an id. A new name creates the study.
                      */
-                    study: string;
+                    study?: string | null;
                     /**
                      * Label
                      * @description KEY=VALUE; repeat the field for more.
@@ -4110,16 +4457,35 @@ export interface operations {
                      * @description DEVICE_GLOB=ROLE; the first that matches a device wins.
                      */
                     role?: string[];
-                    /** @description KEY=VALUE, for what the files do not say: zone, date_order, interval, ... */
-                    hint?: string[];
                     /** @description START..END: seconds from the start of each file, as in 300..2100 or 5m..35m, or ISO times. */
                     window?: string;
                     /**
+                     * Pattern
+                     * @description Takes labels from paths: {platform}/{storage}/*.json. {study} and {date} set the study and the date.
+                     */
+                    pattern?: string | null;
+                    /**
                      * Each
-                     * @description Make a run of every file, instead of one run of them all.
+                     * @description Make a run of every file.
                      * @default false
                      */
                     each?: boolean;
+                    /**
+                     * Per Folder
+                     * @description Make a run of every folder, even where labels are the same.
+                     * @default false
+                     */
+                    per_folder?: boolean;
+                    /**
+                     * Runs
+                     * @description A plan's runs as JSON, in place of all the fields above. Only files that they name are kept.
+                     */
+                    runs?: string;
+                    /**
+                     * Batch
+                     * @description Joins several requests into one batch: send the same id.
+                     */
+                    batch?: string | null;
                     /** @description Repeat the field for more. */
                     file: string[];
                 };
@@ -4133,6 +4499,79 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UploadOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    inspect_files: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** @description KEY=VALUE, for what the files do not say: zone, date_order, interval, ... */
+                    hint?: string[];
+                    /** @description Repeat the field for more. */
+                    file: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Inspected"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    plan_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlanIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
                 };
             };
             /** @description An RFC 9457 problem */

@@ -4,8 +4,22 @@ import { scaleFor, unitSuffix } from "@/lib/numbers";
 import { FONT } from "@/theme";
 
 export const INKS = {
-  light: { text: "#1a1d24", dimmed: "#5d6472", grid: "#eceef2", paper: "#ffffff", band: "rgba(66,99,235,0.08)" },
-  dark: { text: "#e4e6eb", dimmed: "#9ba1ae", grid: "#272a33", paper: "#16181d", band: "rgba(145,167,255,0.11)" },
+  light: {
+    text: "#1a1d24",
+    dimmed: "#5d6472",
+    grid: "#eceef2",
+    paper: "#ffffff",
+    band: "rgba(66,99,235,0.08)",
+    event: "rgba(93,100,114,0.13)",
+  },
+  dark: {
+    text: "#e4e6eb",
+    dimmed: "#9ba1ae",
+    grid: "#272a33",
+    paper: "#16181d",
+    band: "rgba(145,167,255,0.11)",
+    event: "rgba(0,0,0,0.4)",
+  },
 };
 export type Ink = typeof INKS.light;
 

@@ -15,6 +15,8 @@ const CONFIG: Partial<Config> & { showSendToCloud: boolean } = {
   toImageButtonOptions: { filename: "pmemdash", scale: 2 },
 };
 
+const MARKING = { dragmode: "select", selectdirection: "h" } as const;
+
 interface Props {
   /** What the chart shows, for screen readers. */
   name: string;
@@ -22,36 +24,47 @@ interface Props {
   draw: Draw;
   /** Receives the `customdata` of the point that was clicked. */
   onPick?: (customdata: string) => void;
+  /** When given, dragging marks a span of the x axis instead of zooming. */
+  onDrag?: (from: number, to: number) => void;
 }
 
 /** The only way to Plotly. It loads it, applies the theme and keeps users' text as text. */
-export function Plot({ name, draw, onPick }: Props) {
+export function Plot({ name, draw, onPick, onDrag }: Props) {
   const ink = INKS[useComputedColorScheme("light", { getInitialValueInEffect: false })];
   const { ref: frame, width } = useElementSize<HTMLDivElement>();
   const canvas = useRef<HTMLDivElement>(null);
   const pick = useRef(onPick);
+  const drag = useRef(onDrag);
+  const marking = onDrag !== undefined;
   const [state, setState] = useState<"loading" | "drawn" | "failed">("loading");
   const figure = useMemo(() => forPlotly(draw({ ink, width }), ink, width), [draw, ink, width]);
 
   useEffect(() => {
     pick.current = onPick;
+    drag.current = onDrag;
   });
   useEffect(() => {
     let current = true;
     async function render() {
       const Plotly = await loadPlotly();
       if (!current || !canvas.current) return;
-      const plot = await Plotly.react(canvas.current, figure.data, figure.layout, CONFIG);
+      const layout = marking ? { ...figure.layout, ...MARKING, selections: [] } : figure.layout;
+      const plot = await Plotly.react(canvas.current, figure.data, layout, CONFIG);
       if (!current) return;
       plot.removeAllListeners("plotly_click");
       plot.on("plotly_click", ({ points: [point] }) => point?.customdata && pick.current?.(String(point.customdata)));
+      plot.removeAllListeners("plotly_selected");
+      plot.on("plotly_selected", (selection) => {
+        const ends = selection?.range?.x;
+        if (ends) drag.current?.(Math.min(...ends), Math.max(...ends));
+      });
       setState("drawn");
     }
     if (figure.layout.width) render().catch(() => current && setState("failed"));
     return () => {
       current = false;
     };
-  }, [figure]);
+  }, [figure, marking]);
   useEffect(() => {
     const element = canvas.current;
     return () => {

@@ -1,4 +1,5 @@
 import type { Schemas } from "@/api/types";
+import { beyond, joinPair, sortedLabels } from "@/lib/labels";
 
 const LEADING = ["throughput", "iops", "bandwidth", "latency_mean", "latency_p95", "latency_p99", "cpu_busy"];
 
@@ -14,3 +15,11 @@ export const LAYER_NOTES = {
   stacked: "repeats other rows",
   total: "total of other rows",
 };
+
+export function trialName(run: Schemas["RunDetail"], trial: Schemas["TrialOut"], place: number): string {
+  return [
+    `Trial ${place + 1} of ${run.trials.length}`,
+    ...sortedLabels(beyond(trial.labels, run.labels)).map(joinPair),
+    ...(trial.invalid_reason ? ["not valid"] : trial.excluded_reason ? ["excluded"] : []),
+  ].join(" · ");
+}

@@ -1,48 +1,32 @@
-import { ActionIcon, Anchor, Button, Stack, Text } from "@mantine/core";
+import { ActionIcon, Anchor, Button, Stack } from "@mantine/core";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
-import { ErrorCallout, Message } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
-import { EditPairs } from "@/components/ui/edit-pairs";
 import { IconDownload } from "@/components/ui/icons";
 import { Section } from "@/components/ui/page";
-import { Aside, Status } from "@/components/ui/values";
-import { HINTS } from "@/features/runs/pair-kinds";
+import { Aside } from "@/components/ui/values";
 import { isChanging } from "@/features/runs/status";
-import type { Pair } from "@/lib/labels";
 import { formatQuantity } from "@/lib/numbers";
+import { FileNotes, ReadAs, troubleFirst } from "./file-notes";
+import { StoredHints } from "./stored-hints";
 
 type File = Schemas["ArtifactOut"];
 
 export const fileUrl = (id: string, inline = false) => `/api/v1/artifacts/${id}/content${inline ? "?inline=true" : ""}`;
 
 function Outcome({ file }: { file: File }) {
-  if (file.error) return <Status look="error">Unreadable</Status>;
-  if (file.format) return <Status look={file.warnings.length ? "warning" : "good"}>{file.format}</Status>;
+  if (file.error || file.format) return <ReadAs file={file} />;
   return <Aside>{file.purpose === "result" ? "not read yet" : "only kept"}</Aside>;
 }
 
-function Hints({ file }: { file: File }) {
-  const params = { path: { artifact_id: file.id } };
-  const save = useAction(
-    (pairs: Pair[]) =>
-      unwrap(api.PATCH("/api/v1/artifacts/{artifact_id}", { params, body: { hints: Object.fromEntries(pairs) } })),
-    ["runs"],
-  );
-  const given = Object.entries(file.hints).flatMap(([name, value]): Pair[] =>
-    value === null ? [] : [[name, String(value)]],
-  );
-  return <EditPairs {...HINTS} label={`Hints for ${file.name}`} button="Hints" value={given} action={save} />;
-}
-
 /** Raw files, with what the parser made of each. Those in trouble come first. */
-export function FileTable({ files }: { files: File[] }) {
-  const trouble = (file: File) => (file.error ? 2 : file.warnings.length ? 1 : 0);
+function FileTable({ files }: { files: File[] }) {
   return (
     <DataTable
       name="files"
-      rows={files.toSorted((one, other) => trouble(other) - trouble(one))}
+      rows={troubleFirst(files)}
       rowKey={(file) => file.id}
       pageSize={10}
       searchText={(file) => `${file.name} ${file.format ?? ""}`}
@@ -55,23 +39,13 @@ export function FileTable({ files }: { files: File[] }) {
               <Anchor href={fileUrl(file.id, true)} target="_blank" w="fit-content" title={`SHA-256 ${file.sha256}`}>
                 {file.name}
               </Anchor>
-              {file.error && (
-                <Text size="xs" c="var(--mantine-color-error)">
-                  <Message>{file.error}</Message>
-                </Text>
-              )}
-              {file.warnings.map((warning, place) => (
-                <Text key={place} size="xs" c="var(--warning)">
-                  <Message>{warning}</Message>
-                </Text>
-              ))}
-              {file.redacted && <Aside>Secrets were removed before it was stored.</Aside>}
+              <FileNotes file={file} />
             </Stack>
           ),
         },
         { title: "Read as", width: 130, cell: (file) => <Outcome file={file} /> },
         { title: "Size", width: 90, numeric: true, wide: true, cell: (file) => formatQuantity(file.size_bytes, "B") },
-        { title: "Hints", header: null, width: 64, cell: (file) => file.purpose === "result" && <Hints file={file} /> },
+        { title: "Hints", header: null, cell: (file) => file.purpose === "result" && <StoredHints file={file} /> },
         {
           title: "Download",
           header: null,

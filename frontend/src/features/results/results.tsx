@@ -6,9 +6,9 @@ import { DataTable } from "@/components/ui/data-table";
 import { LabelList } from "@/components/ui/labels";
 import { Section } from "@/components/ui/page";
 import { Aside, Quantity } from "@/components/ui/values";
-import { beyond, joinPair, sortedLabels } from "@/lib/labels";
+import { beyond, joinPair } from "@/lib/labels";
 import { formatDuration } from "@/lib/time";
-import { LAYER_NOTES, metricPlace, metricTitle } from "./metrics";
+import { LAYER_NOTES, metricPlace, metricTitle, trialName } from "./metrics";
 import { fileUrl } from "./raw-files";
 
 type Run = Schemas["RunDetail"];
@@ -109,14 +109,7 @@ export function Results({ run }: { run: Run }) {
   const [place, setPlace] = useState(0);
   const trial = run.trials[place] ?? run.trials[0];
   const { headline } = run;
-  const names = run.trials.map((one, index) => ({
-    value: String(index),
-    label: [
-      `Trial ${index + 1} of ${run.trials.length}`,
-      ...sortedLabels(beyond(one.labels, run.labels)).map(joinPair),
-      ...(one.invalid_reason ? ["not valid"] : one.excluded_reason ? ["excluded"] : []),
-    ].join(" · "),
-  }));
+  const names = run.trials.map((one, index) => ({ value: String(index), label: trialName(run, one, index) }));
   return (
     <Section
       title="Results"

@@ -1,3 +1,4 @@
+import type { Shape } from "plotly.js";
 import type { Schemas } from "@/api/types";
 import { type Figure, type Ink, shorten, unitAxis } from "@/components/charts/figure";
 import { nthColour } from "@/lib/colours";
@@ -12,7 +13,31 @@ export const seriesName = ({ labels }: Pick<Series, "labels">) =>
     .map(([key, value]) => (/^\d+$/.test(value) ? `${key} ${value}` : value))
     .join(" ") || "all";
 
-const startOf = (series: Series) => series.start ?? series.times[0] ?? 0;
+/** A sample is stamped at the end of its interval, so the recording began one interval before the first. */
+function startOf({ times: [first = 0, second = first], downsampled, end, count }: Series): number {
+  if (!downsampled) return first - (second - first);
+  const interval = ((end ?? first) - first) / Math.max(count - 1, 1);
+  return first - (Number.isInteger(first) && interval >= 1 ? Math.round(interval) : interval);
+}
+
+const MOST_EVENTS = 50;
+const FULL_HEIGHT = { yref: "paper", y0: 0, y1: 1, layer: "below" } as const;
+
+/** Spans are grey and moments are dotted lines. Those on another clock cannot be placed. */
+function eventShapes(events: Schemas["Event"][], clock: Series["clock"] | undefined, origin: number, ink: Ink) {
+  const placed = events.filter((event) => (event.clock ?? "utc") === clock).slice(0, MOST_EVENTS);
+  return placed.map(({ name, start, end }, place): Partial<Shape> => ({
+    ...FULL_HEIGHT,
+    type: end == null ? "line" : "rect",
+    x0: start - origin,
+    x1: (end ?? start) - origin,
+    fillcolor: ink.event,
+    line: { width: end == null ? 1 : 0, dash: "dot", color: ink.dimmed },
+    ...(placed.findIndex((other) => other.name === name) === place && {
+      label: { text: name, textposition: end == null ? "end" : "bottom left", font: { size: 11, color: ink.dimmed } },
+    }),
+  }));
+}
 
 export interface Timeline {
   /** The time on the series' clock that the chart calls zero. */
@@ -43,7 +68,12 @@ export function timelineOf(windows: Schemas["Window"][], series: Series[]): Time
   };
 }
 
-export function seriesFigure(series: Series[], { origin, title, spans }: Timeline, ink: Ink): Figure {
+export function seriesFigure(
+  series: Series[],
+  { origin, title, spans }: Timeline,
+  ink: Ink,
+  events: Schemas["Event"][] = [],
+): Figure {
   const largest = Math.max(...series.map((one) => Math.max(Math.abs(one.max ?? 0), Math.abs(one.min ?? 0))));
   const { size, axis } = unitAxis(largest, series[0]?.unit ?? "");
   const numbered = series[0]?.clock === "sample";
@@ -68,17 +98,17 @@ export function seriesFigure(series: Series[], { origin, title, spans }: Timelin
       hovermode: "closest",
       xaxis: { title: { text: title }, showgrid: false, rangemode: "tozero" },
       yaxis: axis,
-      shapes: spans.map(([x0, x1]) => ({
-        type: "rect",
-        x0,
-        x1,
-        yref: "paper",
-        y0: 0,
-        y1: 1,
-        layer: "below",
-        fillcolor: ink.band,
-        line: { width: 0 },
-      })),
+      shapes: [
+        ...eventShapes(events, series[0]?.clock, origin, ink),
+        ...spans.map(([x0, x1]): Partial<Shape> => ({
+          ...FULL_HEIGHT,
+          type: "rect",
+          x0,
+          x1,
+          fillcolor: ink.band,
+          line: { width: 0 },
+        })),
+      ],
     },
   };
 }

@@ -1,15 +1,15 @@
 import { MultiSelect, SimpleGrid, Stack, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { useCallback, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
-import { BETTER, type Draw } from "@/components/charts/figure";
-import { Plot } from "@/components/charts/plot";
+import { BETTER } from "@/components/charts/figure";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { metricPlace, metricTitle } from "./metrics";
-import { seriesFigure, seriesName, timelineOf } from "./series-figure";
+import { seriesName } from "./series-figure";
+import { SeriesLines } from "./series-lines";
 
 type Run = Schemas["RunDetail"];
 
@@ -47,25 +47,6 @@ function firstLines({ series }: Chart): string[] {
   return ranked.slice(0, MOST_LINES).map((one) => String(one.id));
 }
 
-function Lines({ name, series, trials }: { name: string; series: Schemas["SeriesData"][]; trials: Run["trials"] }) {
-  const windows = useMemo(() => trials.flatMap((trial) => trial.window ?? []), [trials]);
-  const timeline = useMemo(() => timelineOf(windows, series), [windows, series]);
-  const draw: Draw = useCallback(({ ink }) => seriesFigure(series, timeline, ink), [series, timeline]);
-  return (
-    <>
-      <Plot name={name} draw={draw} />
-      <Aside>
-        {timeline.spans.length
-          ? "Shaded: the measurement window."
-          : windows.length
-            ? "The measurement window is on another clock, so it is not marked."
-            : "No measurement window is set."}
-        {series.some((one) => one.downsampled) && " Thinned for display; peaks and dips are kept."}
-      </Aside>
-    </>
-  );
-}
-
 function SeriesChart({ run, chart }: { run: Run; chart: Chart }) {
   const [first] = useState(() => firstLines(chart));
   const [picked, setPicked] = useState(first);
@@ -84,7 +65,7 @@ function SeriesChart({ run, chart }: { run: Run; chart: Chart }) {
         <Aside>{better || "\u00a0"}</Aside>
       </div>
       {id.length > 0 && (
-        <Loaded query={data}>{(series) => <Lines name={chart.title} series={series} trials={run.trials} />}</Loaded>
+        <Loaded query={data}>{(series) => <SeriesLines name={chart.title} series={series} run={run} />}</Loaded>
       )}
       {chart.series.length > first.length && (
         <MultiSelect

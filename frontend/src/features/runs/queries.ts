@@ -1,8 +1,9 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
 import type { operations } from "@/api/generated/schema";
-import { poll } from "@/api/query-client";
+import { poll, useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
+import { count } from "@/lib/numbers";
 import { isChanging } from "./status";
 
 export type RunFilter = NonNullable<operations["list_runs"]["parameters"]["query"]>;
@@ -13,6 +14,17 @@ export const runsQuery = (query: RunFilter) =>
     queryFn: () => unwrap(api.GET("/api/v1/runs", { params: { query } })),
     refetchInterval: poll((page: Schemas["Page_RunSummary_"]) => (page.items.some(isChanging) ? 2000 : 5000)),
   });
+
+/** The length of a list, as far as its first page tells. */
+export const countRuns = ({ items, next_cursor }: Schemas["Page_RunSummary_"]) =>
+  `${next_cursor ? "over " : ""}${count(items.length, "run")}`;
+
+export function useRunPatch<Input>(run: string, patch: (input: Input) => Schemas["RunPatch"]) {
+  return useAction(
+    (input: Input) => unwrap(api.PATCH("/api/v1/runs/{run}", { params: { path: { run } }, body: patch(input) })),
+    ["runs"],
+  );
+}
 
 export const labelsQuery = (study: string | undefined) =>
   queryOptions({

@@ -1,46 +1,57 @@
 import { Text } from "@mantine/core";
-import { api, unwrap } from "@/api/client";
-import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
-import { EditPairs } from "@/components/ui/edit-pairs";
+import { EditButton } from "@/components/ui/edit-button";
 import { LabelList } from "@/components/ui/labels";
 import { Section } from "@/components/ui/page";
-import type { Pair } from "@/lib/labels";
-import { LABELS, ROLES } from "./pair-kinds";
+import { PairsInput } from "@/components/ui/pairs-input";
+import { filledPairs, type Pair, repeatedKey } from "@/lib/labels";
+import { LABELS } from "./pair-kinds";
+import { useRunPatch } from "./queries";
+import { RolesInput } from "./roles-input";
 
 export function RunLabels({ run }: { run: Schemas["RunDetail"] }) {
-  const patch = (body: Schemas["RunPatch"]) =>
-    unwrap(api.PATCH("/api/v1/runs/{run}", { params: { path: { run: run.id } }, body }));
-  const saveLabels = useAction((pairs: Pair[]) => patch({ labels: Object.fromEntries(pairs) }), ["runs"]);
-  const saveRoles = useAction(
-    (pairs: Pair[]) => patch({ roles: pairs.map(([device, role]) => ({ device, role })) }),
-    ["runs"],
-  );
+  const saveLabels = useRunPatch(run.id, (pairs: Pair[]) => ({ labels: Object.fromEntries(filledPairs(pairs)) }));
+  const saveRoles = useRunPatch(run.id, (roles: Schemas["RoleRule"][]) => ({ roles }));
+  const devices = [...run.measurements, ...run.series].flatMap((row) => row.labels.device ?? []);
+  const given: Pair[] = Object.entries(run.user_labels);
   return (
     <Section
       title="Labels"
       actions={
         <>
-          <EditPairs
-            {...ROLES}
-            button="Edit roles"
-            value={run.roles.map((rule) => [rule.device, rule.role])}
-            action={saveRoles}
-          />
-          <EditPairs
-            {...LABELS}
+          {devices.length + run.roles.length > 0 && (
+            <EditButton button="Edit roles" title="Device roles" save="Save roles" value={run.roles} action={saveRoles}>
+              {(draft, setDraft) => <RolesInput devices={devices} value={draft} onChange={setDraft} />}
+            </EditButton>
+          )}
+          <EditButton<Pair[]>
             button="Edit labels"
-            description="Those that people gave this run. They win over those from its files."
-            value={Object.entries(run.user_labels)}
+            title="Edit labels"
+            save="Save labels"
+            value={given.length ? given : [["", ""]]}
+            fault={repeatedKey}
             action={saveLabels}
-          />
+          >
+            {(draft, setDraft) => (
+              <PairsInput
+                {...LABELS}
+                description="Those that people gave this run. They win over those from its files."
+                value={draft}
+                onChange={setDraft}
+              />
+            )}
+          </EditButton>
         </>
       }
     >
       {Object.keys(run.labels).length ? (
         <LabelList labels={run.labels} />
       ) : (
-        <Text c="dimmed">None yet. Comparisons group and pair runs by labels, such as platform and storage.</Text>
+        <Text c="dimmed">
+          {run.trials.some((trial) => Object.keys(trial.labels).length)
+            ? "Its trials have no label in common."
+            : "None yet. Comparisons group and pair runs by labels, such as platform and storage."}
+        </Text>
       )}
     </Section>
   );

@@ -4,8 +4,12 @@ import { TextLink } from "@/components/ui/links";
 import { Section } from "@/components/ui/page";
 import { Facts } from "@/components/ui/values";
 import { describeVolume, environmentFacts } from "@/features/hosts/facts";
-import { formatDuration, formatMoment } from "@/lib/time";
+import { formatDay, formatDuration, formatMoment } from "@/lib/time";
+import { EditDate } from "./run-date";
 import { RunLabels } from "./run-labels";
+
+/** A day with no time is stored as midnight in UTC. */
+const formatMeasured = (iso: string) => (Date.parse(iso) % 86_400_000 ? formatMoment(iso) : formatDay(iso));
 
 /** What was run, where and when. */
 export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
@@ -22,12 +26,14 @@ export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
         )}
       </Stack>
       <Stack>
-        <Section title="Record">
+        <Section title="Record" actions={run.kind === "upload" && <EditDate run={run} />}>
           <Facts
             items={[
               [
                 "Measured",
-                run.measured_at ? formatMoment(run.measured_at) : run.trial_count > 0 && "The files give no date",
+                run.measured_at
+                  ? formatMeasured(run.measured_at)
+                  : run.trial_count > 0 && "Undated: the files give no date",
               ],
               [run.kind === "upload" ? "Uploaded" : "Launched", formatMoment(run.created_at)],
               ["By", run.created_by],

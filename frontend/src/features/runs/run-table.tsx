@@ -3,8 +3,9 @@ import type { Schemas } from "@/api/types";
 import { DataTable } from "@/components/ui/data-table";
 import { LabelList } from "@/components/ui/labels";
 import { TextLink } from "@/components/ui/links";
-import { Age, Aside, Quantity, Status } from "@/components/ui/values";
+import { Aside, Quantity, Status } from "@/components/ui/values";
 import { count, MISSING } from "@/lib/numbers";
+import { RunDate } from "./run-date";
 import { RunStatus } from "./status";
 
 type Run = Schemas["RunSummary"];
@@ -99,12 +100,12 @@ export function RunTable({ runs, hideStudy, ticks }: Props) {
             ),
         },
         {
-          title: "Added",
+          title: "Measured",
           wide: true,
           numeric: true,
           cell: (run) => (
             <Aside>
-              <Age of={run.created_at} />
+              <RunDate run={run} />
             </Aside>
           ),
         },

@@ -1,51 +1,78 @@
 import "@mantine/dropzone/styles.css";
-import { CloseButton, Stack, Text } from "@mantine/core";
+import { Button, Group, Stack, Text } from "@mantine/core";
 import { Dropzone, type FileWithPath } from "@mantine/dropzone";
-import { DataTable } from "@/components/ui/data-table";
-import { IconUpload } from "@/components/ui/icons";
-import { formatQuantity } from "@/lib/numbers";
-import { pathOf } from "./send";
+import { useRef } from "react";
+import { IconFolder, IconUpload } from "@/components/ui/icons";
 
-const identity = (file: FileWithPath) => `${pathOf(file)} ${file.size} ${file.lastModified}`;
+interface Props {
+  /** Once there are files, it makes room for them. */
+  small: boolean;
+  disabled: boolean;
+  onAdd: (files: FileWithPath[]) => void;
+}
 
-export function FilePicker({ files, onChange }: { files: FileWithPath[]; onChange: (files: FileWithPath[]) => void }) {
-  const add = (more: FileWithPath[]) =>
-    onChange([...new Map([...files, ...more].map((file) => [identity(file), file])).values()]);
+export function FilePicker({ small, disabled, onAdd }: Props) {
+  const openFiles = useRef<() => void>(null);
+  const folderInput = useRef<HTMLInputElement>(null);
+  const size = small ? "xs" : "sm";
+  const buttons = (
+    <Group gap="xs" justify="center">
+      <Button variant="default" size={size} disabled={disabled} onClick={() => openFiles.current?.()}>
+        Choose files
+      </Button>
+      <Button
+        variant="default"
+        size={size}
+        disabled={disabled}
+        leftSection={<IconFolder size={15} />}
+        onClick={() => folderInput.current?.click()}
+      >
+        Choose a folder
+      </Button>
+    </Group>
+  );
   return (
     <>
-      <Dropzone onDrop={add} useFsAccessApi={false} inputProps={{ "aria-label": "Result files" }} bg="var(--page)">
-        <Stack align="center" ta="center" gap={4} py={files.length ? "xs" : 64}>
-          <IconUpload size={28} stroke={1.5} color="var(--mantine-color-anchor)" />
-          <Text fw={600}>Drop files or a folder here, or click to choose</Text>
-          <Text c="dimmed">fio, iostat, mpstat or perfmon. The format is detected.</Text>
-        </Stack>
+      <Dropzone
+        onDrop={onAdd}
+        disabled={disabled}
+        openRef={openFiles}
+        activateOnClick={false}
+        activateOnKeyboard={false}
+        enablePointerEvents
+        useFsAccessApi={false}
+        inputProps={{ "aria-label": "Result files" }}
+        bg="var(--page)"
+        p="sm"
+      >
+        {small ? (
+          <Group justify="space-between" gap="xs">
+            <Text c="dimmed">Drop more here</Text>
+            {buttons}
+          </Group>
+        ) : (
+          <Stack align="center" ta="center" gap={6} py={64}>
+            <IconUpload size={28} stroke={1.5} color="var(--mantine-color-anchor)" />
+            <Text fw={600}>Drop files, folders or archives here</Text>
+            <Text c="dimmed" maw={520} mb="sm">
+              fio, iostat, perfmon, esxtop, sysbench, HammerDB, memtier, a table of results and more. Each format is
+              detected by its content.
+            </Text>
+            {buttons}
+          </Stack>
+        )}
       </Dropzone>
-      {files.length > 0 && (
-        <DataTable
-          name="chosen files"
-          rows={files}
-          rowKey={identity}
-          pageSize={10}
-          searchText={pathOf}
-          columns={[
-            { title: "File", cell: (file) => <Text>{pathOf(file)}</Text> },
-            { title: "Size", numeric: true, cell: (file) => formatQuantity(file.size, "B") },
-            {
-              title: "Remove",
-              header: null,
-              width: 44,
-              cell: (file) => (
-                <CloseButton
-                  size="sm"
-                  display="flex"
-                  aria-label={`Remove ${pathOf(file)}`}
-                  onClick={() => onChange(files.filter((other) => other !== file))}
-                />
-              ),
-            },
-          ]}
-        />
-      )}
+      <input
+        ref={folderInput}
+        type="file"
+        hidden
+        aria-label="Result folder"
+        {...{ webkitdirectory: "" }}
+        onChange={({ target }) => {
+          onAdd([...(target.files ?? [])]);
+          target.value = "";
+        }}
+      />
     </>
   );
 }

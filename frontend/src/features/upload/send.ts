@@ -1,24 +1,47 @@
-import type { FileWithPath } from "@mantine/dropzone";
 import { ApiError, csrfHeader } from "@/api/client";
 import type { Schemas } from "@/api/types";
-import type { Pair } from "@/lib/labels";
+import { hintPairs, type Hints } from "@/features/results/hints";
+import { joinPair, type Pair } from "@/lib/labels";
 
-/** A file from a dropped folder keeps its place in that folder. */
-export const pathOf = (file: FileWithPath) => (file.path ?? file.name).replace(/^\.?\//, "");
+/** A file as the user gave it. It may be an archive of many. */
+export interface Source {
+  path: string;
+  content: Blob;
+}
+
+type OnProgress = (share: number) => void;
 
 /** Uses XMLHttpRequest, since fetch cannot report how much has been sent. */
-export function sendUpload(files: FileWithPath[], fields: Pair[], onProgress: (share: number) => void) {
+function sendForm<Answer>(path: string, sources: Source[], fields: Pair[], onProgress?: OnProgress) {
   const form = new FormData();
   for (const [name, value] of fields) form.append(name, value);
-  for (const file of files) form.append("file", file, pathOf(file));
-  return new Promise<Schemas["UploadOut"]>((resolve, reject) => {
+  for (const source of sources) form.append("file", source.content, source.path);
+  return new Promise<Answer>((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("POST", "/api/v1/uploads");
+    request.open("POST", path);
     request.responseType = "json";
     for (const header of Object.entries(csrfHeader())) request.setRequestHeader(...header);
-    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
+    request.upload.onprogress = ({ loaded, total }) => onProgress?.(total ? loaded / total : 0);
     request.onloadend = () =>
-      request.status === 202 ? resolve(request.response) : reject(ApiError.from(request.status, request.response));
+      [200, 202].includes(request.status) && request.response
+        ? resolve(request.response)
+        : reject(ApiError.from(request.status, request.response));
     request.send(form);
   });
+}
+
+export function inspectFiles(sources: Source[], hints: Hints, onProgress?: OnProgress) {
+  const fields = hintPairs(hints).map((pair): Pair => ["hint", joinPair(pair)]);
+  return sendForm<Schemas["Inspected"][]>("/api/v1/uploads/inspect", sources, fields, onProgress);
+}
+
+export function storeRuns(
+  sources: Source[],
+  runs: Schemas["PlannedRun"][],
+  batch: string | undefined,
+  onProgress: OnProgress,
+) {
+  const fields: Pair[] = [["runs", JSON.stringify(runs)]];
+  if (batch) fields.push(["batch", batch]);
+  return sendForm<Schemas["UploadOut"]>("/api/v1/uploads", sources, fields, onProgress);
 }

@@ -1,107 +1,81 @@
-import { Group, Pagination, Stack } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
-import type { Schemas } from "@/api/types";
-import { Findings } from "@/components/ui/callout";
-import { DataTable } from "@/components/ui/data-table";
+import { Callout, Message } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
-import { FileTable } from "@/features/results/raw-files";
-import { BatchProgress } from "@/features/runs/progress";
-import { batchQuery, runQuery } from "@/features/runs/queries";
-import { isFinished, RunStatus } from "@/features/runs/status";
+import { Aside, Status } from "@/components/ui/values";
+import { countRuns, runsQuery } from "@/features/runs/queries";
+import { RunTable } from "@/features/runs/run-table";
+import { UNFINISHED } from "@/features/runs/status";
 import { count } from "@/lib/numbers";
+import { LeftOutFiles } from "./left-out";
+import type { Outcome } from "./use-import";
 
-const RUNS_A_PAGE = 5;
+const SHOWN_RUNS = 20;
 
-function RunFiles({ id }: { id: string }) {
-  const run = useQuery(runQuery(id));
-  return (
-    <Loaded query={run}>
-      {({ artifacts, findings }) => (
-        <>
-          <Findings
-            findings={findings.filter((finding) => !artifacts.some((file) => file.error === finding.message))}
-          />
-          <FileTable files={artifacts} />
-        </>
-      )}
-    </Loaded>
-  );
-}
-
-function Runs({ runs }: { runs: Schemas["RunSummary"][] }) {
-  const [page, setPage] = useState(1);
-  const failedFirst = runs.toSorted((a, b) => Number(b.status === "failed") - Number(a.status === "failed"));
+/** Three short lists stand for the batch, which may have thousands of runs. */
+function Batch({ batch, oneStudy }: { batch: string; oneStudy: boolean }) {
+  const left = useQuery(runsQuery({ batch, status: UNFINISHED, limit: SHOWN_RUNS })).data;
+  const finished = left?.items.length === 0;
+  // Once nothing is left, the lists are fetched anew, so that a late failure cannot be missed.
+  const anew = (query: ReturnType<typeof runsQuery>) => ({
+    ...query,
+    queryKey: [...query.queryKey, String(finished)] as typeof query.queryKey,
+  });
+  const failed = useQuery(anew(runsQuery({ batch, status: ["failed"], limit: SHOWN_RUNS }))).data;
+  const latest = useQuery(anew(runsQuery({ batch, limit: SHOWN_RUNS })));
   return (
     <>
-      <BatchProgress runs={runs} />
-      {failedFirst.slice((page - 1) * RUNS_A_PAGE, page * RUNS_A_PAGE).map((run) => (
-        <Stack key={run.id} gap={4} p="sm" bdrs="md" bd="1px solid var(--line)">
-          <Group justify="space-between">
-            <TextLink
-              to="/runs/$run"
-              params={{ run: String(run.number) }}
-              fw={500}
-              style={{ overflowWrap: "anywhere" }}
-            >
-              #{run.number} {run.title}
-            </TextLink>
-            <RunStatus run={run} />
-          </Group>
-
-          {isFinished(run) && <RunFiles id={run.id} />}
-        </Stack>
-      ))}
-      <Pagination
-        size="sm"
-        total={Math.ceil(runs.length / RUNS_A_PAGE)}
-        value={page}
-        onChange={setPage}
-        hideWithOnePage
-        withControls={false}
-      />
+      <Text component="div" role="status">
+        {finished && failed ? (
+          <Status look={failed.items.length ? "warning" : "good"}>
+            {failed.items.length ? `Parsed, and ${countRuns(failed)} failed` : "All parsed"}
+          </Status>
+        ) : (
+          <Status look="busy">{left && !finished ? `Parsing: ${countRuns(left)} left` : "Parsing"}</Status>
+        )}
+      </Text>
+      {failed && failed.items.length > 0 && (
+        <Callout tone="error">
+          {failed.items.map((run) => (
+            <Text key={run.id}>
+              <TextLink to="/runs/$run" params={{ run: String(run.number) }}>
+                Run {run.number}
+              </TextLink>
+              : <Message>{run.failure?.message ?? run.title}</Message>
+            </Text>
+          ))}
+        </Callout>
+      )}
+      <Loaded query={latest}>
+        {({ items, next_cursor }) => (
+          <>
+            <RunTable runs={items} hideStudy={oneStudy} />
+            {next_cursor && <Aside>These are the last {items.length}. The run list has them all.</Aside>}
+          </>
+        )}
+      </Loaded>
     </>
   );
 }
 
-function Stored({ batch }: { batch: string }) {
-  const found = useQuery(batchQuery(batch));
-  return (
-    <Section title="Stored" about="Every file is kept as it came, also one that cannot be read.">
-      <Loaded query={found}>{({ runs }) => <Runs runs={runs} />}</Loaded>
-    </Section>
-  );
-}
-
-export function UploadOutcome({ upload: { batch, runs, skipped } }: { upload: Schemas["UploadOut"] }) {
+export function UploadOutcome({ outcome: { batch, runCount, studies, leftOut } }: { outcome: Outcome }) {
+  const [study, another] = studies;
   return (
     <>
-      {skipped.length > 0 && (
-        <Section title={`Skipped ${count(skipped.length, "file")}`} about="A study never counts the same file twice.">
-          <DataTable
-            name="skipped files"
-            rows={skipped}
-            pageSize={10}
-            columns={[
-              { title: "File", cell: (file) => file.name },
-              { title: "Why", cell: (file) => file.reason },
-              {
-                title: "Run",
-                header: null,
-                numeric: true,
-                cell: (file) => (
-                  <TextLink to="/runs/$run" params={{ run: file.run_id }}>
-                    Open its run
-                  </TextLink>
-                ),
-              },
-            ]}
-          />
-        </Section>
-      )}
-      {runs.length > 0 && <Stored batch={batch} />}
+      <Section
+        title={runCount ? `Stored ${count(runCount, "run")}` : "Nothing was stored"}
+        about={study && (another ? `In ${studies.length} studies` : `In the study ${study}`)}
+        actions={
+          <TextLink to="/runs" search={{ study: another ? undefined : study }}>
+            Open the run list
+          </TextLink>
+        }
+      >
+        {batch && runCount > 0 && <Batch batch={batch} oneStudy={!another} />}
+      </Section>
+      <LeftOutFiles files={leftOut} />
     </>
   );
 }
