@@ -282,6 +282,8 @@ def _log_findings(logs: Sequence[RunFile]) -> list[Finding]:
 def _measured_at(draft: _Draft) -> datetime | None:
     if draft.window and draft.window.clock in ("utc", "local"):
         return to_datetime(draft.window.start, draft.window.clock)
+    if draft.results and (own := draft.results[0][1].measured_at):
+        return own
     files = [file for file, _ in draft.results] + draft.recordings
     moments = [moment for file in files if (moment := file.measured_at)]
     return next((moment for moment in moments if moment.tzinfo), moments[0] if moments else None)

@@ -26,11 +26,13 @@ _PARSERS = (
     *memory.PARSERS,
     iostat.PARSER,
     mpstat.PARSER,
+    *memory.INVENTORIES,  # scripts often print one before a collector's output
     fio.LOG,
 )
 # Much else has rows and commas, so a table is considered only when no tool's signature is anywhere in the file.
 FORMATS = {parser.name: parser for parser in (*_PARSERS, TABLE)}
 
+_FAMILIES = (fio.REPORTS, (esxtop.PARSER, perfmon.PARSER))  # whose files look alike
 _DETECT_CHARACTERS = 32 << 20  # progress lines can fill megabytes before the first result
 _TABLE_CHARACTERS = 1 << 16
 _NO_HINTS = Hints()
@@ -45,6 +47,7 @@ def parse(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> Parsed:
         parser = _choose(source)
         parsed = Parsed(parser.name, parser.version)
         parser.read(source, parsed)
+        _warn_of_other_tools(source, parser)
     except ParseError as error:
         error.cause, error.name = _storable(error.cause), _storable(name)
         error.format = parser.name if parser else None
@@ -90,6 +93,17 @@ def _choose(source: Source) -> Parser:
         "the format is not recognised. Give a tool's own output unedited, or a table with headings such as IOPS or "
         "Latency (ms). The hint format=table reads a table with any headings"
     )
+
+
+def _warn_of_other_tools(source: Source, chosen: Parser) -> None:
+    """A file has one format, and a recorded console may hold several tools' output."""
+    if source.hints.format or chosen not in _PARSERS:
+        return
+    _, top = next(source.chunks())
+    kin = next((family for family in _FAMILIES if chosen in family), (chosen,))
+    others = (one for one in _PARSERS if one not in (*kin, *memory.INVENTORIES, fio.LOG))
+    if unread := [one.name for one in others if one.recognises(top)]:
+        source.warn(f"Only {chosen.name} was read. Put the output of {' and '.join(unread)} in a file of its own.")
 
 
 def _storable(text: str, limit: int = 4 * MAX_VALUE_LENGTH) -> str:

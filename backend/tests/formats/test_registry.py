@@ -137,3 +137,10 @@ def test_any_damage_gives_a_result_or_a_parse_error(path, changes):
 @given(st.one_of(st.binary(), st.text().map(str.encode)), st.sampled_from([None, *FORMATS]))
 def test_any_garbage_gives_a_result_or_a_parse_error(content, kind):
     survive(content, "a_iops.1.log", format=kind)
+
+
+def test_a_console_with_two_tools_says_which_was_not_read():
+    parsed = read(text_of("run/fio.json") + text_of("run/iostat.txt"))
+
+    assert parsed.format == "fio"
+    assert [warning for warning in parsed.warnings if "output of iostat" in warning]

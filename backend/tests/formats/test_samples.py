@@ -5,6 +5,7 @@ import io
 import json
 import re
 from datetime import UTC, datetime
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -37,10 +38,12 @@ def cases(folder, *prefixes):
 
 
 def test_every_entry_has_a_test():
-    wanted = {(folder, name) for folder in ("fio", "iostat", "mpstat", "perfmon", "esxtop") for name in entries(folder)}
-    wanted |= {
-        (folder, name) for folder in ("lab", "published") for name in entries(folder) if re.search("fio|iostat", name)
-    }
+    for module in ("applications.test_samples", "memory.test_memory_samples"):
+        import_module(f"backend.tests.formats.{module}")
+    folders = {listing.parent.name for listing in SAMPLES.glob("*/expected.json")} - {"migration"}
+    listed = {(folder, name) for folder in folders for name in entries(folder)}
+    # Migrations are not read, and the table has a test of its own.
+    wanted = {(folder, name) for folder, name in listed if not re.match("virsh-|domain-|emulated-nvdimm", name)}
     assert wanted == TAKEN
 
 

@@ -4,4 +4,5 @@ from pmemdash.formats.memory import ipmctl, mlc, ndctl, pcm, specjbb, stream
 from pmemdash.formats.source import Parser
 
 # A benchmark's log may open with an inventory of the machine, so inventories come last.
-PARSERS: tuple[Parser, ...] = (stream.PARSER, mlc.PARSER, specjbb.PARSER, pcm.PARSER, ndctl.PARSER, ipmctl.PARSER)
+PARSERS: tuple[Parser, ...] = (stream.PARSER, mlc.PARSER, specjbb.PARSER, pcm.PARSER)
+INVENTORIES: tuple[Parser, ...] = (ndctl.PARSER, ipmctl.PARSER)

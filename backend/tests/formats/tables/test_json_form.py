@@ -34,7 +34,6 @@ def test_the_example_is_read():
     assert (list(series.axis.seconds - start), list(series.values)) == ([30, 60], [1990, 2010])
 
 
-@pytest.mark.skipif("## JSON for any other tool" not in MANUAL.read_text(), reason="the manual has no such section")
 def test_the_manual_shows_this_example():
     shown = re.findall(r'```json\n(\{\s*"pmemdash".*?)```', MANUAL.read_text(), re.DOTALL)
     assert [json.loads(text) for text in shown] == [json.loads(EXAMPLE)]
