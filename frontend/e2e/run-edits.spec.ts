@@ -20,7 +20,7 @@ test("a run's window, roles and date are edited on its page", async ({ page }) =
   await button("Set window").click();
   const area = page.locator(".nsewdrag").first();
   await area.scrollIntoViewIfNeeded();
-  await expect(area).toHaveClass(/cursor-crosshair/);
+  await expect(page.getByLabel("Start (s)")).toBeFocused();
   const box = (await area.boundingBox())!;
   await page.mouse.move(box.x + box.width * 0.5, box.y + 60);
   await page.mouse.down();

@@ -92,6 +92,7 @@ export async function inspect(page: Page, name: string) {
     }
     if (folder) {
       await page.waitForTimeout(300); // charts follow a new size a moment later
+      await page.evaluate(() => scrollTo(0, 0));
       await page.screenshot({ path: join(folder, `${name}-${colorScheme}-${width}.png`), fullPage: true });
     }
   }

@@ -1,4 +1,4 @@
-import { Anchor, Group, NativeSelect, SegmentedControl, Text } from "@mantine/core";
+import { Anchor, Group, SegmentedControl, Text, Title } from "@mantine/core";
 import { useState } from "react";
 import type { Schemas } from "@/api/types";
 import { Callout, Findings } from "@/components/ui/callout";
@@ -7,14 +7,30 @@ import { LabelList } from "@/components/ui/labels";
 import { Section } from "@/components/ui/page";
 import { Aside, Quantity } from "@/components/ui/values";
 import { beyond, joinPair } from "@/lib/labels";
+import { count, formatNumber } from "@/lib/numbers";
 import { formatDuration } from "@/lib/time";
-import { LAYER_NOTES, metricPlace, metricTitle, trialName } from "./metrics";
+import { LAYER_NOTES, metricPlace, metricTitle } from "./metrics";
 import { fileUrl } from "./raw-files";
+import { TrialTable } from "./trial-table";
 
 type Run = Schemas["RunDetail"];
 type Measurement = Schemas["MeasurementOut"];
 
 const sourceOf = (row: Measurement) => row.labels.source ?? "other";
+
+function windowNote(run: Run, { window, user_window }: Schemas["TrialOut"]): string {
+  if (!window) return "";
+  const length = window.end - window.start;
+  const span = window.clock === "sample" ? count(length, "sample") : formatDuration(length);
+  if (!user_window && !run.window) return `, in a window of ${span}`;
+  return `. A window of ${span} was set: means of samples follow it, a benchmark’s own figures do not.`;
+}
+
+/** HammerDB's users know its rates by the minute, as NOPM and TPM. */
+function PerMinute({ row }: { row: Measurement }) {
+  if (sourceOf(row) !== "hammerdb" || row.unit !== "1/s") return null;
+  return <Aside>{formatNumber(row.value * 60, row.bound)} a minute</Aside>;
+}
 
 function Trial({ run, trial }: { run: Run; trial: Schemas["TrialOut"] }) {
   const [wanted, setSource] = useState(run.workload);
@@ -50,9 +66,7 @@ function Trial({ run, trial }: { run: Run; trial: Schemas["TrialOut"] }) {
         )}
         <Aside>
           Measured by {source}
-          {trial.window &&
-            trial.window.clock !== "sample" &&
-            `, in a window of ${formatDuration(trial.window.end - trial.window.start)}`}
+          {windowNote(run, trial)}
         </Aside>
       </Group>
       <DataTable
@@ -69,12 +83,15 @@ function Trial({ run, trial }: { run: Run; trial: Schemas["TrialOut"] }) {
             title: "Value",
             numeric: true,
             cell: (row) => (
-              <Text span fw={600}>
-                <Quantity of={row} unit={row.unit} />
-              </Text>
+              <>
+                <Text span fw={600}>
+                  <Quantity of={row} unit={row.unit} />
+                </Text>
+                <PerMinute row={row} />
+              </>
             ),
           },
-          {
+          rows.some((row) => row.layer !== "whole" || Object.keys(partOf(row)).length) && {
             title: "Of",
             minWidth: 130,
             cell: (row) => (
@@ -109,7 +126,6 @@ export function Results({ run }: { run: Run }) {
   const [place, setPlace] = useState(0);
   const trial = run.trials[place] ?? run.trials[0];
   const { headline } = run;
-  const names = run.trials.map((one, index) => ({ value: String(index), label: trialName(run, one, index) }));
   return (
     <Section
       title="Results"
@@ -123,14 +139,11 @@ export function Results({ run }: { run: Run }) {
           <Aside>{headline.title}</Aside>
         </div>
       )}
-      {names.length > 1 && (
-        <NativeSelect
-          aria-label="Trial"
-          maw={560}
-          data={names}
-          value={place}
-          onChange={(event) => setPlace(Number(event.target.value))}
-        />
+      {run.trials.length > 1 && (
+        <>
+          <TrialTable run={run} chosen={place} onChoose={setPlace} />
+          <Title order={3}>Trial {place + 1}</Title>
+        </>
       )}
       {trial && <Trial run={run} trial={trial} />}
     </Section>

@@ -11,7 +11,11 @@ export const seriesName = ({ labels }: Pick<Series, "labels">) =>
   Object.entries(labels)
     .filter(([key]) => key !== "source")
     .map(([key, value]) => (/^\d+$/.test(value) ? `${key} ${value}` : value))
-    .join(" ") || "all";
+    .join(" ")
+    .replace(/_{2,}/g, "_") || "all";
+
+/** The end of a long name, such as a serial number and a direction, is what tells it from the others. */
+const legendName = (name: string) => (name.length > 30 ? `${shorten(name, 16)}${name.slice(-14)}` : name);
 
 /** A sample is stamped at the end of its interval, so the recording began one interval before the first. */
 function startOf({ times: [first = 0, second = first], downsampled, end, count }: Series): number {
@@ -82,7 +86,7 @@ export function seriesFigure(
     data: series.map((one, place) => ({
       type: "scatter",
       mode: one.times.length <= 30 ? "lines+markers" : "lines",
-      name: shorten(seriesName(one), 40),
+      name: legendName(seriesName(one)),
       x: one.times.map((time) => time - origin),
       y: one.values.map((value) => (value === null ? null : value / size)),
       line: { color: nthColour(place), width: 1.75 },
@@ -93,7 +97,7 @@ export function seriesFigure(
       ),
     })),
     layout: {
-      height: 250,
+      height: 250 + (series.some((one) => seriesName(one).length > 16) ? 12 * series.length : 0),
       showlegend: true,
       hovermode: "closest",
       xaxis: { title: { text: title }, showgrid: false, rangemode: "tozero" },

@@ -27,8 +27,11 @@ interface Props {
 
 export function WindowForm({ run, clock, origin, ends, onChange, onClose }: Props) {
   const several = run.trials.length > 1;
-  // A trial's own window wins over its run's, so saving on the run would change nothing.
-  const [trialId, setTrialId] = useState(several ? "" : (run.trials.find((one) => one.user_window)?.id ?? ""));
+  // One span of the day cannot suit trials that ran in turn. A lone trial's own window would win over its run's.
+  const first = several
+    ? (clock === "utc" || clock === "local") && run.trials[0]
+    : run.trials.find((one) => one.user_window);
+  const [trialId, setTrialId] = useState(first ? first.id : "");
   const trial = run.trials.find((one) => one.id === trialId);
   const save = useAction(
     async (window: Schemas["WindowIn"] | null) => {

@@ -1,4 +1,4 @@
-import { Box, Button, Group, Paper, Progress, Stack, Text } from "@mantine/core";
+import { Box, Button, Group, Paper, Progress, Stack } from "@mantine/core";
 import { useBlocker } from "@tanstack/react-router";
 import { useState } from "react";
 import { fieldErrors } from "@/api/client";

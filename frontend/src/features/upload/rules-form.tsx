@@ -42,7 +42,10 @@ export function RulesForm({ entries, rules, onChange, errors }: Props) {
   const { example, proposal, devices, unreadable } = useMemo(() => {
     const paths = entries.filter((entry) => !entry.error).map((entry) => entry.name);
     return {
-      example: paths[0],
+      example: paths.reduce(
+        (best, path) => (path.split("/").length > best.split("/").length ? path : best),
+        paths[0] ?? "",
+      ),
       proposal: proposePattern(paths),
       devices: [...new Set(entries.flatMap((entry) => entry.devices ?? []))],
       unreadable: entries.filter((entry) => entry.error && entry.sha256).length,

@@ -15,11 +15,19 @@ const MOST_FILES = 4;
 const LABEL_NAME = /^[\p{L}_][\p{L}\p{N}_.-]{0,62}$/u;
 
 function RunFiles({ row: { title, run } }: { row: Row }) {
-  const names = run.files.map(({ name }) => (title.endsWith("/") ? name.slice(title.length) : name));
+  const heading = run.files.length > 1 ? title : title.slice(0, title.lastIndexOf("/") + 1) || title;
+  const names = run.files.map(({ name }) => (heading.endsWith("/") ? name.slice(heading.length) : name));
   const lines = (some: string[]) => some.map((name, place) => <div key={place}>{name}</div>);
   return (
     <Stack gap={0} style={{ overflowWrap: "anywhere" }}>
-      <Text fw={500}>{title}</Text>
+      <Text fw={500}>
+        {heading.split(/(?<=\/)/).map((part, place) => (
+          <span key={place}>
+            {part}
+            <wbr />
+          </span>
+        ))}
+      </Text>
       <Aside>
         {names.length > MOST_FILES ? (
           <details>
@@ -27,7 +35,7 @@ function RunFiles({ row: { title, run } }: { row: Row }) {
             {lines(names)}
           </details>
         ) : (
-          names.length > 1 && lines(names)
+          names[0] !== heading && lines(names)
         )}
         {run.add_to && (
           <TextLink to="/runs/$run" params={{ run: run.add_to }} target="_blank">
@@ -162,10 +170,10 @@ export function RunGrid({ rows, edits, onChange }: { rows: Row[]; edits: Edits; 
               const was = dayOf(row.run.measured_at) || own;
               const { day } = editOf(row);
               return (
-                <>
+                <div className={classes.date}>
                   {cell(row, "Date", was, day, (day) => ({ day }), { type: "date" })}
-                  {!(day ?? was) && <Aside>{own ? `from its files: ${own}` : "undated"}</Aside>}
-                </>
+                  {!(day ?? was) && <span className={classes.instead}>{own || "undated"}</span>}
+                </div>
               );
             },
           },

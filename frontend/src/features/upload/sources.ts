@@ -4,6 +4,8 @@ import type { Source } from "./send";
 /** A file from a folder keeps its place in that folder. */
 const pathOf = (file: FileWithPath) => (file.webkitRelativePath || (file.path ?? file.name)).replace(/^\.?\//, "");
 
+const BY_NAME = new Intl.Collator("en", { numeric: true });
+
 const isHidden = (path: string) => path.split("/").some((part) => part.startsWith(".") || part === "__MACOSX");
 
 /** A file whose name is taken gets a folder of its own, since plans tell files apart by name. */
@@ -21,5 +23,6 @@ export function newSources(files: FileWithPath[], known: Source[]): { sources: S
       sources.push({ path, content });
     }
   }
+  sources.sort((one, other) => BY_NAME.compare(one.path, other.path));
   return { sources, hidden };
 }
