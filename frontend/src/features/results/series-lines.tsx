@@ -55,7 +55,7 @@ export function SeriesLines({ name, series, run }: Props) {
         <Group justify="space-between" wrap="nowrap" align="flex-start">
           <Aside>
             {fromWindow.spans.length
-              ? "Shaded: the measurement window."
+              ? `Shaded${run.events.length ? " blue" : ""}: the measurement window.`
               : windows.length
                 ? "The measurement window is on another clock, so it is not marked."
                 : "No measurement window is set."}
