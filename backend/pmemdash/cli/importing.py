@@ -11,10 +11,9 @@ from pmemdash.cli.errors import Refused
 from pmemdash.cli.files import OutgoingFile, unreadable
 from pmemdash.cli.output import Document
 from pmemdash.core.errors import TooLarge
-from pmemdash.formats.base import Hints
 from pmemdash.results.intake import Intake
 from pmemdash.uploads.inspection import facts_of, inspect
-from pmemdash.uploads.schemas import FileFacts, Inspected, Skipped
+from pmemdash.uploads.schemas import FileFacts, Inspected, Rules, Skipped
 
 # A request holds whole runs, and about this much. What is sent is kept, so a break costs one request at most.
 _PART_FILES = 200
@@ -43,14 +42,14 @@ def _open(path: Path) -> BinaryIO:
     return path.open("rb")
 
 
-def survey(named: Sequence[tuple[str, Path]], hints: Hints, *, read: bool, on_done: Callable[[int], None]) -> Survey:
+def survey(named: Sequence[tuple[str, Path]], rules: Rules, *, read: bool, on_done: Callable[[int], None]) -> Survey:
     found = Survey()
     for name, path in named:
         try:
             with Intake() as intake:
                 items = intake.take(name, partial(_open, path))
-                facts, unusable = facts_of(items, hints)
-                found.inspected |= {item.sha256: inspect(item, hints) for item in items if read and item.sha256}
+                facts, unusable = facts_of(items, rules.hints)
+                found.inspected |= {item.sha256: inspect(item, rules) for item in items if read and item.sha256}
             source = Source(path, name, path.stat().st_size, len(items))
         except TooLarge as error:
             raise Refused(error.code, f"{error.detail} Nothing was sent.") from error

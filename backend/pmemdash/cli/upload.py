@@ -68,7 +68,7 @@ def upload(
     reading = Transfer("Reading")
     with reading.showing(len(found.files), total_bytes):
         named = list(zip(upload_names(found.files, paths), found.files, strict=True))
-        seen = survey(named, rules.hints, read=dry_run, on_done=reading.advance)
+        seen = survey(named, rules, read=dry_run, on_done=reading.advance)
     if api is None:
         _preview(rules, seen, as_json=as_json)
         return

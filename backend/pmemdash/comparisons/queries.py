@@ -54,31 +54,41 @@ def batch_exists(db: Session, batch: uuid.UUID) -> bool:
 
 def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
     """The trials in a scope, with no measurements yet, and all that may not be compared."""
-    rows = db.connection().execute(
-        select(
-            Run.id,
-            Run.number,
-            Run.status,
-            Trial.id,
-            cast(func.coalesce(Trial.labels, Run.labels), Text),
-            Trial.case_keys,
-            Trial.findings,
-            Trial.fingerprint,
-            func.split_part(Trial.key, ":", 1),
-            Trial.excluded_reason,
-            Trial.invalid_reason,
+    rows = (
+        db.connection()
+        .execute(
+            select(
+                Run.id,
+                Run.number,
+                Run.status,
+                Trial.id,
+                cast(func.coalesce(Trial.labels, Run.labels), Text).label("labels"),
+                Trial.case_keys,
+                Trial.findings,
+                Trial.fingerprint,
+                func.split_part(Trial.key, ":", 1).label("file"),
+                Trial.sample_count,
+                Trial.excluded_reason,
+                Trial.invalid_reason,
+            )
+            .outerjoin(Trial, and_(Trial.run_id == Run.id, _SUCCEEDED))
+            .where(scope)
+            .order_by(Run.number, Trial.position)
         )
-        .outerjoin(Trial, and_(Trial.run_id == Run.id, _SUCCEEDED))
-        .where(scope)
-        .order_by(Run.number, Trial.position)
+        .all()
     )
     read = _label_reader()
     evidence = inputs.Evidence([])
-    first_seen: dict[tuple[str, str], tuple[int, str]] = {}
-    for run_id, number, status, trial_id, labels, case_keys, findings, mark, file, excluded, invalid in rows.all():
+    # Equal results within one file are repetitions. In another file, under the same labels, they are a copy.
+    # An exclusion covers the copies too; otherwise the fullest counts, and then the first.
+    originals: dict[tuple[str, str], tuple[int, str]] = {}
+    for row in sorted(
+        (row for row in rows if row.fingerprint), key=lambda row: (not row.excluded_reason, -row.sample_count)
+    ):
+        originals.setdefault((row.fingerprint, row.labels), (row.number, row.file))
+    for run_id, number, status, trial_id, labels, case_keys, findings, mark, file, _, excluded, invalid in rows:
         bar: tuple[LeftOutCode, str]
-        # Equal results within one file are repetitions. In another file, under the same labels, they are a copy.
-        original = first_seen.setdefault((mark, labels), (number, file)) if mark else (number, file)
+        original = originals.get((mark or "", labels), (number, file))
         if status != "succeeded":
             bar = "run_not_succeeded", f"The run {_ENDINGS.get(status, f'is still {status}')}."
         elif trial_id is None:
@@ -88,7 +98,7 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
         elif invalid is not None:
             bar = "invalid", invalid
         elif original != (number, file):
-            bar = "repeated", f"The same result is in run {original[0]}, and counts there."
+            bar = "repeated", f"The same result is in run {original[0]}."
         else:
             warnings = [records.Finding(**one) for one in findings if one["severity"] == "warning"]
             evidence.trials.append(inputs.Trial(trial_id, run_id, number, read(labels), [], case_keys, warnings))

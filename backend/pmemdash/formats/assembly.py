@@ -15,7 +15,7 @@ from pmemdash.formats.alignment import RunFile, align, overlaps
 from pmemdash.formats.averaging import average
 from pmemdash.formats.base import LOG_SET_FACT, Result
 from pmemdash.formats.clocks import to_datetime
-from pmemdash.formats.fingerprints import fingerprint
+from pmemdash.formats.fingerprints import fingerprint, opening_fingerprint
 from pmemdash.formats.kinds import INVENTORY_FORMATS
 from pmemdash.formats.twins import Found, without_twins
 from pmemdash.metrics.labels import Labels
@@ -38,6 +38,7 @@ class AssembledTrial:
     findings: list[Finding]
     measured_at: datetime | None
     fingerprint: str | None = None  # the same for the same result in another file
+    sample_count: int = 0  # of a trial with no benchmark; among copies, the longest counts
 
 
 @dataclass(slots=True)
@@ -263,8 +264,10 @@ def _finish(draft: _Draft, entered: Window | None, run: Sequence[RunFile]) -> As
     if draft.results:
         first = draft.results[0][1]
         trial.fingerprint = fingerprint(first.case, first.window, first.measurements)
+    elif series := draft.recordings[0].parsed.series:
+        trial.fingerprint, trial.sample_count = opening_fingerprint(series), len(series[0].values)
     else:
-        trial.fingerprint = fingerprint({}, draft.recordings[0].own_span, (one for _, one in trial.measurements))
+        trial.fingerprint = fingerprint({}, None, (one for _, one in trial.measurements))
     return trial
 
 

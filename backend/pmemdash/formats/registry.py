@@ -48,6 +48,8 @@ def parse(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> Parsed:
         parsed = Parsed(parser.name, parser.version)
         parser.read(source, parsed)
         _warn_of_other_tools(source, parser)
+        if parser in fio.REPORTS and not hints.format:
+            fio.warn_of_other_runs(source, parser, parsed)
     except ParseError as error:
         error.cause, error.name = _storable(error.cause), _storable(name)
         error.format = parser.name if parser else None

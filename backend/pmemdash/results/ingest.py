@@ -174,7 +174,7 @@ def _save_trials(db: Session, run: Run, assembly: Assembly, existing: dict[str, 
         trial.case_keys = sorted(assembled.case)
         trial.window = asdict(assembled.window) if assembled.window else None
         trial.findings = run.launch_findings + [asdict(finding) for finding in assembled.findings]
-        trial.fingerprint = assembled.fingerprint
+        trial.fingerprint, trial.sample_count = assembled.fingerprint, assembled.sample_count
         trial.invalid_reason = invalid_reason(assembled.findings)
         trial.measured_at = _dated(assembled.measured_at, run.user_measured_at)
         trials.append(trial)

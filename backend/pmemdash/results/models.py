@@ -60,6 +60,7 @@ class Trial(Base):
     invalid_reason: Mapped[str | None]  # set when the tool failed; such a trial is in no comparison
     measured_at: Mapped[datetime | None]
     fingerprint: Mapped[str | None] = mapped_column(index=True)  # the same for the same result in another file
+    sample_count: Mapped[int] = mapped_column(server_default="0")  # among such copies, the longest counts
 
     # What people entered. It wins, and parsing again keeps it.
     user_labels: Mapped[dict[str, str]] = mapped_column(default=dict)

@@ -12,7 +12,7 @@ from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.registry import parse
 from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import Labels
-from pmemdash.metrics.records import Finding, Series
+from pmemdash.metrics.records import Finding, Series, Window
 from pmemdash.metrics.summary import series_stats
 from pmemdash.results.intake import Item
 from pmemdash.results.schemas import FileReport, Headline, MeasurementOut, MetricOut, SeriesOut, TrialReport
@@ -86,7 +86,9 @@ def describe_series(series: Series) -> SeriesOut:
     )
 
 
-def report_item(item: Item, hints: Hints) -> FileReport:
+def report_item(
+    item: Item, hints: Hints, rules: Sequence[Mapping[str, Any]] = (), window: Window | None = None
+) -> FileReport:
     """What one file would give as a run of its own."""
     name, sha256 = item.name, item.sha256
     if item.open is None:
@@ -97,7 +99,7 @@ def report_item(item: Item, hints: Hints) -> FileReport:
     except ParseError as error:
         return FileReport(name=name, sha256=sha256, format=error.format, error=str(error))
 
-    assembly = assemble([RunFile(sha256, name, parsed)])
+    assembly = assemble([RunFile(sha256, name, parsed)], default_window=window)
     trials = [
         TrialReport(
             key=trial.key,
@@ -106,7 +108,7 @@ def report_item(item: Item, hints: Hints) -> FileReport:
             measured_at=trial.measured_at,
             findings=trial.findings,
             invalid_reason=invalid_reason(trial.findings),
-            headline=headline(trial),
+            headline=headline(trial, rules),
         )
         for trial in assembly.trials
     ]

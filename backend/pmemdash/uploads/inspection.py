@@ -4,16 +4,18 @@ from collections.abc import Iterable
 
 from pmemdash.formats.base import Hints
 from pmemdash.formats.registry import detect
+from pmemdash.metrics.records import Window
 from pmemdash.results.intake import Item
 from pmemdash.results.reading import report_item
-from pmemdash.uploads.schemas import FileFacts, Inspected, Skipped
+from pmemdash.uploads.schemas import FileFacts, Inspected, Rules, Skipped
 
 _MOST_TRIALS = 20
 _MOST_DEVICES = 200
 
 
-def inspect(item: Item, hints: Hints) -> Inspected:
-    report = report_item(item, hints)
+def inspect(item: Item, rules: Rules) -> Inspected:
+    window = Window(**rules.window.model_dump()) if rules.window else None
+    report = report_item(item, rules.hints, [role.model_dump() for role in rules.roles], window)
     devices = {one.labels.get("device") for one in report.measurements if one.metric == "iops"}
     return Inspected(
         name=item.name,

@@ -116,10 +116,22 @@ def drop_known(runs: Sequence[PlannedRun], find_stored: FindStored) -> Plan:
     plan = Plan(runs=[], skipped=[])
     first_names: dict[tuple[str, str], str] = {}
     for run in runs:
-        fresh, copies = [], []
+        fresh: list[PlannedFile] = []
+        copies = []
+        has_new_result = any(
+            file.format not in (None, *COMPANION_FORMATS)
+            and file.sha256 not in stored[run.study]
+            and (run.study, file.sha256) not in first_names
+            for file in run.files
+        )
         for file in run.files:
-            key = (run.study, file.sha256)
-            if copy := stored[run.study].get(key[1]):
+            key, copy = (run.study, file.sha256), stored[run.study].get(file.sha256)
+            # One inventory, or one long iostat, may serve several results. It makes no trial of its own there.
+            elsewhere = (copy is None or copy.user_labels != run.labels) and all(one.sha256 != key[1] for one in fresh)
+            if has_new_result and file.format in COMPANION_FORMATS and elsewhere:
+                first_names.setdefault(key, file.name)
+                fresh.append(file)
+            elif copy:
                 copies.append(copy)
                 plan.skipped.append(_known(file.name, copy, run.labels))
             elif key in first_names:

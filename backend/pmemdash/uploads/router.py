@@ -23,9 +23,9 @@ def upload_files(form: Form, db: Db, user: CurrentUser) -> UploadOut:
 @router.post("/uploads/inspect", openapi_extra=describe_form(InspectOptions))
 def inspect_files(form: Form) -> list[Inspected]:
     """Read files and say what they hold. Nothing is stored."""
-    hints = form.options(InspectOptions).hint
+    rules = form.options(InspectOptions).rules()
     with form.items() as items:
-        return [inspect(item, hints) for item in items]
+        return [inspect(item, rules) for item in items]
 
 
 @router.post("/uploads/plan", max_body_size=32 * 2**20)

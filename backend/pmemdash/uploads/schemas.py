@@ -82,6 +82,15 @@ class Plan(Output):
 
 class InspectOptions(Input):
     hint: HintPairs = Field(default_factory=Hints, description=_HINT)
+    role: Annotated[list[RoleRule], BeforeValidator(RoleRule.from_texts, json_schema_input_type=list[str])] = Field(
+        default_factory=list, max_length=200, description="DEVICE_GLOB=ROLE; the first that matches a device wins."
+    )
+    window: Annotated[WindowIn | None, BeforeValidator(WindowIn.from_text, json_schema_input_type=str)] = Field(
+        None, description="START..END: seconds from the start of each file, as in 300..2100 or 5m..35m, or ISO times."
+    )
+
+    def rules(self) -> Rules:
+        return Rules(roles=self.role, window=self.window, hints=self.hint)
 
 
 class UploadOptions(InspectOptions):
@@ -90,12 +99,6 @@ class UploadOptions(InspectOptions):
     study: Name | None = Field(None, description="A name or an id. A new name creates the study.")
     label: Annotated[LabelsIn, BeforeValidator(split_pairs, json_schema_input_type=list[str])] = Field(
         default_factory=dict, description="KEY=VALUE; repeat the field for more."
-    )
-    role: Annotated[list[RoleRule], BeforeValidator(RoleRule.from_texts, json_schema_input_type=list[str])] = Field(
-        default_factory=list, max_length=200, description="DEVICE_GLOB=ROLE; the first that matches a device wins."
-    )
-    window: Annotated[WindowIn | None, BeforeValidator(WindowIn.from_text, json_schema_input_type=str)] = Field(
-        None, description="START..END: seconds from the start of each file, as in 300..2100 or 5m..35m, or ISO times."
     )
     pattern: Pattern | None = Field(None, description=_PATTERN)
     each: bool = Field(False, description="Make a run of every file.")

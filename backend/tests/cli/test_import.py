@@ -140,3 +140,24 @@ def test_parsing_all_again_picks_what_an_older_parser_read(cli, db):
 
     shown = [cli.json("show", run["id"]) for run in runs]
     assert [(bool(run["measurements"]), run["labels"]["build"]) for run in shown] == [(True, "7"), (False, "7")]
+
+
+def test_of_a_recording_that_grew_the_longer_copy_counts(cli):
+    whole = (RUN / "iostat.txt").read_bytes()
+    write(cli, {"short": b"\n\n\n".join(whole.split(b"\n\n\n")[:3]) + b"\n", "long": whole, "other": iostat(1)})
+    cli.json("upload", "short", "long", "--study=s", "--each", "--label=platform=kvm", "--wait")
+    cli.json("upload", "other", "--study=s", "--label=platform=native", "--wait")
+
+    answer = cli.json("compare", "--study=s", "--metric=iops", "--by=platform", "--baseline=native")
+
+    [left_out], [cell] = answer["left_out"], answer["cells"]
+    assert (cell["n"], cli.json("show", left_out["run_id"])["title"]) == (1, "short")
+
+
+def test_a_dry_run_heeds_roles_and_a_shared_collector_goes_with_each_result(cli):
+    two = iostat(11) + b"sdb 5.00 0.00 4.00 0.00\n"
+    write(cli, {"r/a/f": fio(1), "r/a/i": two, "r/b/f": fio(2), "r/b/i": two})
+
+    runs = cli.json("upload", "r", "--study=s", "--per-folder", "--role=sdb=log", "--dry-run")["runs"]
+
+    assert [run["files"][1]["trials"][0]["headline"]["value"] for run in runs] == [5, 5]

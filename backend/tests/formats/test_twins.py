@@ -31,3 +31,8 @@ def test_specjbbs_log_beside_its_raw_file_counts_once():
 def test_other_figures_or_another_folder_are_another_trial():
     assert trial_count({"a.txt": TEXT, "b.json": text_of("run/fio.json")}) == 2
     assert trial_count({"1/a.txt": TEXT, "2/a.json": JSON}) == 2
+
+
+def test_another_run_in_another_form_is_not_dropped_in_silence():
+    assert run_file(BOTH, "a").parsed.warnings == []
+    assert "fio-text" in run_file(text_of("run/fio.json") + TEXT, "a").parsed.warnings[0]

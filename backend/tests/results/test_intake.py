@@ -155,3 +155,10 @@ def test_any_damage_gives_items_or_a_refusal(packed, at, garbage, cut):
         return
     assert items
     assert all((item.content is None) == bool(item.problem) for item in items.values())
+
+
+@pytest.mark.parametrize(
+    "line", ["mysql -uroot -p{} db", "sqlplus system/{}@orcl", "sqlcmd -U sa -P {} -Q x", "host=h password={} x=1"]
+)
+def test_a_database_clients_password_is_taken_out(line):
+    assert contents("log", line.format("hunter2").encode()) == {"log": line.format("[redacted]").encode()}

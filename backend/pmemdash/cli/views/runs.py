@@ -36,7 +36,7 @@ def show_runs(runs: list[Document], *, with_study: bool = False, with_date: bool
             run["title"],
             run["study"]["name"] if with_study else "",
             output.text(state(run), _finding_mark(run)),
-            _headline(run["headline"]),
+            _headline(run["headline"]) or (count(run["trial_count"], "trial") if run["trial_count"] > 1 else ""),
             moment(run["created_at"], "%Y-%m-%d").removesuffix(" UTC") if with_date else "",
         )
         for run in runs

@@ -12,9 +12,9 @@ from pmemdash.formats.tables.layout import Table
 from pmemdash.metrics.units import parse_unit
 
 NOT_TRIALS = "the rows are samples over time, not trials. Give them as a series in pmemdash's JSON form"
-_ELAPSED = re.compile(r"t|time|time ?stamp|elapsed(?: time)?|seconds?|secs?|sample|interval|epoch")
+_ELAPSED = re.compile(r"t|ts|time|time ?stamp|elapsed(?: time)?|seconds?|secs?|sample|interval|epoch")
 _SPREAD = re.compile(r"std ?dev|stdev|std|sd|error|err|min|max|ci|cv|n|samples")
-_FEWEST_SAMPLES = 5
+_FEWEST_SAMPLES = 4
 
 
 def hinted_heading(text: str, source: Source, written_unit: str = "") -> Heading:

@@ -14,6 +14,7 @@ from pmemdash.formats.tables.headings import Heading, read_heading
 from pmemdash.formats.tables.layout import Table
 
 _SAMPLE_STEP_S = 10
+_LONGEST_SAMPLE_STEP_S = 3600
 
 
 def warn_rows(source: Source, table: Table, rows: list[Row], message: str) -> None:
@@ -107,7 +108,9 @@ def read_dates(table: Table, columns: dict[int, Heading], source: Source, parsed
         source.warn(f"The table is undated: {error.cause}.")
         return {}
     steps = np.diff(np.unique(wall))
-    if len(steps) >= 4 and np.median(steps) <= _SAMPLE_STEP_S and all(one.kind != "trial" for one in columns.values()):
+    dense = len(steps) >= 2 and np.median(steps) <= _SAMPLE_STEP_S
+    clockwork = len(steps) >= 9 and steps.max() <= min(steps.min() + 2, _LONGEST_SAMPLE_STEP_S)
+    if (dense or clockwork) and all(one.kind != "trial" for one in columns.values()):
         raise table.sheet.error(f"by their times, {NOT_TRIALS}, or number the trials in a column Trial", table.line)
     seconds, clock = clocks.to_clock(wall, stamps[known], source, parsed)
     lines = [row.line for row, is_known in zip(rows, known, strict=True) if is_known]

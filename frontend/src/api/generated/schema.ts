@@ -4443,6 +4443,13 @@ export interface operations {
                     /** @description KEY=VALUE, for what the files do not say: zone, date_order, interval, ... */
                     hint?: string[];
                     /**
+                     * Role
+                     * @description DEVICE_GLOB=ROLE; the first that matches a device wins.
+                     */
+                    role?: string[];
+                    /** @description START..END: seconds from the start of each file, as in 300..2100 or 5m..35m, or ISO times. */
+                    window?: string;
+                    /**
                      * Study
                      * @description A name or an id. A new name creates the study.
                      */
@@ -4452,13 +4459,6 @@ export interface operations {
                      * @description KEY=VALUE; repeat the field for more.
                      */
                     label?: string[];
-                    /**
-                     * Role
-                     * @description DEVICE_GLOB=ROLE; the first that matches a device wins.
-                     */
-                    role?: string[];
-                    /** @description START..END: seconds from the start of each file, as in 300..2100 or 5m..35m, or ISO times. */
-                    window?: string;
                     /**
                      * Pattern
                      * @description Takes labels from paths: {platform}/{storage}/*.json. {study} and {date} set the study and the date.
@@ -4525,6 +4525,13 @@ export interface operations {
                 "multipart/form-data": {
                     /** @description KEY=VALUE, for what the files do not say: zone, date_order, interval, ... */
                     hint?: string[];
+                    /**
+                     * Role
+                     * @description DEVICE_GLOB=ROLE; the first that matches a device wins.
+                     */
+                    role?: string[];
+                    /** @description START..END: seconds from the start of each file, as in 300..2100 or 5m..35m, or ISO times. */
+                    window?: string;
                     /** @description Repeat the field for more. */
                     file: string[];
                 };
