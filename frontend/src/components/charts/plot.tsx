@@ -5,7 +5,7 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import { Callout } from "@/components/ui/callout";
 import { type Draw, forPlotly, INKS } from "./figure";
 
-const loadPlotly = async () => (await import("plotly.js-cartesian-dist-min")).default;
+export const loadPlotly = async () => (await import("plotly.js-cartesian-dist-min")).default;
 
 const CONFIG: Partial<Config> & { showSendToCloud: boolean } = {
   showSendToCloud: false, // else Plotly offers to upload the data
@@ -17,6 +17,14 @@ const CONFIG: Partial<Config> & { showSendToCloud: boolean } = {
 
 const MARKING = { dragmode: "select", selectdirection: "h" } as const;
 
+/** Undefined for a change that leaves the x axes alone. Plotly reports a reset as a whole range or as autorange. */
+function zoomOf(change: object): [number, number] | null | undefined {
+  const find = (pattern: RegExp): unknown => Object.entries(change).find(([key]) => pattern.test(key))?.[1];
+  const [from, to] = [find(/^xaxis\d*\.range\[0]$/), find(/^xaxis\d*\.range\[1]$/)];
+  if (typeof from === "number" && typeof to === "number") return [from, to];
+  return find(/^xaxis\d*\.(autorange|range)$/) ? null : undefined;
+}
+
 interface Props {
   /** What the chart shows, for screen readers. */
   name: string;
@@ -26,15 +34,18 @@ interface Props {
   onPick?: (customdata: string) => void;
   /** When given, dragging marks a span of the x axis instead of zooming. */
   onDrag?: (from: number, to: number) => void;
+  /** Receives the span of the x axis that the reader zoomed to, or null when they zoomed out again. */
+  onZoom?: (range: [from: number, to: number] | null) => void;
 }
 
 /** The only way to Plotly. It loads it, applies the theme and keeps users' text as text. */
-export function Plot({ name, draw, onPick, onDrag }: Props) {
+export function Plot({ name, draw, onPick, onDrag, onZoom }: Props) {
   const ink = INKS[useComputedColorScheme("light", { getInitialValueInEffect: false })];
   const { ref: frame, width } = useElementSize<HTMLDivElement>();
   const canvas = useRef<HTMLDivElement>(null);
   const pick = useRef(onPick);
   const drag = useRef(onDrag);
+  const zoom = useRef(onZoom);
   const marking = onDrag !== undefined;
   const [state, setState] = useState<"loading" | "drawn" | "failed">("loading");
   const figure = useMemo(() => forPlotly(draw({ ink, width }), ink, width), [draw, ink, width]);
@@ -42,6 +53,7 @@ export function Plot({ name, draw, onPick, onDrag }: Props) {
   useEffect(() => {
     pick.current = onPick;
     drag.current = onDrag;
+    zoom.current = onZoom;
   });
   useEffect(() => {
     let current = true;
@@ -57,6 +69,11 @@ export function Plot({ name, draw, onPick, onDrag }: Props) {
       plot.on("plotly_selected", (selection) => {
         const ends = selection?.range?.x;
         if (ends) drag.current?.(Math.min(...ends), Math.max(...ends));
+      });
+      plot.removeAllListeners("plotly_relayout");
+      plot.on("plotly_relayout", (change) => {
+        const range = zoomOf(change);
+        if (range !== undefined) zoom.current?.(range);
       });
       setState("drawn");
     }

@@ -1,10 +1,24 @@
 /** A comparison as its URL holds it. */
 import type { Schemas } from "@/api/types";
-import { splitPair } from "@/lib/labels";
+import { joinPair, splitPair } from "@/lib/labels";
 import { searchOf } from "@/lib/search";
 
 export const readCompareView = searchOf(
-  ["study", "metric", "by", "baseline", "source", "chart", "cell"],
+  [
+    "study",
+    "figure",
+    "chart",
+    "metric",
+    "second_metric",
+    "by",
+    "baseline",
+    "best_of",
+    "budget",
+    "x",
+    "y",
+    "source",
+    "cell",
+  ],
   ["runs", "across", "where", "ignore"],
 );
 export type CompareView = ReturnType<typeof readCompareView>;
@@ -30,4 +44,30 @@ export function requestOf(view: CompareView): Schemas["ComparisonRequest"] | nul
   const where = new Map<string, string[]>();
   for (const [key, value] of (view.where ?? []).map(splitPair)) where.set(key, [...(where.get(key) ?? []), value]);
   return { ...scopeOf(view), metric, by, baseline, across, ignore, source, where: Object.fromEntries(where) };
+}
+
+/** For a link to the builder: `search={{ study, figure, ...specToSearch(spec) }}`. */
+export function specToSearch(spec: Schemas["FigureSpec"]): CompareView {
+  const { chart, metric, second_metric, by, baseline, best_of, x, y, source, runs, across, ignore } = spec;
+  const budget = spec.claim?.overhead_under_percent.toString();
+  const where = Object.entries(spec.where ?? {}).flatMap(([key, values]) =>
+    [values].flat().map((value) => joinPair([key, value])),
+  );
+  const all = {
+    chart,
+    metric,
+    second_metric,
+    by,
+    baseline,
+    best_of,
+    budget,
+    x,
+    y,
+    source,
+    runs,
+    across,
+    where,
+    ignore,
+  };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value?.length));
 }

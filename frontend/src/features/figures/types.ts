@@ -1,0 +1,18 @@
+import type { Schemas } from "@/api/types";
+
+/** What a click on a mark opens: the trials of one or more sides. */
+export interface Opened {
+  title: string;
+  metric: Schemas["Metric"];
+  sides: Schemas["Side"][];
+}
+
+/**
+ * A chart type renders its charts, legend and table. The frame adds the sentence, the caveats and the exports.
+ * An exported image holds every `Plot` and `Caption`. A compact figure hides every `DataTable`.
+ */
+export interface ChartProps {
+  data: Schemas["FigureData"];
+  request: Schemas["FigureRequest"];
+  onOpen: (opened: Opened) => void;
+}
