@@ -17,8 +17,11 @@ from pmemdash.core.errors import NotFound
 from pmemdash.core.headers import StandardHeaders
 from pmemdash.core.problems import MEDIA_TYPE, Problem, install_problem_handlers
 from pmemdash.core.secrets import get_cipher
+from pmemdash.figures import router as figures
+from pmemdash.figures import saved_router as saved_figures
 from pmemdash.hosts import router as hosts
 from pmemdash.jobs import router as jobs
+from pmemdash.published import router as published
 from pmemdash.results import router as results
 from pmemdash.runs import router as runs
 from pmemdash.studies import router as studies
@@ -26,7 +29,7 @@ from pmemdash.uploads import router as uploads
 
 API = "/api/v1"
 FRONT_END = Path(__file__).parent / "web"
-_FEATURES = (accounts, hosts, jobs, runs, results, uploads, studies, comparisons)
+_FEATURES = (accounts, hosts, jobs, runs, results, uploads, studies, comparisons, figures, saved_figures, published)
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "default": {
         "description": "An RFC 9457 problem",

@@ -2,12 +2,14 @@
 
 from pmemdash.accounts import models as accounts
 from pmemdash.core.database import Base
+from pmemdash.figures import models as figures
 from pmemdash.hosts import models as hosts
 from pmemdash.jobs import models as jobs
+from pmemdash.published import models as published
 from pmemdash.results import models as results
 from pmemdash.runs import models as runs
 from pmemdash.studies import models as studies
 
-__all__ = ["accounts", "hosts", "jobs", "metadata", "results", "runs", "studies"]
+__all__ = ["accounts", "figures", "hosts", "jobs", "metadata", "published", "results", "runs", "studies"]
 
 metadata = Base.metadata

@@ -117,6 +117,14 @@ def _ignored_labels(work: Working) -> Iterator[Finding]:
         yield Finding("not_ignored", "info", message)
 
 
+def _best_baseline(work: Working) -> Iterator[Finding]:
+    if (label := work.question.best_of) and work.table.cells:
+        own = [side for group, side in work.table.sides.items() if group.side == work.question.baseline]
+        tried = listing(sorted_values(label, _values(label, *own)), most=12)
+        message = f"The baseline is taken at its best {label}, of {tried}. The best of several noisy means is a little too good."
+        yield Finding("best_baseline", "info", message if tried else f"The baseline has no label {label}.")
+
+
 def _parts_stay_split(work: Working) -> Iterator[Finding]:
     if labels := work.grouping.stayed_split:
         why = (
@@ -158,6 +166,7 @@ _RULES: tuple[Callable[[Working], Iterator[Finding]], ...] = (
     _trial_warnings,
     _trials_left_out,
     _ignored_labels,
+    _best_baseline,
     _unknown_labels,
     _parts_stay_split,
 )

@@ -9,7 +9,7 @@ from pmemdash.analysis.documents import Cell, Difference, Side, TrialPoint, Unpa
 from pmemdash.analysis.grouping import Group, Grouping
 from pmemdash.analysis.inputs import Question
 from pmemdash.analysis.naming import ValueOrder, case_name, in_order, is_virtual, sorted_values, value_name, value_order
-from pmemdash.analysis.pairing import nearest, pair_groups
+from pmemdash.analysis.pairing import nearest, pair_groups, pair_with_best
 from pmemdash.analysis.ratios import REASONS, ratio_of, spread_of
 from pmemdash.analysis.reduce import shared_labels
 from pmemdash.analysis.sentences import Narrator
@@ -27,7 +27,12 @@ class Table:
 
 
 def tabulate(grouping: Grouping, question: Question, metric: Metric) -> Table:
-    pairing = pair_groups(grouping.groups, question.baseline)
+    if question.best_of:
+        lower = metric.better == "lower"
+        pairing = pair_with_best(grouping.groups, question.baseline, question.best_of, lower_is_better=lower)
+    else:
+        pairing = pair_groups(grouping.groups, question.baseline)
+    let_differ = grouping.ignored | {question.best_of}
     asked = {label for group in grouping.groups for label, _ in group.case if label in question.across}
     split_by = in_order(pairing.split_by | asked)
     narrator = Narrator(metric, question.by, split_by)
@@ -46,7 +51,7 @@ def tabulate(grouping: Grouping, question: Question, metric: Metric) -> Table:
         def kind(label: str) -> Literal["follows", "ignored", "describing", "case"]:
             if label in barring:
                 return "case"
-            return "follows" if label in following else "ignored" if label in grouping.ignored else "describing"
+            return "follows" if label in following else "ignored" if label in let_differ else "describing"
 
         own, others = _spelled_out(sides[group]), _spelled_out(sides[other])
         differing = {label for label, _ in own.items() ^ others.items()} - {question.by}

@@ -21,11 +21,12 @@ class Question:
     ignore: Sequence[str] = ()
     source: str | None = None
     overhead_under_percent: float | None = None
+    best_of: str | None = None
 
     @property
     def splits(self) -> frozenset[str]:
         """The labels that it splits on by name."""
-        return frozenset((self.by, *self.across))
+        return frozenset((self.by, *self.across, *([self.best_of] if self.best_of else ())))
 
     @property
     def part_splits(self) -> frozenset[str]:

@@ -9,8 +9,15 @@ from pmemdash.metrics.records import Bound
 
 _FIRST = ("workload", "config", "storage", "platform", "bs", "rw", "rwmixread", "threads", "iodepth")
 _LAST = ("source", "target", "job", "role", "device", "cpu", "direction")
-_PHRASES = {"rwmixread": "{}% reads", "iodepth": "depth {}", "cpu": "CPU {}", "build": "build {}", "size": "size {}"}
-_COUNTED = {"threads": "thread", "users": "user", "vm_count": "VM"}
+_PHRASES = {
+    "set_share": "{}% SETs",
+    "rwmixread": "{}% reads",
+    "iodepth": "depth {}",
+    "cpu": "CPU {}",
+    "build": "build {}",
+    "size": "size {}",
+}
+_COUNTED = {"threads": "thread", "users": "user", "vm_count": "VM", "tiles": "tile", "clients": "client"}
 _MEANINGLESS_ALONE = re.compile(r"[-+\d.,% ]+|true|false|yes|no|on|off|none", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?")
 _DIGITS = re.compile(r"(\d{1,18})")
@@ -43,14 +50,19 @@ def in_order(labels: Iterable[str]) -> list[str]:
     return sorted(labels, key=place)
 
 
+def number_in(label: str, value: str) -> float | None:
+    """The number that a label's value stands for, if it is one."""
+    if label in ("bs", "size", "value_size") and (size := parse_size(value)) is not None:
+        return size
+    return float(value) if _NUMBER.fullmatch(value) else None
+
+
 def value_order(label: str, value: str | None) -> ValueOrder:
     """Sorts 512 before 4k, 2 before 16 and pmem2 before pmem10. A missing value comes first."""
     if not value:
         return 0, 0, []
-    if label in ("bs", "size") and (size := parse_size(value)) is not None:
-        return 1, size, []
-    if _NUMBER.fullmatch(value):
-        return 1, float(value), [value]
+    if (number := number_in(label, value)) is not None:
+        return 1, number, [value]
     return 2, 0, [*(word.zfill(18) if word.isdigit() else word for word in _DIGITS.split(value.lower())), value]
 
 

@@ -70,7 +70,11 @@ def _likely_sides(labels: Sequence[LabelOption]) -> Iterator[tuple[str, str]]:
     cases = [label for label, option in varying.items() if option.kind == "case"]
     likely = dict.fromkeys(label for label in (*_SIDES, "build", "machine", *cases) if label in varying)
     for label in islice(likely, _LABELS_TRIED):
-        values = [option.value for option in varying[label].values]
-        usual = [value for name in _BASELINES for value in values if value.lower() == name]
-        for baseline in islice(dict.fromkeys(usual + values), _BASELINES_TRIED):
+        for baseline in usual_baselines([option.value for option in varying[label].values])[:_BASELINES_TRIED]:
             yield label, baseline
+
+
+def usual_baselines(values: Sequence[str]) -> list[str]:
+    """A label's values, the likeliest baseline first."""
+    usual = [value for name in _BASELINES for value in values if value.lower() == name]
+    return list(dict.fromkeys((*usual, *values)))

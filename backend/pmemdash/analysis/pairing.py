@@ -1,7 +1,8 @@
 """Finds each group's baseline."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 
 from pmemdash.analysis.grouping import Group
 from pmemdash.analysis.reduce import Key
@@ -31,6 +32,34 @@ def pair_groups(groups: Sequence[Group], baseline: str) -> Pairing:
     following = {label for one, other in pairs for label, _ in one.setting ^ other.setting}
     split_by = varying_labels(group.case for group in groups) | swept | (_settings(groups) - following)
     return Pairing(pairs, [group for group in groups if group not in paired], split_by)
+
+
+def pair_with_best(groups: Sequence[Group], baseline: str, label: str, *, lower_is_better: bool) -> Pairing:
+    """Whatever a side's value of `label`, its baseline is the one with the best mean among the baseline's values."""
+
+    def apart(group: Group) -> tuple[Key, Key]:
+        own = frozenset(item for item in group.case if item[0] == label)
+        return own, group.case - own
+
+    def merit(group: Group) -> float:
+        return fmean(reading.figure.value for reading in group.readings) * (-1 if lower_is_better else 1)
+
+    rivals: dict[tuple[Key, Key], list[Group]] = {}
+    others: dict[Key, list[Group]] = {}
+    for group in groups:
+        value, rest = apart(group)
+        (
+            rivals.setdefault((rest, group.setting), []) if group.side == baseline else others.setdefault(value, [])
+        ).append(group)
+    best = [max(own, key=merit) for own in rivals.values()]
+
+    pairs = []
+    for value, own in others.items():
+        stand_ins = {replace(group, case=apart(group)[1] | value): group for group in best}
+        pairs += [(group, stand_ins[other]) for group, other in pair_groups([*own, *stand_ins], baseline).pairs]
+    paired = {group for pair in pairs for group in pair}
+    unpaired = [group for group in groups if group not in paired and (group.side != baseline or group in best)]
+    return Pairing(pairs, unpaired, pair_groups(groups, baseline).split_by)
 
 
 def _match(own: list[Group], baselines: list[Group]) -> Iterator[tuple[Group, Group]]:

@@ -69,13 +69,13 @@ def split_parts(rows: Sequence[Measurement], labels: Collection[str]) -> dict[Ke
     if not labels:
         return {frozenset(): list(rows)}
     groups: dict[Key, list[Measurement]] = {}
-    for row in _one_kind_of_direction(rows, directed=True) if "direction" in labels else rows:
+    for row in one_kind_of_direction(rows, directed=True) if "direction" in labels else rows:
         key = frozenset([(label, row.labels[label]) for label in labels if label in row.labels])
         groups.setdefault(key, []).append(row)
     return groups
 
 
-def _one_kind_of_direction(rows: Sequence[Measurement], *, directed: bool) -> Sequence[Measurement]:
+def one_kind_of_direction(rows: Sequence[Measurement], *, directed: bool) -> Sequence[Measurement]:
     """Where a part has both a figure per direction and the tool's own figure for all, keep one of the two."""
     preferred = [row for row in rows if ("direction" in row.labels) == directed]
     if len(preferred) in (0, len(rows)):
@@ -90,7 +90,7 @@ def _one_kind_of_direction(rows: Sequence[Measurement], *, directed: bool) -> Se
 
 def combine(metric: Metric, rows: Sequence[Measurement]) -> Measurement | None:
     """Combine parts that do not overlap, by the metric's rule. None when there is no sound way."""
-    rows = _one_kind_of_direction(rows, directed=False)
+    rows = one_kind_of_direction(rows, directed=False)
     if metric.combine in ("weighted", "percentile") and len(rows) > 1:
         rows = [row for row in rows if row.weight != 0]  # an idle part has no say
     if len(rows) < 2:
@@ -108,7 +108,7 @@ def combine(metric: Metric, rows: Sequence[Measurement]) -> Measurement | None:
         value = sum(row.value for row in rows) / (len(rows) if metric.combine == "mean" else 1)
     elif metric.combine == "weighted" and weight:
         value = sum(row.value * (share / weight) for row, share in zip(rows, weights, strict=True))
-    elif metric.percentile is not None and not bounds and (histogram := _merge(rows)):
+    elif metric.percentile is not None and not bounds and (histogram := merge_histograms(rows)):
         value = percentile_of(histogram, metric.percentile)
     else:
         return None
@@ -135,7 +135,7 @@ def _largest(rows: Sequence[Measurement]) -> Measurement:
     return replace(top, labels=shared_labels(row.labels for row in rows), bound=bound or top.bound, weight=None)
 
 
-def _merge(rows: Sequence[Measurement]) -> Histogram | None:
+def merge_histograms(rows: Sequence[Measurement]) -> Histogram | None:
     counts: Counter[float] = Counter()
     for row in rows:
         if row.histogram is None or not any(row.histogram.counts):

@@ -28,6 +28,9 @@ def compare(
         list[str] | None, typer.Option(metavar="LABEL", help="Pair cases although they differ in this label.")
     ] = None,
     source: Annotated[str | None, typer.Option(metavar="TOOL", help="Whose figures to use: fio, iostat, ...")] = None,
+    best_of: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="Take the baseline at its own best value of this label.")
+    ] = None,
     run: Annotated[
         list[str] | None, typer.Option("--run", metavar="RUN", help="Only these runs, by number or id. Repeat it.")
     ] = None,
@@ -53,6 +56,7 @@ def compare(
         "where": where,
         "ignore": ignore,
         "source": source,
+        "best_of": best_of,
     }
     comparison = api.get("comparisons", query=request | {"overhead_under_percent": overhead_under})
     if as_json:

@@ -12,6 +12,9 @@ LabelName = Annotated[Line, AfterValidator(str.lower)]
 LabelNames = Annotated[list[LabelName], Field(max_length=MAX_LABELS)]
 LabelValue = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_VALUE_LENGTH)]
 LabelValues = Annotated[list[LabelValue], Field(min_length=1, max_length=1000)]
+MetricName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
+_BY = "The label whose values are the sides, such as platform or storage."
+_BASELINE = "The value of `by` that the others are divided by."
 Percent = Annotated[float, Field(ge=0, lt=100)]
 
 
@@ -40,25 +43,37 @@ class Claim(Input):
     overhead_under_percent: Percent = Field(description="The claim that no side is this much worse than the baseline.")
 
 
-class _Question(Scope):
-    metric: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
-    by: LabelName = Field(description="The label whose values are the sides, such as platform or storage.")
-    baseline: LabelValue = Field(description="The value of `by` that the others are divided by.")
+class _Details(Input):
     across: LabelNames = Field([], description="Labels to split cells on, beside the case labels that vary.")
     ignore: LabelNames = Field([], description="Case labels that may differ within a cell and between its sides.")
     source: Line | None = Field(None, description="The tool whose figures to use, such as fio or iostat.")
+    best_of: LabelName | None = Field(None, description="Take the baseline at its own best value of this label.")
 
 
-class ComparisonRequest(_Question):
+class Asked(_Details):
+    """A question, of which a figure may leave any part open."""
+
+    metric: MetricName | None = None
+    by: LabelName | None = Field(None, description=_BY)
+    baseline: LabelValue | None = Field(None, description=_BASELINE)
     where: dict[LabelName, LabelValue | LabelValues] = Field(
         {}, max_length=MAX_LABELS, description="Keep only what has this value, or one of these values, of each label."
     )
     claim: Claim | None = None
 
 
-class ComparisonQuery(_Question):
+class ComparisonRequest(Asked, Scope):
+    metric: MetricName
+    by: LabelName = Field(description=_BY)
+    baseline: LabelValue = Field(description=_BASELINE)
+
+
+class ComparisonQuery(_Details, Scope):
     """A `ComparisonRequest` as query parameters."""
 
+    metric: MetricName
+    by: LabelName = Field(description=_BY)
+    baseline: LabelValue = Field(description=_BASELINE)
     where: list[Annotated[str, AfterValidator(_key_and_value)]] = Field(
         [], description="KEY=VALUE. Repeat a key to allow several values."
     )

@@ -1,42 +1,60 @@
 """Answers requests for comparisons: finds the runs, loads their figures and hands them to the engine."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property
 
 from sqlalchemy import and_
 from sqlalchemy.orm import Session
 
 from pmemdash.analysis import compare as engine
-from pmemdash.analysis.documents import Comparison, ComparisonOptions
-from pmemdash.analysis.inputs import Evidence, Question
+from pmemdash.analysis.documents import Comparison, ComparisonOptions, MetricOption
+from pmemdash.analysis.inputs import Evidence, Question, Trial
 from pmemdash.analysis.options import label_options, suggest
 from pmemdash.comparisons import queries
-from pmemdash.comparisons.schemas import ComparisonRequest, Scope
+from pmemdash.comparisons.schemas import Asked, ComparisonRequest, Scope
 from pmemdash.core.errors import NotFound
 from pmemdash.metrics.labels import spell_value
 from pmemdash.runs.models import Run
 from pmemdash.studies.service import get_study
 
 
+class Trials:
+    """The trials in a scope, loaded once, for any number of questions."""
+
+    def __init__(self, db: Session, scope: Scope) -> None:
+        self._db, self._scope = db, _resolve(db, scope)
+        self.found = queries.load_trials(db, self._scope)
+
+    @cached_property
+    def metrics(self) -> list[MetricOption]:
+        return queries.load_metrics(self._db, self._scope)
+
+    def _load(self, metric: str, needs_histograms: Callable[[Trial], bool]) -> Evidence:
+        queries.load_measurements(self._db, self._scope, self.found.trials, metric, needs_histograms)
+        return self.found
+
+    def evidence(self, question: Question, *, histograms: bool = False) -> Evidence:
+        """With the measurements that the question needs. It is valid until the next call."""
+        return self._load(question.metric, lambda trial: histograms or engine.needs_histograms(question, trial))
+
+    def compare(self, question: Question) -> Comparison:
+        evidence = self.evidence(question)
+        if not any(trial.measurements for trial in evidence.trials):
+            evidence.other_metrics = [option.metric.name for option in self.metrics]
+        return engine.compare(evidence, question)
+
+    def options(self) -> ComparisonOptions:
+        labels = label_options(self.found, queries.count_measurement_labels(self._db, self._scope))
+        suggested = suggest(self.metrics, labels, lambda metric: self._load(metric, lambda _: False))
+        return ComparisonOptions(len(self.found.trials), self.metrics, labels, suggested)
+
+
 def compare(db: Session, request: ComparisonRequest) -> Comparison:
-    scope, question = _resolve(db, request), _question(request)
-    evidence = queries.load_trials(db, scope)
-    queries.load_measurements(db, scope, evidence.trials, question.metric, partial(engine.needs_histograms, question))
-    if not any(trial.measurements for trial in evidence.trials):
-        evidence.other_metrics = [option.metric.name for option in queries.load_metrics(db, scope)]
-    return engine.compare(evidence, question)
+    return Trials(db, request).compare(question_of(request))
 
 
 def get_options(db: Session, request: Scope) -> ComparisonOptions:
-    scope = _resolve(db, request)
-    evidence = queries.load_trials(db, scope)
-    metrics = queries.load_metrics(db, scope)
-    labels = label_options(evidence, queries.count_measurement_labels(db, scope))
-
-    def evidence_of(metric: str) -> Evidence:
-        queries.load_measurements(db, scope, evidence.trials, metric, needs_histograms=lambda _: False)
-        return evidence
-
-    return ComparisonOptions(len(evidence.trials), metrics, labels, suggest(metrics, labels, evidence_of))
+    return Trials(db, request).options()
 
 
 def _resolve(db: Session, scope: Scope) -> queries.InScope:
@@ -57,11 +75,11 @@ def _resolve(db: Session, scope: Scope) -> queries.InScope:
     return and_(*conditions)
 
 
-def _question(request: ComparisonRequest) -> Question:
+def question_of(request: Asked) -> Question:
     return Question(
-        metric=request.metric,
-        by=request.by,
-        baseline=spell_value(request.by, request.baseline),
+        metric=request.metric or "",
+        by=request.by or "",
+        baseline=spell_value(request.by or "", request.baseline or ""),
         across=list(dict.fromkeys(request.across)),
         where={
             label: [spell_value(label, value) for value in ([values] if isinstance(values, str) else values)]
@@ -69,5 +87,6 @@ def _question(request: ComparisonRequest) -> Question:
         },
         ignore=request.ignore,
         source=request.source,
+        best_of=request.best_of,
         overhead_under_percent=request.claim.overhead_under_percent if request.claim else None,
     )

@@ -21,6 +21,12 @@ def unpack(codec: str, data: bytes) -> Floats:
     return np.frombuffer(zstandard.decompress(data), dtype="<f8")
 
 
+def visible(times: Floats, start: float | None, end: float | None) -> slice:
+    """The samples in a span, with one more on each side so that a line reaches the chart's edge."""
+    first = 0 if start is None else max(int(np.searchsorted(times, start)) - 1, 0)
+    return slice(first, None if end is None else int(np.searchsorted(times, end, side="right")) + 1)
+
+
 def thin(values: Floats, points: int) -> NDArray[np.intp]:
     """The indexes of about `points` samples that look like all of them. Extremes and gaps survive."""
     if len(values) <= points:

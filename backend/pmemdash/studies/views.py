@@ -19,6 +19,7 @@ def show_studies(db: Session, studies: Sequence[Study]) -> list[StudyOut]:
             id=study.id,
             name=study.name,
             notes=study.notes,
+            citation=study.citation,
             created_at=study.created_at,
             run_count=activity.get(study.id, (0, None))[0],
             last_run_at=activity.get(study.id, (0, None))[1],

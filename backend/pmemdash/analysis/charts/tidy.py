@@ -1,0 +1,84 @@
+"""A figure's numbers as CSV: a row for each value, in base units."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from pmemdash.analysis.charts.documents import Drawing
+from pmemdash.analysis.documents import Comparison, Side
+from pmemdash.analysis.naming import in_order
+from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.metric import Metric
+
+_Row = tuple[Labels, dict[str, object]]
+_FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def to_csv(drawing: Drawing, *, lines_are_series: bool) -> str:
+    rows = [
+        *(row for comparison in drawing.comparisons for row in _comparison_rows(comparison)),
+        *(() if drawing.comparisons else _curve_rows(drawing)),
+        *_line_rows(drawing, lines_are_series),
+    ]
+    fields = list(dict.fromkeys(name for _, own in rows for name in own))
+    labels = in_order({label for own, _ in rows for label in own})
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, [*(f"label:{label}" if label in fields else label for label in labels), *fields]))
+    for own_labels, own in rows:
+        writer.writerow(map(_inert, [*map(own_labels.get, labels), *map(own.get, fields)]))
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that looks like a formula. An apostrophe keeps it text."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_MARKS) else value
+
+
+def _side(kind: str, side: Side, metric: Metric) -> dict[str, object]:
+    return {
+        "row": kind,
+        "metric": metric.name,
+        "unit": metric.unit,
+        "value": side.value,
+        "value_bound": side.bound,
+        "approximate": side.approximate,
+        "n": side.n,
+        "standard_deviation": side.standard_deviation,
+        "runs": " ".join(str(point.run_number) for point in side.trials),
+    }
+
+
+def _comparison_rows(comparison: Comparison) -> Iterator[_Row]:
+    for kind, cells in (("cell", comparison.cells), ("total", comparison.totals)):
+        for cell in cells:
+            baseline = {"baseline": comparison.baseline, "baseline_value": cell.baseline_value}
+            baseline |= {"baseline_bound": cell.baseline_side.bound, "baseline_n": cell.baseline_n}
+            ratio = {"ratio": cell.ratio, "low": cell.low, "high": cell.high, "ratio_bound": cell.bound}
+            remarks = {"reason": cell.reason, "claim": cell.claim and cell.claim.verdict}
+            yield cell.labels, _side(kind, cell.side, comparison.metric) | baseline | ratio | remarks
+    for case in comparison.unpaired:
+        yield case.labels, _side("unpaired", case.side, comparison.metric)
+
+
+def _curve_rows(drawing: Drawing) -> Iterator[_Row]:
+    metrics = {metric.name: metric for metric in drawing.metrics}
+    for point in (point for curve in drawing.curves for point in curve.points):
+        marks = {name: getattr(point, name) for name in ("ideal", "efficiency", "efficiency_low", "efficiency_high")}
+        marks = {
+            name: value for name, value in (marks | {"is_knee": point.is_knee or None}).items() if value is not None
+        }
+        if point.side:
+            yield point.labels, _side("point", point.side, metrics[point.metric]) | marks
+        if point.second:
+            yield point.labels, _side("point", point.second, drawing.metrics[1])
+
+
+def _line_rows(drawing: Drawing, are_series: bool) -> Iterator[_Row]:
+    for line in drawing.lines:
+        shared = {"line": line.name, "runs": " ".join(map(str, line.run_numbers))}
+        for x, y in zip(line.x, line.y, strict=True):
+            if are_series:
+                yield {}, {**shared, "metric": line.metric.name, "unit": line.metric.unit, "elapsed_s": x, "value": y}
+            else:
+                yield {}, {"row": "distribution", **shared, "latency_s": x, "percent_slower": y}

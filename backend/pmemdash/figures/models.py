@@ -1,0 +1,21 @@
+import uuid
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from pmemdash.core.database import Base, CreatedAt, Json, UuidKey
+
+
+class Figure(Base):
+    """A saved view of a study. It holds the question, so it follows the study's runs."""
+
+    __tablename__ = "figure"
+
+    id: Mapped[UuidKey]
+    study_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("study.id", ondelete="CASCADE"), index=True)
+    position: Mapped[int]
+    title: Mapped[str]
+    caption: Mapped[str] = mapped_column(default="")
+    spec: Mapped[Json]  # a FigureSpec
+    pinned: Mapped[bool] = mapped_column(default=False)  # on everyone's home page
+    created_at: Mapped[CreatedAt]

@@ -1,0 +1,210 @@
+"""The series of several runs, overlaid on the time since their ramp-up began."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from pmemdash.analysis import inputs
+from pmemdash.analysis.charts.cases import nothing_has, some_of
+from pmemdash.analysis.charts.documents import Drawing, Line
+from pmemdash.analysis.charts.overlay import combine_series
+from pmemdash.analysis.naming import case_name, is_virtual, number_in, show_quantity
+from pmemdash.analysis.pairing import varying_labels
+from pmemdash.analysis.sources import rank_sources
+from pmemdash.comparisons.queries import one_of
+from pmemdash.figures.schemas import Zoom
+from pmemdash.formats.base import LOG_SET_FACT
+from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.labels import PART_LABELS, Labels
+from pmemdash.metrics.memory import WEIGHTED_BY
+from pmemdash.metrics.records import Finding, Floats, Window
+from pmemdash.metrics.windows import span
+from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
+from pmemdash.results.samples import thin, visible
+from pmemdash.results.series import load_records
+
+MOST_LINES = 24
+
+
+@dataclass
+class _Recording:
+    """The series of one metric that one tool took in one trial."""
+
+    trial: inputs.Trial
+    window: Window | None
+    labels: Labels
+    ids: list[int] = field(default_factory=list)
+    rate_ids: list[int] = field(default_factory=list)
+
+
+def series_metrics(db: Session, evidence: inputs.Evidence) -> list[str]:
+    run_ids = list({trial.run_id for trial in evidence.trials})
+    return list(db.scalars(select(Series.metric).where(one_of(Series.run_id, run_ids)).distinct()))
+
+
+def draw_series(
+    db: Session, evidence: inputs.Evidence, question: inputs.Question, second: str | None, zoom: Zoom
+) -> Drawing:
+    asked = [
+        question,
+        *([replace(question, metric=second, source=None)] if second and second != question.metric else []),
+    ]
+    drawing = Drawing("", "", left_out=[entry for _, entry in evidence.barred])
+    for one in asked:
+        recordings = _recordings(db, evidence.trials, one)
+        if len(recordings) > MOST_LINES:
+            message = f"Only the latest {MOST_LINES} of {len(recordings)} series are drawn. Filter, or tick runs."
+            drawing.findings.append(Finding("too_many_series", "warning", message))
+        lines = _lines(db, recordings[-MOST_LINES:], one, evidence.case_labels, zoom, drawing.findings)
+        drawing.metrics.append(lines[0].metric if lines else describe(one.metric))
+        drawing.lines += lines
+    drawing.title = " and ".join(metric.title for metric in drawing.metrics) + " over time"
+    told = [_tell(line) for line in drawing.lines if line.metric.name == question.metric]
+    drawing.sentence = some_of(told, "line") or nothing_has(f"a series of {question.metric} with times")
+    drawing.findings = list(dict.fromkeys(drawing.findings))
+    return drawing
+
+
+def _tell(line: Line) -> str:
+    if line.mean is None or line.low is None or line.high is None:
+        return f"{line.name} has no sample in its window."
+    mean, low, high = (show_quantity(value, line.metric.unit) for value in (line.mean, line.low, line.high))
+    return f"{line.name}: samples average {mean}, from {low} to {high}."
+
+
+def _recordings(db: Session, trials: Sequence[inputs.Trial], question: inputs.Question) -> list[_Recording]:
+    rate = WEIGHTED_BY.get(question.metric, "iops") if describe(question.metric).combine == "weighted" else ""
+    rows = db.execute(
+        select(Series.id, Series.metric, Series.labels, Artifact, TimeAxis)
+        .join(Artifact, Artifact.id == Series.artifact_id)
+        .join(TimeAxis, TimeAxis.id == Series.axis_id)
+        .where(one_of(Series.run_id, list({trial.run_id for trial in trials})), Series.count > 0)
+        .where(Series.metric.in_((question.metric, rate)))
+        .order_by(Series.id)
+    ).all()
+    owners = _Owners(db, trials, {artifact.run_id for *_, artifact, _ in rows})
+    found: dict[object, _Recording] = {}
+    for series_id, metric, labels, artifact, axis in rows:
+        for trial, window in owners.of(artifact, axis, labels.get("result")):
+            if all(labels.get(label, trial.labels.get(label)) in values for label, values in question.where.items()):
+                own = {key: value for key, value in labels.items() if key not in PART_LABELS or key in question.across}
+                key = (trial.id, frozenset(own.items()), artifact.facts.get(LOG_SET_FACT, artifact.id))
+                recording = found.setdefault(key, _Recording(trial, window, own))
+                (recording.ids if metric == question.metric else recording.rate_ids).append(series_id)
+
+    recordings = [recording for recording in found.values() if recording.ids]
+    runs: dict[str, set[uuid.UUID]] = {}
+    for recording in recordings:
+        runs.setdefault(recording.labels.get("source", ""), set()).add(recording.trial.run_id)
+    ranked = rank_sources({source: len(own) for source, own in runs.items()}, collector_first="role" in question.across)
+    source = question.source or max(ranked, key=lambda source: len(runs[source]), default=None)
+    return sorted(
+        (one for one in recordings if one.labels.get("source") == source), key=lambda one: one.trial.run_number
+    )
+
+
+class _Owners:
+    """Finds the trials that a file's series belong to. Only trials that may be compared are given out."""
+
+    def __init__(self, db: Session, comparable: Iterable[inputs.Trial], run_ids: set[uuid.UUID]) -> None:
+        self._comparable = {trial.id: trial for trial in comparable}
+        self._by_run: dict[uuid.UUID, list[Trial]] = {}
+        of_runs = one_of(Trial.run_id, list(run_ids))
+        for trial in db.scalars(select(Trial).where(of_runs).order_by(Trial.position)):
+            self._by_run.setdefault(trial.run_id, []).append(trial)
+        links = select(Measurement.artifact_id, Measurement.trial_id).join(Trial).where(of_runs).distinct()
+        self._links = {(artifact_id, trial_id) for artifact_id, trial_id in db.execute(links)}
+
+    def of(self, artifact: Artifact, axis: TimeAxis, result: str | None) -> list[tuple[inputs.Trial, Window | None]]:
+        trials = self._by_run.get(artifact.run_id, [])
+        linked = [trial for trial in trials if (artifact.id, trial.id) in self._links]
+        if result is not None:
+            linked = [trial for trial in linked if trial.key == f"{artifact.sha256}:{result}"]
+        elif not linked:  # a benchmark's own log adds no figures, so only its times say whose it is
+            linked = trials if len(trials) == 1 else [trial for trial in trials if _meets(trial, axis)]
+        return [
+            (self._comparable[trial.id], Window(**trial.window) if trial.window else None)
+            for trial in linked
+            if trial.id in self._comparable
+        ]
+
+
+def _meets(trial: Trial, axis: TimeAxis) -> bool:
+    window = trial.window
+    if not window or window["clock"] != axis.clock or axis.start is None or axis.end is None:
+        return False
+    return bool(min(window["end"], axis.end) - max(window["start"], axis.start) > (axis.end - axis.start) / 2)
+
+
+def _lines(
+    db: Session,
+    recordings: list[_Recording],
+    question: inputs.Question,
+    case_labels: frozenset[str],
+    zoom: Zoom,
+    findings: list[Finding],
+) -> list[Line]:
+    records = load_records(db, [series_id for one in recordings for series_id in one.ids + one.rate_ids])
+    of_runs = one_of(Event.run_id, [one.trial.run_id for one in recordings])
+    ramps = db.scalars(select(Event).where(Event.name == "ramp-up", of_runs)).all()
+    telling = [
+        {label: value for label, value in one.trial.labels.items() if label in case_labels | question.splits}
+        | one.labels
+        for one in recordings
+    ]
+    varying = varying_labels(frozenset(labels.items()) for labels in telling) - {"result"}
+    lines = []
+    for recording, labels in zip(recordings, telling, strict=True):
+        parts, trial = [records[series_id] for series_id in recording.ids], recording.trial
+        metric = describe(question.metric, parts[0].unit)
+        combined = combine_series(metric, parts, [records[series_id] for series_id in recording.rate_ids])
+        covered = span(parts[0].axis)
+        if combined is None or covered is None or covered.clock == "sample":
+            cause = (
+                "has no times; give it the hint interval"
+                if combined
+                else "has parts that cannot be combined; filter on one"
+            )
+            findings.append(Finding("series_left_out", "warning", f"The series of run {trial.run_number} {cause}."))
+            continue
+        case = case_name(labels, varying & labels.keys(), virtual=is_virtual(trial.labels))
+        name = f"{case}, run {trial.run_number}" if case else f"Run {trial.run_number}"
+        line = Line(name, metric, trial.labels | recording.labels, [trial.run_id], [trial.run_number], [], [])
+        own_ramps = [ramp for ramp in ramps if ramp.run_id == trial.run_id]
+        _place(line, *combined, *_origin(recording, covered, own_ramps), zoom)
+        lines.append(line)
+        if parts[0].resolution and metric.unit == "s" and line.low == 0:
+            findings.append(Finding("below_resolution", "info", "A latency of 0 is one below the tool's resolution."))
+    return lines
+
+
+def _origin(recording: _Recording, covered: Window, ramps: Sequence[Event]) -> tuple[float, Window | None]:
+    """When ramp-up began, and the measurement window, both on the series' own clock."""
+    window = recording.window
+    if window is not None and window.clock == "elapsed" and covered.clock != "elapsed":
+        return covered.start, Window(covered.start + window.start, covered.start + window.end, covered.clock)
+    if window is None or window.clock != covered.clock or window.end < covered.start or window.start > covered.end:
+        return covered.start, None
+    for ramp in ramps:
+        if ramp.clock == window.clock and ramp.end is not None and abs(ramp.end - window.start) < 1:
+            return ramp.start, window
+    ramp_s = number_in("ramp_time", recording.trial.labels.get("ramp_time", ""))
+    return (min(covered.start, window.start) if ramp_s is None else window.start - ramp_s), window
+
+
+def _place(line: Line, times: Floats, values: Floats, origin: float, window: Window | None, zoom: Zoom) -> None:
+    measured = values[(times > window.start) & (times <= window.end)] if window else values
+    measured = measured[np.isfinite(measured)]
+    if len(measured):
+        line.mean, line.low, line.high = float(measured.mean()), float(measured.min()), float(measured.max())
+    line.ramp_up_s = window.start - origin if window and window.start > origin else None
+    elapsed = times - origin
+    shown = visible(elapsed, zoom.start, zoom.end)
+    kept = thin(values[shown], zoom.points)
+    line.x = np.round(elapsed[shown][kept], 3).tolist()
+    line.y = [None if value != value else value for value in values[shown][kept].tolist()]
+    line.downsampled = len(kept) < len(values[shown])
