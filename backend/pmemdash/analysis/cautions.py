@@ -121,7 +121,7 @@ def _best_baseline(work: Working) -> Iterator[Finding]:
     if (label := work.question.best_of) and work.table.cells:
         own = [side for group, side in work.table.sides.items() if group.side == work.question.baseline]
         tried = listing(sorted_values(label, _values(label, *own)), most=12)
-        message = f"The baseline is taken at its best {label}, of {tried}. The best of several noisy means is a little too good."
+        message = f"The baseline is taken at its best {label}, of {tried}. The best of noisy means flatters it."
         yield Finding("best_baseline", "info", message if tried else f"The baseline has no label {label}.")
 
 

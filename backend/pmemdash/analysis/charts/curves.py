@@ -156,18 +156,18 @@ def _mark_knee(curves: list[Curve], y: str, metric: Metric, second: Metric) -> s
         for point in curve.points
         if point.side
     ]
-    _, peak, *best = (min if metric.better == "lower" else max)(loads, key=lambda entry: entry[1])
+    _, peak, best_curve, best_point = (min if metric.better == "lower" else max)(loads, key=lambda entry: entry[1])
 
     def at(curve: Curve, point: Point) -> str:
         with_second = f" and {_show(point.second, second)}" if point.second else ""
         return f"{curve.name} and {point.name}, with {_show(point.side, metric)}{with_second}"
 
     if metric.better != "higher" or peak <= 0:
-        return f"{'the lowest' if metric.better == 'lower' else 'the highest'} is at {at(*best)}."
+        return f"{'the lowest' if metric.better == 'lower' else 'the highest'} is at {at(best_curve, best_point)}."
     near = [entry for entry in loads if entry[1] >= KNEE_SHARE * peak]
     load, value, curve, point = min(near, key=lambda entry: (entry[0], -entry[1]))
     if load == max(entry[0] for entry in loads):
-        return f"there is no knee yet: it still rises at {at(*best)}."
+        return f"there is no knee yet: it still rises at {at(best_curve, best_point)}."
     point.is_knee = True
     gain = f"adds at most {show_number(100 * (peak / value - 1), 'upper', 2)}%" if peak > value else "adds nothing"
     return f"the knee is at {at(curve, point)}; more load {gain}."

@@ -681,7 +681,11 @@ export interface paths {
         /** List Studies */
         get: operations["list_studies"];
         put?: never;
-        post?: never;
+        /**
+         * Create Study
+         * @description A launch or an upload also creates the study that it names.
+         */
+        post: operations["create_study"];
         delete?: never;
         options?: never;
         head?: never;
@@ -700,6 +704,27 @@ export interface paths {
          * @description By id, or by a name that has no slash in it.
          */
         get: operations["get_study"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Edit Study
+         * @description Its id outlives a new name. Scripts that use the old name would start a new study.
+         */
+        patch: operations["edit_study"];
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/test-bed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Test Bed */
+        get: operations["get_test_bed"];
         put?: never;
         post?: never;
         delete?: never;
@@ -748,6 +773,205 @@ export interface paths {
          * @description The metrics and labels in a scope, and a comparison to start from.
          */
         post: operations["get_comparison_options"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures/data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draw Figure
+         * @description Work out a figure: its sentence and all its numbers. Nothing is stored.
+         */
+        post: operations["draw_figure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures/csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Export Figure
+         * @description The same numbers as a tidy table, in base units. A series has all its samples.
+         */
+        post: operations["export_figure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Suggest Figures
+         * @description The figures that these runs can fill, the most telling first.
+         */
+        post: operations["suggest_figures"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/figures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Study Figures
+         * @description All of them, in the order that people set.
+         */
+        get: operations["list_study_figures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/figures/order": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Order Study Figures */
+        put: operations["order_study_figures"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures/pinned": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Pinned Figures
+         * @description Those on the home page, study by study.
+         */
+        get: operations["list_pinned_figures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Save Figure
+         * @description Add a figure to the end of a study. It stores the question, so its numbers follow the runs.
+         */
+        post: operations["save_figure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures/{figure_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Figure */
+        get: operations["get_figure"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Figure
+         * @description Its runs stay.
+         */
+        delete: operations["delete_figure"];
+        options?: never;
+        head?: never;
+        /** Edit Figure */
+        patch: operations["edit_figure"];
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/published-figures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Published Figures
+         * @description All the figures of a published study, in order, with the numbers that it states.
+         */
+        get: operations["list_published_figures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/published-figures/{figure}/beside": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Put Study Beside
+         * @description For each published value, your study's matching results, or why it has none. Nothing is stored.
+         */
+        get: operations["put_study_beside"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1067,18 +1291,6 @@ export interface components {
             runs?: string[];
             /** Batch */
             batch?: string | null;
-            /** Metric */
-            metric: string;
-            /**
-             * By
-             * @description The label whose values are the sides, such as platform or storage.
-             */
-            by: string;
-            /**
-             * Baseline
-             * @description The value of `by` that the others are divided by.
-             */
-            baseline: string;
             /**
              * Across
              * @description Labels to split cells on, beside the case labels that vary.
@@ -1097,6 +1309,23 @@ export interface components {
              */
             source?: string | null;
             /**
+             * Best Of
+             * @description Take the baseline at its own best value of this label.
+             */
+            best_of?: string | null;
+            /** Metric */
+            metric: string;
+            /**
+             * By
+             * @description The label whose values are the sides, such as platform or storage.
+             */
+            by: string;
+            /**
+             * Baseline
+             * @description The value of `by` that the others are divided by.
+             */
+            baseline: string;
+            /**
              * Where
              * @description Keep only what has this value, or one of these values, of each label.
              * @default {}
@@ -1113,6 +1342,25 @@ export interface components {
              * @description As `ssh-keygen -lf` prints it on the host: SHA256:...
              */
             fingerprint: string;
+        };
+        /** Curve */
+        Curve: {
+            /** Name */
+            name: string;
+            /**
+             * Panel
+             * @description Curves of one panel belong in one chart. Empty when the figure has only one.
+             */
+            panel: string;
+            /**
+             * Labels
+             * @description The labels that all its points' trials share.
+             */
+            labels: {
+                [key: string]: string;
+            };
+            /** Points */
+            points: components["schemas"]["Point"][];
         };
         /**
          * Difference
@@ -1181,6 +1429,221 @@ export interface components {
              * @description What to do about it.
              */
             advice: string | null;
+        };
+        /**
+         * FigureBeside
+         * @description A team's results next to published ones. No number here is made from both.
+         */
+        FigureBeside: {
+            /**
+             * Figure Id
+             * Format: uuid
+             */
+            figure_id: string;
+            /**
+             * Study Id
+             * Format: uuid
+             * @description The team's study.
+             */
+            study_id: string;
+            /** Study Name */
+            study_name: string;
+            /** Values */
+            values: components["schemas"]["ValueBeside"][];
+            /**
+             * Findings
+             * @description Of the comparisons that gave the team's results.
+             */
+            findings: components["schemas"]["Finding"][];
+        };
+        /** FigureData */
+        FigureData: {
+            /** Title */
+            title: string;
+            /** Sentence */
+            sentence: string;
+            /** Metrics */
+            metrics: components["schemas"]["Metric"][];
+            /** Comparisons */
+            comparisons: components["schemas"]["Comparison"][];
+            /** Curves */
+            curves: components["schemas"]["Curve"][];
+            /** Lines */
+            lines: components["schemas"]["Line"][];
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+            /** Left Out */
+            left_out: components["schemas"]["LeftOut"][];
+            /** @description The request with all that was proposed filled in: what a link or a saved figure should hold. */
+            spec: components["schemas"]["FigureSpec"];
+        };
+        /** FigureOrder */
+        FigureOrder: {
+            /**
+             * Figures
+             * @description The id of each of the study's figures, once.
+             */
+            figures: string[];
+        };
+        /** FigureRequest */
+        FigureRequest: {
+            /**
+             * Study
+             * @description A study's name or id.
+             */
+            study?: string | null;
+            /**
+             * Runs
+             * @description Only these runs.
+             * @default []
+             */
+            runs?: string[];
+            /** Batch */
+            batch?: string | null;
+            /**
+             * Across
+             * @description Labels to split cells on, beside the case labels that vary.
+             * @default []
+             */
+            across?: string[];
+            /**
+             * Ignore
+             * @description Case labels that may differ within a cell and between its sides.
+             * @default []
+             */
+            ignore?: string[];
+            /**
+             * Source
+             * @description The tool whose figures to use, such as fio or iostat.
+             */
+            source?: string | null;
+            /**
+             * Best Of
+             * @description Take the baseline at its own best value of this label.
+             */
+            best_of?: string | null;
+            /** Metric */
+            metric?: string | null;
+            /**
+             * By
+             * @description The label whose values are the sides, such as platform or storage.
+             */
+            by?: string | null;
+            /**
+             * Baseline
+             * @description The value of `by` that the others are divided by.
+             */
+            baseline?: string | null;
+            /**
+             * Where
+             * @description Keep only what has this value, or one of these values, of each label.
+             * @default {}
+             */
+            where?: {
+                [key: string]: string | string[];
+            };
+            claim?: components["schemas"]["Claim"] | null;
+            /**
+             * Chart
+             * @description breakdown and latency have their own metrics.
+             */
+            chart?: ("ratio" | "values" | "breakdown" | "latency" | "two_metrics" | "scaling" | "sweep" | "series") | null;
+            /**
+             * Second Metric
+             * @description For two_metrics, sweep and series.
+             */
+            second_metric?: string | null;
+            /**
+             * X
+             * @description A numeric label, for scaling and sweep.
+             */
+            x?: string | null;
+            /**
+             * Y
+             * @description A second one, for sweep.
+             */
+            y?: string | null;
+            /**
+             * @default {
+             *       "points": 1000
+             *     }
+             */
+            zoom?: components["schemas"]["Zoom"];
+        };
+        /**
+         * FigureSpec
+         * @description A comparison with a chart type. Whatever is left out is proposed from the data.
+         */
+        FigureSpec: {
+            /**
+             * Across
+             * @description Labels to split cells on, beside the case labels that vary.
+             * @default []
+             */
+            across?: string[];
+            /**
+             * Ignore
+             * @description Case labels that may differ within a cell and between its sides.
+             * @default []
+             */
+            ignore?: string[];
+            /**
+             * Source
+             * @description The tool whose figures to use, such as fio or iostat.
+             */
+            source?: string | null;
+            /**
+             * Best Of
+             * @description Take the baseline at its own best value of this label.
+             */
+            best_of?: string | null;
+            /** Metric */
+            metric?: string | null;
+            /**
+             * By
+             * @description The label whose values are the sides, such as platform or storage.
+             */
+            by?: string | null;
+            /**
+             * Baseline
+             * @description The value of `by` that the others are divided by.
+             */
+            baseline?: string | null;
+            /**
+             * Where
+             * @description Keep only what has this value, or one of these values, of each label.
+             * @default {}
+             */
+            where?: {
+                [key: string]: string | string[];
+            };
+            claim?: components["schemas"]["Claim"] | null;
+            /**
+             * Chart
+             * @description breakdown and latency have their own metrics.
+             */
+            chart?: ("ratio" | "values" | "breakdown" | "latency" | "two_metrics" | "scaling" | "sweep" | "series") | null;
+            /**
+             * Second Metric
+             * @description For two_metrics, sweep and series.
+             */
+            second_metric?: string | null;
+            /**
+             * X
+             * @description A numeric label, for scaling and sweep.
+             */
+            x?: string | null;
+            /**
+             * Y
+             * @description A second one, for sweep.
+             */
+            y?: string | null;
+            /**
+             * Runs
+             * @description Only these runs.
+             * @default []
+             */
+            runs?: string[];
         };
         /** FileFacts */
         FileFacts: {
@@ -1620,6 +2083,52 @@ export interface components {
             /** Reason */
             reason: string;
         };
+        /**
+         * Line
+         * @description Many values with no trials of their own: a distribution, or samples over time.
+         */
+        Line: {
+            /** Name */
+            name: string;
+            metric: components["schemas"]["Metric"];
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            /** Run Ids */
+            run_ids: string[];
+            /** Run Numbers */
+            run_numbers: number[];
+            /**
+             * X
+             * @description Seconds: a latency in a distribution, and the time since the start of ramp-up in a series.
+             */
+            x: number[];
+            /**
+             * Y
+             * @description In a distribution, the percent of operations that took longer than x. In a series, null is a gap.
+             */
+            y: (number | null)[];
+            /**
+             * Ramp Up S
+             * @description Of a series: measuring began this long after x = 0.
+             */
+            ramp_up_s: number | null;
+            /**
+             * Mean
+             * @description Of a series, over its measurement window. So are `low` and `high`.
+             */
+            mean: number | null;
+            /** Low */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Downsampled
+             * @default false
+             */
+            downsampled: boolean;
+        };
         /** LogEntryOut */
         LogEntryOut: {
             /** Id */
@@ -1681,6 +2190,27 @@ export interface components {
              */
             auth: "key" | "password";
             host_key: components["schemas"]["HostKey"] | null;
+        };
+        /**
+         * MeasuredMatch
+         * @description A team's result for the case of a published value.
+         */
+        MeasuredMatch: {
+            /**
+             * Name
+             * @description The case, for display.
+             */
+            name: string;
+            side: components["schemas"]["Side"];
+            /** @description The ratio and its interval. Null beside an absolute value. */
+            cell: components["schemas"]["Cell"] | null;
+            /**
+             * Differences
+             * @description Where its labels differ from the published ones, or are missing.
+             */
+            differences: string[];
+            /** @description A comparison that shows it. */
+            comparison: components["schemas"]["ComparisonRequest"];
         };
         /** MeasurementOut */
         MeasurementOut: {
@@ -1967,6 +2497,54 @@ export interface components {
              */
             add_to?: string | null;
         };
+        /** Point */
+        Point: {
+            /**
+             * Name
+             * @description Its place on the curve, for display: "4 VMs", "depth 16", "p99 latency", "vPMEM".
+             */
+            name: string;
+            /**
+             * X
+             * @description The number behind that name, where there is one.
+             */
+            x: number | null;
+            /**
+             * Labels
+             * @description The labels that tell it from every other point of the figure.
+             */
+            labels: {
+                [key: string]: string;
+            };
+            /** @description Its value, with its trials. In a latency figure it is of the metric that `metric` names. */
+            side: components["schemas"]["Side"] | null;
+            /** Metric */
+            metric: string;
+            /** @description The same trials' value of the figure's second metric. */
+            second: components["schemas"]["Side"] | null;
+            /**
+             * Ideal
+             * @description The value that perfect scaling from the curve's first point would give.
+             */
+            ideal: number | null;
+            /**
+             * Efficiency
+             * @description value / ideal.
+             */
+            efficiency: number | null;
+            /**
+             * Efficiency Low
+             * @description The limits of its 95% interval.
+             */
+            efficiency_low: number | null;
+            /** Efficiency High */
+            efficiency_high: number | null;
+            /**
+             * Is Knee
+             * @default false
+             */
+            is_knee: boolean;
+        };
         /**
          * Preview
          * @description What a launch would do, going by the host's last check.
@@ -2077,6 +2655,100 @@ export interface components {
             fields: {
                 [key: string]: string;
             };
+        };
+        /** PublishedFigureOut */
+        PublishedFigureOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Study Id
+             * Format: uuid
+             */
+            study_id: string;
+            /**
+             * Key
+             * @description Names the figure within its study, on every instance.
+             */
+            key: string;
+            /** Title */
+            title: string;
+            /** Sentence */
+            sentence: string;
+            /** Note */
+            note: string;
+            /**
+             * Values
+             * @description Empty where a study gives the result only in words.
+             */
+            values: components["schemas"]["PublishedValueOut"][];
+        };
+        /**
+         * PublishedValueOut
+         * @description Either a value or a ratio, as a study states it.
+         */
+        PublishedValueOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Case
+             * @description For display: `4k random read`. May be empty.
+             */
+            case: string;
+            /**
+             * Name
+             * @description Its side, for display: `vPMEM`.
+             */
+            name: string;
+            /** Baseline Name */
+            baseline_name: string | null;
+            metric: components["schemas"]["Metric"];
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            /**
+             * Baseline Labels
+             * @description Empty unless it is a ratio.
+             */
+            baseline_labels: {
+                [key: string]: string;
+            };
+            /**
+             * Stated
+             * @description The number in words: `about 5×`, `12× lower`, `less than 3% overhead`.
+             */
+            stated: string;
+            /**
+             * Value
+             * @description In the metric's base unit.
+             */
+            value: number | null;
+            /**
+             * Ratio
+             * @description Its side divided by the baseline, so `12× lower` is 1/12.
+             */
+            ratio: number | null;
+            /**
+             * Qualifier
+             * @description Of `value` or `ratio`: an overhead of less than 3% is a ratio of `more_than` 0.97.
+             */
+            qualifier: ("about" | "up_to" | "more_than" | "less_than") | null;
+            /**
+             * Best Case
+             * @description Stated with `up to`: the best of several cases.
+             */
+            best_case: boolean;
+            /**
+             * Derived
+             * @description How `value` or `ratio` was worked out. Null if the study prints it.
+             */
+            derived: string | null;
         };
         /** Readiness */
         Readiness: {
@@ -2361,6 +3033,76 @@ export interface components {
             /** Clock Offsets */
             clock_offsets: components["schemas"]["ClockOffset"][];
         };
+        /** SavedFigure */
+        SavedFigure: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Study Id
+             * Format: uuid
+             */
+            study_id: string;
+            /** Study Name */
+            study_name: string;
+            /**
+             * Number
+             * @description Its place in the study, from 1.
+             */
+            number: number;
+            /** Title */
+            title: string;
+            /** Caption */
+            caption: string;
+            spec: components["schemas"]["FigureSpec"];
+            /** @description What to post to `/figures/data`: the spec's runs if it names any, else the whole study. */
+            request: components["schemas"]["FigureRequest"];
+            /** Pinned */
+            pinned: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** SavedFigureIn */
+        SavedFigureIn: {
+            /**
+             * Study
+             * @description A study's name or id. A new name creates one.
+             */
+            study: string;
+            /** Title */
+            title: string;
+            /**
+             * Caption
+             * @default
+             */
+            caption?: string;
+            spec: components["schemas"]["FigureSpec"];
+            /**
+             * Pinned
+             * @description Show it on everyone's home page.
+             * @default false
+             */
+            pinned?: boolean;
+        };
+        /**
+         * SavedFigurePatch
+         * @description What is left out stays as it is.
+         */
+        SavedFigurePatch: {
+            /** Title */
+            title?: string | null;
+            /** Caption */
+            caption?: string | null;
+            /** @description Replaces the whole spec. */
+            spec?: components["schemas"]["FigureSpec"] | null;
+            /** Pinned */
+            pinned?: boolean | null;
+        };
         /**
          * Scope
          * @description The runs to look at. Give at least one field; a run must match all that are given.
@@ -2379,6 +3121,20 @@ export interface components {
             runs?: string[];
             /** Batch */
             batch?: string | null;
+        };
+        /** Seen */
+        Seen: {
+            /** Value */
+            value: string;
+            /** Run Count */
+            run_count: number;
+        };
+        /** SeenMemory */
+        SeenMemory: {
+            /** Memory Bytes */
+            memory_bytes: number;
+            /** Run Count */
+            run_count: number;
         };
         /** SeriesData */
         SeriesData: {
@@ -2632,6 +3388,17 @@ export interface components {
             sudo: boolean;
             jump: components["schemas"]["LoginOut"] | null;
         };
+        /** StudyIn */
+        StudyIn: {
+            /** Name */
+            name: string;
+            /**
+             * Notes
+             * @description Markdown.
+             * @default
+             */
+            notes?: string;
+        };
         /** StudyOut */
         StudyOut: {
             /**
@@ -2644,6 +3411,11 @@ export interface components {
             /** Notes */
             notes: string;
             /**
+             * Citation
+             * @description Set on a published study, which is read-only and has no runs.
+             */
+            citation: string | null;
+            /**
              * Created At
              * Format: date-time
              */
@@ -2652,6 +3424,24 @@ export interface components {
             run_count: number;
             /** Last Run At */
             last_run_at: string | null;
+        };
+        /**
+         * StudyPatch
+         * @description What is left out stays as it is.
+         */
+        StudyPatch: {
+            /** Name */
+            name?: string | null;
+            /**
+             * Notes
+             * @description Markdown.
+             */
+            notes?: string | null;
+            /**
+             * Previous Notes
+             * @description The notes that the edit began from. If they have changed since, the edit is refused.
+             */
+            previous_notes?: string | null;
         };
         /** StudyRef */
         StudyRef: {
@@ -2662,6 +3452,51 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /**
+         * StudyTestBed
+         * @description What a study's succeeded runs ran on, the most common first. An upload tells only what its files say.
+         */
+        StudyTestBed: {
+            /**
+             * Run Count
+             * @description The succeeded runs.
+             */
+            run_count: number;
+            /** Machines */
+            machines: components["schemas"]["Seen"][];
+            /** Hostnames */
+            hostnames: components["schemas"]["Seen"][];
+            /** Platforms */
+            platforms: components["schemas"]["Seen"][];
+            /** Operating Systems */
+            operating_systems: components["schemas"]["Seen"][];
+            /** Kernels */
+            kernels: components["schemas"]["Seen"][];
+            /** Cpu Models */
+            cpu_models: components["schemas"]["Seen"][];
+            /**
+             * Cpu Counts
+             * @description The number of logical CPUs.
+             */
+            cpu_counts: components["schemas"]["Seen"][];
+            /** Memory */
+            memory: components["schemas"]["SeenMemory"][];
+            /** Storage */
+            storage: components["schemas"]["Seen"][];
+            /** Volumes */
+            volumes: components["schemas"]["Seen"][];
+            /**
+             * Tools
+             * @description Each with its version.
+             */
+            tools: components["schemas"]["Seen"][];
+        };
+        /** Suggested */
+        Suggested: {
+            /** Title */
+            title: string;
+            spec: components["schemas"]["FigureSpec"];
         };
         /** Suggestion */
         Suggestion: {
@@ -2936,6 +3771,22 @@ export interface components {
              */
             role: "viewer" | "member" | "admin";
         };
+        /** ValueBeside */
+        ValueBeside: {
+            published: components["schemas"]["PublishedValueOut"];
+            /** Yours */
+            yours: components["schemas"]["MeasuredMatch"][];
+            /**
+             * Basis
+             * @description What was set against a best case.
+             */
+            basis: string | null;
+            /**
+             * Reason
+             * @description Why `yours` is empty.
+             */
+            reason: string | null;
+        };
         /** ValueOption */
         ValueOption: {
             /** Value */
@@ -3109,6 +3960,22 @@ export interface components {
             params_schema: {
                 [key: string]: unknown;
             };
+        };
+        /**
+         * Zoom
+         * @description For series: the span to show, in seconds from the start of ramp-up.
+         */
+        Zoom: {
+            /** Start */
+            start?: number | null;
+            /** End */
+            end?: number | null;
+            /**
+             * Points
+             * @description About this many for each line.
+             * @default 1000
+             */
+            points?: number;
         };
     };
     responses: never;
@@ -4626,6 +5493,40 @@ export interface operations {
             };
         };
     };
+    create_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_study: {
         parameters: {
             query?: never;
@@ -4658,6 +5559,74 @@ export interface operations {
             };
         };
     };
+    edit_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyPatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_test_bed: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyTestBed"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     compare_by_query: {
         parameters: {
             query: {
@@ -4666,17 +5635,19 @@ export interface operations {
                 /** @description Run ids, from any studies. */
                 runs?: string[];
                 batch?: string | null;
-                metric: string;
-                /** @description The label whose values are the sides, such as platform or storage. */
-                by: string;
-                /** @description The value of `by` that the others are divided by. */
-                baseline: string;
                 /** @description Labels to split cells on, beside the case labels that vary. */
                 across?: string[];
                 /** @description Case labels that may differ within a cell and between its sides. */
                 ignore?: string[];
                 /** @description The tool whose figures to use, such as fio or iostat. */
                 source?: string | null;
+                /** @description Take the baseline at its own best value of this label. */
+                best_of?: string | null;
+                metric: string;
+                /** @description The label whose values are the sides, such as platform or storage. */
+                by: string;
+                /** @description The value of `by` that the others are divided by. */
+                baseline: string;
                 /** @description KEY=VALUE. Repeat a key to allow several values. */
                 where?: string[];
                 /** @description A claim to judge. */
@@ -4763,6 +5734,405 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ComparisonOptions"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    draw_figure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FigureRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FigureData"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_figure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FigureRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    suggest_figures: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Scope"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggested"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_study_figures: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFigure"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    order_study_figures: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FigureOrder"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFigure"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_pinned_figures: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFigure"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_figure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavedFigureIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFigure"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_figure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                figure_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFigure"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_figure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                figure_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_figure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                figure_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavedFigurePatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFigure"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_published_figures: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublishedFigureOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_study_beside: {
+        parameters: {
+            query: {
+                /** @description The name or id of one of your studies. */
+                study: string;
+            };
+            header?: never;
+            path: {
+                figure: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FigureBeside"];
                 };
             };
             /** @description An RFC 9457 problem */
