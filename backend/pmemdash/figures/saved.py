@@ -1,0 +1,105 @@
+"""The figures that a study keeps. Their positions count from 0 and have no gaps."""
+
+import uuid
+
+from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy.orm import Session
+
+from pmemdash.comparisons.queries import missing_runs
+from pmemdash.core.database import Json
+from pmemdash.core.errors import Conflict, NotFound
+from pmemdash.figures.models import Figure
+from pmemdash.figures.saved_schemas import SavedFigure, SavedFigureIn, SavedFigurePatch
+from pmemdash.figures.schemas import FigureRequest, FigureSpec
+from pmemdash.studies.models import Study
+from pmemdash.studies.service import get_or_create_study, lock_for_change
+
+
+def _show(figure: Figure, study_name: str) -> SavedFigure:
+    spec = FigureSpec.model_validate(figure.spec)
+    scope = {} if spec.runs else {"study": str(figure.study_id)}  # ticked runs may be of any study
+    return SavedFigure(
+        id=figure.id,
+        study_id=figure.study_id,
+        study_name=study_name,
+        number=figure.position + 1,
+        title=figure.title,
+        caption=figure.caption,
+        spec=spec,
+        request=FigureRequest.model_validate(figure.spec | scope),
+        pinned=figure.pinned,
+        created_at=figure.created_at,
+    )
+
+
+def list_figures(db: Session, wanted: ColumnElement[bool]) -> list[SavedFigure]:
+    rows = db.execute(select(Figure, Study.name).join(Study).where(wanted).order_by(Study.name, Figure.position))
+    return [_show(figure, study_name) for figure, study_name in rows]
+
+
+def _find(db: Session, figure_id: uuid.UUID) -> Figure:
+    figure = db.get(Figure, figure_id, populate_existing=True)
+    if figure is None:
+        raise NotFound(f"There is no figure {figure_id}. It may have been removed.", code="no_such_figure")
+    return figure
+
+
+def get_figure(db: Session, figure_id: uuid.UUID) -> SavedFigure:
+    figure = _find(db, figure_id)
+    return _show(figure, db.get_one(Study, figure.study_id).name)
+
+
+def _find_for_change(db: Session, figure_id: uuid.UUID) -> Figure:
+    lock_for_change(db, db.get_one(Study, _find(db, figure_id).study_id))
+    return _find(db, figure_id)  # it may have moved or gone during the wait
+
+
+def _storable(db: Session, spec: FigureSpec) -> Json:
+    if missing := missing_runs(db, spec.runs):
+        raise NotFound(f"There is no run {missing[0]}. Take it out of the figure.", code="no_such_run")
+    return spec.model_dump(mode="json", exclude_defaults=True)
+
+
+def create_figure(db: Session, new: SavedFigureIn) -> SavedFigure:
+    study = lock_for_change(db, get_or_create_study(db, new.study))
+    figure = Figure(
+        study_id=study.id,
+        position=db.scalar(select(func.count()).where(Figure.study_id == study.id)),
+        title=new.title,
+        caption=new.caption,
+        spec=_storable(db, new.spec),
+        pinned=new.pinned,
+    )
+    db.add(figure)
+    db.flush()
+    return _show(figure, study.name)
+
+
+def edit_figure(db: Session, figure_id: uuid.UUID, patch: SavedFigurePatch) -> SavedFigure:
+    figure = _find_for_change(db, figure_id)
+    for name, value in patch.model_dump(exclude={"spec"}, exclude_none=True).items():
+        setattr(figure, name, value)
+    if patch.spec is not None:
+        figure.spec = _storable(db, patch.spec)
+    db.flush()
+    return get_figure(db, figure_id)
+
+
+def delete_figure(db: Session, figure_id: uuid.UUID) -> None:
+    figure = _find_for_change(db, figure_id)
+    later = update(Figure).where(Figure.study_id == figure.study_id, Figure.position > figure.position)
+    db.delete(figure)
+    db.execute(later.values(position=Figure.position - 1))
+
+
+def set_order(db: Session, study: Study, ids: list[uuid.UUID]) -> None:
+    lock_for_change(db, study)
+    figures = {figure.id: figure for figure in db.scalars(select(Figure).where(Figure.study_id == study.id))}
+    if sorted(ids) != sorted(figures):
+        raise Conflict(
+            f"The order must name each figure of {study.name} once. Someone may have added or removed one.",
+            code="figures_changed",
+        )
+    for position, figure_id in enumerate(ids):
+        figures[figure_id].position = position
+    db.flush()

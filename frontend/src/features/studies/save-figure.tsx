@@ -1,0 +1,104 @@
+import { Button, Group, Modal, Textarea, TextInput } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
+import { useRouter } from "@tanstack/react-router";
+import type { Schemas } from "@/api/types";
+import { ErrorCallout } from "@/components/ui/callout";
+import { Form, useFields } from "@/components/ui/form";
+import { Loaded } from "@/components/ui/loaded";
+import { type SavedFigure, savedFigureQuery, useFigurePatch, useNewFigure } from "./queries";
+import { StudyInput } from "./study-inputs";
+
+interface Props {
+  /** A name or an id. Without one, the dialog asks. */
+  study?: string;
+  spec: Schemas["FigureSpec"];
+  title: string;
+  /** The saved figure that is being edited. */
+  figureId?: string;
+}
+
+export const MAX_TITLE = 200;
+export const MAX_CAPTION = 5000;
+
+function SaveForm({ study, spec, title, saved }: Props & { saved?: SavedFigure }) {
+  const router = useRouter();
+  const create = useNewFigure();
+  const update = useFigurePatch(saved?.id ?? "");
+  const { values, bind, otherError } = useFields(
+    {
+      title: saved?.title ?? title.slice(0, MAX_TITLE),
+      caption: saved?.caption ?? "",
+      study: study ?? saved?.study_id ?? "",
+    },
+    create.error ?? update.error,
+  );
+  const show = {
+    onSuccess: ({ study_id, id }: SavedFigure) => void router.navigate({ href: `/studies/${study_id}#figure-${id}` }),
+  };
+  function add() {
+    update.reset();
+    create.mutate({ ...values, spec }, show);
+  }
+  function replace() {
+    create.reset();
+    update.mutate({ title: values.title, caption: values.caption, spec }, show);
+  }
+  // A figure with no ticked runs draws its own study, so it cannot hold a view of another.
+  const replaceable = saved && (spec.runs?.length || !study || [saved.study_id, saved.study_name].includes(study));
+  return (
+    <Form onSubmit={replaceable ? replace : add}>
+      <TextInput label="Title" required data-autofocus maxLength={MAX_TITLE} {...bind("title")} />
+      <Textarea label="Caption" autosize minRows={2} maxLength={MAX_CAPTION} {...bind("caption")} />
+      {!study && !saved && (
+        <StudyInput
+          description="The figure goes on this study's page, and keeps to the ticked runs. A new name creates a study."
+          {...bind("study")}
+        />
+      )}
+      <ErrorCallout error={otherError} />
+      <Group justify="flex-end" gap="xs">
+        {replaceable ? (
+          <>
+            <Button variant="default" loading={create.isPending} onClick={add}>
+              Save as a new figure
+            </Button>
+            <Button type="submit" loading={update.isPending}>
+              Update figure {saved.number}
+            </Button>
+          </>
+        ) : (
+          <Button type="submit" loading={create.isPending}>
+            Save to the study
+          </Button>
+        )}
+      </Group>
+    </Form>
+  );
+}
+
+function UpdateForm({ figureId, ...props }: Props & { figureId: string }) {
+  const saved = useQuery(savedFigureQuery(figureId));
+  if (saved.error && !saved.data) {
+    return (
+      <>
+        <ErrorCallout error={saved.error} />
+        <SaveForm {...props} />
+      </>
+    );
+  }
+  return <Loaded query={saved}>{(found) => <SaveForm {...props} saved={found} />}</Loaded>;
+}
+
+/** Saves the builder's view as a figure of a study, and then shows it there. */
+export function SaveFigure({ figureId, ...props }: Props) {
+  const [opened, { open, close }] = useDisclosure();
+  return (
+    <>
+      <Button onClick={open}>{figureId ? "Save changes" : "Save figure"}</Button>
+      <Modal opened={opened} onClose={close} title={figureId ? "Save changes" : "Save figure"} size="lg">
+        {figureId ? <UpdateForm {...props} figureId={figureId} /> : <SaveForm {...props} />}
+      </Modal>
+    </>
+  );
+}
