@@ -14,6 +14,7 @@ _SECOND_METRICS = ("dram_read_miss_rate", "cpu_busy", "latency_mean", "latency_p
 _LATENCIES = ("latency_mean", "latency_p99", "latency_p95")
 _SERIES_METRICS = ("throughput", "iops", "bandwidth", "cpu_busy")
 _AXES = (*WORKERS, "set_share", "rwmixread", "iodepth", "bs")
+_NOT_AMOUNTS = ("direct", "sync", "dax", "from_node", "to_node")
 _NEEDS_SIDES = ("ratio", "values", "breakdown", "latency", "two_metrics")
 
 
@@ -49,7 +50,7 @@ class Proposer:
         numeric = [
             option.label
             for option in self.options.labels
-            if option.kind == "case" and option.label not in ("direct", "sync", "dax") and len(option.values) > 1
+            if option.kind == "case" and option.label not in _NOT_AMOUNTS and len(option.values) > 1
             if all(number_in(option.label, value.value) is not None for value in option.values)
         ]
         return [label for label in dict.fromkeys((*_AXES, *numeric)) if label in numeric]

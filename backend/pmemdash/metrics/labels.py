@@ -30,6 +30,9 @@ _STORAGE_NAMES = {
     "san": "SAN",
     "ram": "RAM",
     "cxl": "CXL",
+    "ssd": "SSD",
+    "nvdimm": "NVDIMM",
+    "ram disk": "RAM disk",
 }
 _PLATFORM_NAMES = {"esxi": "ESXi", "kvm": "KVM"}
 

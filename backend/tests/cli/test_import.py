@@ -14,6 +14,7 @@ from testing.waiting import ok
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workers")]
 RUN = Path(__file__).parents[1] / "formats" / "fixtures" / "run"
+PUBLISHED = Path(__file__).parents[4] / "shared" / "samples" / "published"
 PATTERN = ("--pattern", "{platform}/{storage}/*.json")
 
 
@@ -161,3 +162,24 @@ def test_a_dry_run_heeds_roles_and_a_shared_collector_goes_with_each_result(cli)
     runs = cli.json("upload", "r", "--study=s", "--per-folder", "--role=sdb=log", "--dry-run")["runs"]
 
     assert [run["files"][1]["trials"][0]["headline"]["value"] for run in runs] == [5, 5]
+
+
+@pytest.mark.skipif(not PUBLISHED.is_dir(), reason="the folder of third-party samples is not beside the repo")
+@pytest.mark.parametrize(
+    ("year", "logs", "expected"),
+    [
+        (2018, ("nvme0n11", "pmem11"), [1.397, 3.042, 16.73, 4.498]),
+        (2019, ("nvme1n1", "pmem1"), [1.24, 2.239, 16.61, 5.547]),
+    ],
+)
+def test_the_published_oracle_breakdowns(cli, year, logs, expected):
+    roles = [*(f"--role={log}=log" for log in logs), "--role=*=data"]
+    files = PUBLISHED.glob(f"oracle-{year}-*")
+    cli.json("upload", *map(str, files), "--study=s", "--pattern=oracle-*-{storage}.iostat.txt", *roles, "--wait")
+
+    question = ("--metric=iops", "--by=storage", "--baseline=nvme", "--across=role", "--across=direction")
+    answer = cli.json("compare", "--study=s", *question)
+
+    ratios = {cell["name"]: cell["ratio"] for cell in answer["cells"]}
+    found = [ratios["data read"], ratios["data write"], ratios["log write"], answer["totals"][0]["ratio"]]
+    assert found == pytest.approx(expected, rel=1e-3)

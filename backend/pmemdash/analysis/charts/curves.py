@@ -72,7 +72,9 @@ def two_metrics(lab: Lab, question: Question, second_metric: str) -> Drawing:
     told = [f"{answer.metric.title}: {answer.sentence}" for answer in drawing.comparisons if answer.cells]
     plain = [
         _prefixed(
-            curve.name, f"{point.name} has {_show(point.side, first.metric)} and {_show(point.second, second.metric)}."
+            ", ".join(filter(None, (curve.name, point.name if question.by in point.labels else ""))),
+            f"{first.metric.title} {_show(point.side, first.metric)}, "
+            f"{second.metric.title} {_show(point.second, second.metric)}.",
         )
         for curve in drawing.curves
         for point in curve.points
@@ -162,6 +164,8 @@ def _mark_knee(curves: list[Curve], y: str, metric: Metric, second: Metric) -> s
         with_second = f" and {_show(point.second, second)}" if point.second else ""
         return f"{curve.name} and {point.name}, with {_show(point.side, metric)}{with_second}"
 
+    if len(loads) == 1:
+        return f"only one load was measured: {at(best_curve, best_point)}."
     if metric.better != "higher" or peak <= 0:
         return f"{'the lowest' if metric.better == 'lower' else 'the highest'} is at {at(best_curve, best_point)}."
     near = [entry for entry in loads if entry[1] >= KNEE_SHARE * peak]

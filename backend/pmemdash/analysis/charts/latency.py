@@ -64,7 +64,11 @@ def latency(lab: Lab, question: Question, names: Sequence[str]) -> Drawing:
 
 
 def _tell(curve: Curve) -> str:
-    figures = (f"{show_quantity(one.side.value, 's', one.side.bound)} ({one.name})" for one in curve.points if one.side)
+    figures = (
+        f"{one.name.removesuffix(' latency').lower()} {show_quantity(one.side.value, 's', one.side.bound)}"
+        for one in curve.points
+        if one.side
+    )
     return f"{curve.name}: {', '.join(figures)}."
 
 
