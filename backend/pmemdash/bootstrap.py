@@ -12,6 +12,7 @@ from pmemdash.core.database import transaction
 from pmemdash.core.queue import LOCAL_SITE, site_queue
 from pmemdash.core.settings import get_settings
 from pmemdash.hosts import service as hosts
+from pmemdash.published.loading import load_published
 from pmemdash.runs.models import Run
 from pmemdash.runs.service import cancel_all
 
@@ -26,6 +27,8 @@ def alembic_config() -> Config:
 
 def migrate() -> None:
     command.upgrade(alembic_config(), "head")
+    with transaction() as db:
+        load_published(db)
 
 
 def first_admin_link() -> str | None:

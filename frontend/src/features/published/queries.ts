@@ -1,0 +1,17 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, unwrap } from "@/api/client";
+
+export const publishedFiguresQuery = (study: string) =>
+  queryOptions({
+    queryKey: ["published", study],
+    queryFn: () => unwrap(api.GET("/api/v1/studies/{study}/published-figures", { params: { path: { study } } })),
+    staleTime: Infinity,
+  });
+
+export const besideQuery = (figure: string, study: string) =>
+  queryOptions({
+    queryKey: ["comparisons", "beside", figure, study],
+    queryFn: () =>
+      unwrap(api.GET("/api/v1/published-figures/{figure}/beside", { params: { path: { figure }, query: { study } } })),
+    gcTime: 0,
+  });
