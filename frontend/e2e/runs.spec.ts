@@ -1,3 +1,4 @@
+import { comparisonOf } from "./support/figures";
 import { expect, fromApi, inspect, plotted, test } from "./support/test";
 
 test("a launch is previewed, watched and read back to its raw file", async ({ page }) => {
@@ -81,6 +82,6 @@ test("the run list keeps its filters and ticks in the URL, and compares what is 
   await expect(page).toHaveURL(/metric=iops&by=storage&baseline=disk/);
   await page.getByLabel("Baseline").selectOption("ram");
   await expect(page).toHaveURL(/baseline=ram/);
-  const { cells } = await fromApi(page, `/comparisons${new URL(page.url()).search}`);
+  const { cells } = await comparisonOf(page);
   await expect.poll(async () => (await plotted(page)).bars.x).toEqual([cells[0].ratio]);
 });

@@ -1,4 +1,5 @@
-import { ADMIN, expect, fromApi, inspect, plotted, setupLink, signedInState, test } from "./support/test";
+import { comparisonOf } from "./support/figures";
+import { ADMIN, expect, inspect, plotted, setupLink, signedInState, test } from "./support/test";
 
 test("the one-time link and one button lead to a chart of the API's numbers", async ({ page }) => {
   test.setTimeout(480_000);
@@ -21,8 +22,10 @@ test("the one-time link and one button lead to a chart of the API's numbers", as
   await expect(page.getByRole("progressbar", { name: "Batch progress" })).toBeAttached();
   await inspect(page, "batch");
 
-  await page.waitForURL("/compare?study=Disk+against+RAM&metric=iops&by=storage&baseline=disk", { timeout: 360_000 });
-  const { cells, sentence } = await fromApi(page, `/comparisons${new URL(page.url()).search}`);
+  await page.waitForURL("/compare?study=Disk+against+RAM&chart=ratio&metric=iops&by=storage&baseline=disk", {
+    timeout: 360_000,
+  });
+  const { cells, sentence } = await comparisonOf(page);
   await expect(page.getByText(sentence)).toBeVisible();
   const chart = await plotted(page);
   expect(cells).toHaveLength(2);
@@ -34,7 +37,7 @@ test("the one-time link and one button lead to a chart of the API's numbers", as
 
   const bar = (await page.locator(".barlayer .point").first().boundingBox())!;
   await page.mouse.click(bar.x + bar.width / 2, bar.y + bar.height / 2, { delay: 100 });
-  const runs = page.getByRole("dialog").getByRole("link");
+  const runs = page.getByRole("dialog").getByRole("link", { name: /^Run / });
   await expect(runs).toHaveCount(6);
   await inspect(page, "compare-runs");
   await runs.first().click();

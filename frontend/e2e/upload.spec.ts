@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { chooseChart, comparisonOf, settled } from "./support/figures";
 import { file, iostat } from "./support/files";
 import { expect, fromApi, inspect, plotted, test } from "./support/test";
 
@@ -47,8 +48,17 @@ test("uploads report on each file, and become a chart with intervals and bounds"
   await expect(page.getByText("All parsed")).toBeVisible();
 
   await page.getByRole("link", { name: "Compare this study" }).click();
+  await expect(page).toHaveURL(/chart=breakdown/);
+  await chooseChart(page, "Ratio");
+  await page.getByText("Split, filter and pair").click();
+  for (const label of ["role", "direction"]) {
+    await page.getByRole("textbox", { name: "Split across" }).fill(label);
+    await page.getByRole("option", { name: label }).click();
+  }
+  await page.keyboard.press("Escape");
   await expect(page).toHaveURL(/across=role&across=direction/);
-  const { cells, totals } = await fromApi(page, `/comparisons${new URL(page.url()).search}`);
+  await settled(page);
+  const { cells, totals } = await comparisonOf(page);
   const rows: { ratio: number; low: number | null; high: number }[] = [...cells, ...totals];
   const ranged = rows.filter((row) => row.low !== null);
   const chart = await plotted(page);
@@ -64,7 +74,7 @@ test("uploads report on each file, and become a chart with intervals and bounds"
   await expect(page.getByRole("group", { name: "cases" }).getByRole("row").nth(1)).toContainText(
     /vPMEM.*< 0.02×.*< 10 µs/,
   );
-  await page.getByText("Values", { exact: true }).click();
+  await chooseChart(page, "Values");
   await expect(page.locator(".js-plotly-plot")).toContainText("< 10 µs");
   await inspect(page, "compare-bounds");
 
@@ -88,5 +98,5 @@ test("markup in a label stays text in a chart", async ({ page }) => {
   await store(page, 1);
   await expect(page.getByText("All parsed")).toBeVisible();
   await page.getByRole("link", { name: "Compare this study" }).click();
-  await expect(page.locator(".ytick")).toHaveText(markup);
+  await expect(page.locator(".ytick").last()).toHaveText(markup);
 });

@@ -29,9 +29,9 @@ function LatestStudy() {
 export default function ComparePage() {
   const view = useSearch({ from: "/app/compare" });
   const navigate = useNavigate({ from: "/compare" });
-  const { study, runs } = view;
+  const { study, runs, batch } = view;
   const found = useQuery(studiesQuery).data?.find((one) => one.name === study || one.id === study);
-  if (!study && !runs) {
+  if (!study && !runs && !batch) {
     return (
       <Page title="Compare">
         <LatestStudy />
@@ -41,8 +41,7 @@ export default function ComparePage() {
   const ticked = count(runs?.length ?? 0, "ticked run");
   return (
     <Page
-      title={runs ? ticked : (found?.name ?? study ?? "")}
-      about={found?.notes}
+      title={runs ? ticked : (found?.name ?? study ?? "A batch")}
       actions={
         <>
           <StudySelect

@@ -1,5 +1,6 @@
 /** Horizontal bars in named groups, with intervals and trials. They stay readable with long names and on a phone. */
 import type { Annotations, LayoutAxis } from "plotly.js";
+import { intervals, markers, type Placed, solid, stacked, trials } from "./bar-traces";
 import { type Figure, type Ink, shorten } from "./figure";
 
 export interface Point {
@@ -24,46 +25,98 @@ export interface Bar {
   trials: Point[];
   /** The trials of what it is measured against, drawn hollow. */
   baselineTrials?: Point[];
+  /** Tells it from a bar of the same colour. */
+  mark?: Mark;
+  /** Stacked in place of one solid bar. */
+  parts?: Part[];
+}
+
+export interface Mark {
+  pattern: string;
+  symbol: string;
+}
+
+export interface Part extends Point {
+  key: string;
+  name: string;
+  text: string;
+}
+
+export interface Rule {
+  at: number;
+  name: string;
 }
 
 export interface BarChart {
   groups: { name: string; bars: Bar[] }[];
   axis: Partial<LayoutAxis>;
-  line?: { at: number; name: string };
+  line?: Rule;
+  /** A second line, dashed and in a colour of its own. */
+  limit?: Rule;
+  /** Draws a marker for each bar on an axis that fits the data. A bar's length would mislead unless it began at zero. */
+  closeUp?: boolean;
 }
 
 // In pixels, which are also the units of the vertical axis.
-const BAR = 26;
 const ROW = 40;
 const HEADING = 22;
 const GAP = 10;
 const LETTER = 7;
-const MARGIN = { t: 30, b: 56, r: 4 };
+const BOTTOM = 56;
+const RULE_NAME = 17;
 
-export function barFigure({ groups, axis, line }: BarChart, ink: Ink, width: number): Figure {
+const HIDE_TINY_TEXT = { uniformtext: { mode: "hide", minsize: 11 } };
+
+const extent = (bar: Bar) => [
+  ...(bar.value === null ? [] : [bar.value]),
+  ...(bar.parts ? [bar.parts.reduce((height, part) => height + part.value, 0)] : []),
+  ...(bar.interval ?? []),
+  ...[...bar.trials, ...(bar.baselineTrials ?? [])].map((point) => point.value),
+];
+const end = (bar: Bar) => Math.max(0, ...extent(bar));
+
+function closeRange(values: number[]): [number, number] {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const room = Math.max((most - least) * 0.08, Math.abs(most) * 0.005);
+  return [least - room, most + room];
+}
+
+/** From zero, and as long as it must be for every text to fit after its bar. */
+function fullRange(bars: Bar[], lines: Rule[], share: (bar: Bar) => number): [number, number] {
+  const least = Math.min(0, ...bars.flatMap(extent));
+  const needed = (bar: Bar) => least + (end(bar) - least) / Math.max(1 - share(bar), 0.3);
+  return [least, Math.max(0, ...lines.map((line) => line.at * 1.1), ...bars.map(needed)) || 1];
+}
+
+export function barFigure({ groups, axis, line: base, limit, closeUp }: BarChart, ink: Ink, width: number): Figure {
+  const lines = [base, limit].filter((line) => line !== undefined);
   const roomy = width > 620;
-  const headings: Partial<Annotations>[] = [];
-  const bars: (Bar & { y: number })[] = [];
-  const note = { showarrow: false, xanchor: "left" } as const;
+  const all = groups.flatMap((group) => group.bars);
+  const note = { showarrow: false, xanchor: "left", bgcolor: ink.paper } as const;
+  const label = (bar: Bar) => (roomy && bar.detail ? `${bar.text}   ${bar.detail}` : bar.text);
+  const labelWidth = (bar: Bar) => label(bar).length * (LETTER - 0.5) + 18;
   const nameLength = roomy ? 24 : 11;
-  const left =
-    18 +
-    (LETTER + 1) *
-      Math.min(Math.max(3, ...groups.flatMap((group) => group.bars.map((bar) => bar.name.length))), nameLength);
+  const left = 18 + (LETTER + 1) * Math.min(Math.max(3, ...all.map((bar) => bar.name.length)), nameLength);
+  const right = closeUp ? Math.max(...all.map(labelWidth)) : 4;
+  const partCount = new Set(all.flatMap((bar) => bar.parts?.map((part) => part.name) ?? [])).size;
+  const top = 12 + RULE_NAME * lines.length + 26 * Math.ceil(partCount / (roomy ? 5 : 2));
+  const plotWidth = Math.max(width - left - right, 100);
+
+  const headings: Partial<Annotations>[] = [];
+  const bars: Placed[] = [];
   let y = 0;
   for (const group of groups) {
     if (group.name) {
-      const text = shorten(group.name, Math.floor((width - left) / LETTER));
       headings.push({
         ...note,
-        text,
+        text: shorten(group.name, Math.floor(width / LETTER) - 2),
         hovertext: group.name,
         xref: "paper",
         x: 0,
+        xshift: -left,
         y: y + HEADING / 2 + 2,
-        bgcolor: ink.paper,
-        font: { color: ink.text, size: 13 },
-      });
+        font: { color: ink.text, size: 13, weight: 600 },
+      } as Partial<Annotations>);
       y += HEADING;
     }
     for (const bar of group.bars) {
@@ -73,80 +126,35 @@ export function barFigure({ groups, axis, line }: BarChart, ink: Ink, width: num
     y += GAP;
   }
 
-  const extent = (bar: Bar) => [
-    bar.value ?? 0,
-    ...(bar.interval ?? []),
-    ...[...bar.trials, ...(bar.baselineTrials ?? [])].map((point) => point.value),
-  ];
-  const end = (bar: Bar) => Math.max(0, ...extent(bar));
-  const label = (bar: Bar) => (roomy && bar.detail ? `${bar.text}   ${bar.detail}` : bar.text);
-  // The axis is as long as it must be for every text to fit after its bar.
-  const plotWidth = Math.max(width - left - MARGIN.r, 100);
-  const least = Math.min(0, ...bars.flatMap(extent));
-  const needed = (bar: Bar) =>
-    least + (end(bar) - least) / Math.max(1 - (label(bar).length * LETTER + 14) / plotWidth, 0.3);
-  const most = Math.max((line?.at ?? 0) * 1.1, ...bars.map(needed)) || 1;
-
-  const points = (name: string, of: (bar: Bar) => Point[], shift: number, symbol: string): Figure["data"][number] => {
-    const all = bars.flatMap((bar) => of(bar).map((point) => ({ ...point, key: bar.key, y: bar.y + shift })));
-    return {
-      type: "scatter",
-      mode: "markers",
-      name,
-      x: all.map((point) => point.value),
-      y: all.map((point) => point.y),
-      customdata: all.map((point) => point.key),
-      hovertext: all.map((point) => point.hover),
-      hoverinfo: "text",
-      cliponaxis: false,
-      marker: { symbol, size: 7, color: ink.text, opacity: 0.85, line: { color: ink.paper, width: 1 } },
-    };
-  };
-  const ranged = bars.flatMap(({ value, interval, y }) => (value !== null && interval ? [{ value, interval, y }] : []));
+  const [least, most] = closeUp
+    ? closeRange([...bars.flatMap(extent), ...lines.map((line) => line.at)])
+    : fullRange(bars, lines, (bar) => labelWidth(bar) / plotWidth);
+  const place = (line: Rule) => (line.at - least) / (most - least);
+  const ruleColour = (line: Rule) => (line === limit ? ink.limit : ink.dimmed);
 
   return {
     data: [
-      {
-        type: "bar",
-        orientation: "h",
-        name: "bars",
-        x: bars.map((bar) => bar.value),
-        y: bars.map((bar) => bar.y),
-        width: BAR,
-        customdata: bars.map((bar) => bar.key),
-        hovertext: bars.map((bar) => bar.hover),
-        hoverinfo: "text",
-        marker: {
-          color: bars.map((bar) => bar.colour),
-          cornerradius: 3,
-          pattern: { shape: bars.map((bar) => (bar.isBound ? "/" : "")), fillmode: "overlay" },
-        } as object,
-      },
-      {
-        type: "scatter",
-        mode: "markers",
-        name: "intervals",
-        x: ranged.map((bar) => bar.value),
-        y: ranged.map((bar) => bar.y),
-        hoverinfo: "skip",
-        marker: { color: "rgba(0,0,0,0)" },
-        error_x: {
-          type: "data",
-          symmetric: false,
-          array: ranged.map((bar) => bar.interval[1] - bar.value),
-          arrayminus: ranged.map((bar) => bar.value - bar.interval[0]),
-          color: ink.text,
-          thickness: 1.5,
-          width: 4,
-        },
-      },
-      points("trials", (bar) => bar.trials, 8, "circle"),
-      points("baseline trials", (bar) => bar.baselineTrials ?? [], -8, "circle-open"),
+      ...(closeUp ? [] : partCount ? stacked(bars, ink) : [solid(bars)]),
+      intervals(bars, ink),
+      trials("trials", bars, ink),
+      trials("baseline trials", bars, ink),
+      ...(closeUp ? [markers(bars, ink)] : []),
     ],
     layout: {
-      height: y + MARGIN.t + MARGIN.b,
-      margin: { ...MARGIN, l: left },
-      showlegend: false,
+      height: y + top + BOTTOM,
+      margin: { t: top, b: BOTTOM, l: left, r: right },
+      showlegend: partCount > 0,
+      legend: {
+        orientation: "h",
+        traceorder: "normal",
+        x: 0,
+        y: 1,
+        yanchor: "bottom",
+        itemclick: false,
+        itemdoubleclick: false,
+      },
+      barmode: "stack",
+      ...HIDE_TINY_TEXT,
       hovermode: "closest",
       dragmode: false,
       xaxis: {
@@ -161,46 +169,45 @@ export function barFigure({ groups, axis, line }: BarChart, ink: Ink, width: num
         range: [y, 0],
         tickvals: bars.map((bar) => bar.y),
         ticktext: bars.map((bar) => `${shorten(bar.name, nameLength)}  `),
-        showgrid: false,
+        showgrid: closeUp ?? false,
         zeroline: false,
         fixedrange: true,
         automargin: false,
       },
-      shapes: line && [
-        {
-          type: "line",
-          x0: line.at,
-          x1: line.at,
-          yref: "paper",
-          y0: 0,
-          y1: 1,
-          line: { color: ink.dimmed, width: 1.5, dash: "dot" },
-        },
-      ],
+      shapes: lines.map((line, order) => ({
+        type: "line",
+        name: line.name,
+        x0: line.at,
+        x1: line.at,
+        yref: "paper",
+        y0: 0,
+        y1: 1 + (order * RULE_NAME) / y,
+        line: { color: ruleColour(line), width: 1.5, dash: line === limit ? "dash" : "dot" },
+      })),
       annotations: [
         ...headings,
         ...bars.map((bar) => ({
           ...note,
+          ...(closeUp ? ({ xref: "paper", x: 1 } as const) : { x: end(bar) }),
           text: label(bar),
-          x: end(bar),
           y: bar.y,
           xshift: 8,
-          bgcolor: ink.paper,
           font: { color: ink.text },
         })),
-        ...(line
-          ? [
-              {
-                showarrow: false,
-                text: line.name,
-                x: line.at,
-                xanchor: line.at - least < (most - least) / 5 ? "left" : "center",
-                yref: "paper",
-                y: 1,
-                yanchor: "bottom",
-              } as const,
-            ]
-          : []),
+        ...lines.map(
+          (line, order) =>
+            ({
+              ...note,
+              text: line.name,
+              x: line.at,
+              xanchor: place(line) < 0.2 ? "left" : place(line) > 0.8 && !closeUp ? "right" : "center",
+              yref: "paper",
+              y: 1,
+              yshift: order * RULE_NAME,
+              yanchor: "bottom",
+              font: { color: ruleColour(line) },
+            }) as const,
+        ),
       ],
     },
   };

@@ -7,6 +7,7 @@ export const INKS = {
   light: {
     text: "#1a1d24",
     dimmed: "#5d6472",
+    limit: "#b4233c",
     grid: "#eceef2",
     paper: "#ffffff",
     band: "rgba(66,99,235,0.08)",
@@ -15,6 +16,7 @@ export const INKS = {
   dark: {
     text: "#e4e6eb",
     dimmed: "#9ba1ae",
+    limit: "#ff8f9f",
     grid: "#272a33",
     paper: "#16181d",
     band: "rgba(145,167,255,0.11)",

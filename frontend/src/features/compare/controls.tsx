@@ -1,13 +1,39 @@
-import { MultiSelect, NativeSelect, SimpleGrid } from "@mantine/core";
-import { useState } from "react";
+import {
+  Box,
+  Button,
+  Group,
+  MultiSelect,
+  NativeSelect,
+  NumberInput,
+  Paper,
+  SegmentedControl,
+  SimpleGrid,
+  Stack,
+} from "@mantine/core";
+import { useDebouncedCallback } from "@mantine/hooks";
+import { Fragment, type ReactNode, useState } from "react";
 import type { Schemas } from "@/api/types";
-import { Card, Folded } from "@/components/ui/page";
-import type { CompareView } from "./view";
+import { Folded } from "@/components/ui/page";
+import type { ChartName } from "@/features/figures/types";
+import { CHART_TYPES, chartType, type Field } from "./chart-types";
+import classes from "./controls.module.css";
+import { type CompareView, withChart } from "./view";
 
 interface Choice {
   value: string;
   label: string;
 }
+
+interface Props {
+  view: CompareView;
+  options: Schemas["ComparisonOptions"];
+  /** Gets the whole view. */
+  onChange: (view: CompareView) => void;
+}
+
+const same = (value: string) => ({ value, label: value });
+const labelsOf = (options: Schemas["LabelOption"][]) => options.map((option) => option.label);
+const varyingIn = ({ labels }: Schemas["ComparisonOptions"]) => labels.filter((option) => option.values.length > 1);
 
 /** A URL may name what the scope lacks. The control shows that all the same, never another choice in its place. */
 function including(choices: Choice[], chosen: string | undefined): Choice[] {
@@ -16,96 +42,146 @@ function including(choices: Choice[], chosen: string | undefined): Choice[] {
     : [{ value: chosen ?? "", label: chosen ?? "Choose…" }, ...choices];
 }
 
-interface Props {
-  view: CompareView;
-  options: Schemas["ComparisonOptions"];
-  onChange: (change: CompareView) => void;
+function chooser({ view, onChange }: Props) {
+  return (name: Field | "source", label: string, choices: Choice[], reset: CompareView = {}) => (
+    <NativeSelect
+      label={label}
+      data={including(choices, view[name])}
+      value={view[name] ?? ""}
+      onChange={(event) => onChange({ ...view, ...reset, [name]: event.target.value || undefined })}
+    />
+  );
 }
 
-export function Controls({ view, options, onChange }: Props) {
-  const [refined] = useState(Boolean(view.across?.length || view.where || view.ignore || view.source));
-  const varying = options.labels.filter((option) => option.values.length > 1);
-  const others = varying.filter((option) => option.label !== view.by);
-  const sides = options.labels.find((option) => option.label === view.by)?.values ?? [];
-  const sources = options.metrics.find((option) => option.metric.name === view.metric)?.sources ?? [];
-  const same = (value: string) => ({ value, label: value });
+function Budget({ view, onChange }: Props) {
+  const change = useDebouncedCallback((value: string) => onChange({ ...view, budget: value || undefined }), 350);
+  return (
+    <NumberInput
+      label="Overhead budget"
+      placeholder="None"
+      rightSection="%"
+      allowNegative={false}
+      allowedDecimalSeparators={[".", ","]}
+      defaultValue={view.budget}
+      onChange={(value) => change(String(value))}
+      onBlur={change.flush}
+    />
+  );
+}
 
-  const one = (name: "metric" | "by" | "baseline" | "source", choices: Choice[], reset: CompareView = {}) => ({
-    data: including(choices, view[name]),
-    value: view[name] ?? "",
-    onChange: (event: { target: { value: string } }) => onChange({ ...reset, [name]: event.target.value || undefined }),
-  });
+function Fields(props: Props) {
+  const { view, options } = props;
+  const one = chooser(props);
+  const varying = varyingIn(options);
+  const cases = varying.filter((option) => option.kind === "case" && option.label !== view.by);
+  const numeric = labelsOf(varying.filter(({ values }) => values.every(({ value }) => /^-?\.?\d/.test(value))));
+  const metrics = options.metrics.map(({ metric }) => ({ value: metric.name, label: metric.title }));
+  const sides = options.labels.find((option) => option.label === view.by)?.values ?? [];
+  const controls: Record<Field, ReactNode> = {
+    metric: one("metric", "Metric", metrics, { source: undefined }),
+    second_metric: one("second_metric", "Second metric", [
+      ...(view.chart === "series" ? [{ value: "", label: "None" }] : []),
+      ...metrics,
+    ]),
+    by: one("by", "Compare by", labelsOf(varying).map(same), { baseline: undefined, best_of: undefined }),
+    baseline: one(
+      "baseline",
+      "Baseline",
+      sides.map(({ value, name }) => ({ value, label: name })),
+    ),
+    best_of: one("best_of", "At its best of", [{ value: "", label: "The same case" }, ...labelsOf(cases).map(same)]),
+    budget: <Budget {...props} />,
+    x: one("x", "X axis", numeric.map(same)),
+    y: one("y", "Y axis", numeric.map(same)),
+  };
+  return (
+    <div className={classes.fields}>
+      {chartType(view.chart)?.fields.map((field) => (
+        <Fragment key={field}>{controls[field]}</Fragment>
+      ))}
+    </div>
+  );
+}
+
+function Filters(props: Props) {
+  const { view, options, onChange } = props;
+  const [refined] = useState(Boolean(view.across || view.where || view.ignore || view.source));
+  const varying = varyingIn(options);
+  const others = options.labels.filter((option) => option.label !== view.by);
+  const measured = options.metrics.filter((option) => !view.metric || option.metric.name === view.metric);
+  const sources = [...new Set(measured.flatMap((option) => option.sources))];
   const many = (name: "across" | "where" | "ignore", choices: string[]) => ({
     data: [...new Set([...choices, ...(view[name] ?? [])])],
     value: view[name] ?? [],
-    onChange: (chosen: string[]) => onChange({ [name]: chosen }),
+    onChange: (chosen: string[]) => onChange({ ...view, [name]: chosen }),
     searchable: true,
     limit: 200,
     nothingFoundMessage: "No such label varies",
   });
-
   return (
-    <Card>
-      <SimpleGrid cols={3} spacing={{ base: 6, sm: "sm" }}>
-        <NativeSelect
-          label="Metric"
-          {...one(
-            "metric",
-            options.metrics.map(({ metric }) => ({ value: metric.name, label: metric.title })),
-            { source: undefined },
+    <Folded title="Split, filter and pair" open={refined}>
+      <SimpleGrid cols={{ base: 1, xs: 2, lg: 4 }} spacing="sm">
+        <MultiSelect
+          label="Split across"
+          description="Case labels always split."
+          {...many("across", labelsOf(others.filter((option) => option.kind !== "case" && option.values.length > 1)))}
+        />
+        <MultiSelect
+          label="Only where"
+          description="Keeps what has these labels."
+          {...many(
+            "where",
+            varying.flatMap(({ label, values }) => values.map(({ value }) => `${label}=${value}`)),
           )}
         />
-        <NativeSelect
-          label="Compare by"
-          {...one(
-            "by",
-            varying.map((option) => same(option.label)),
-            { baseline: undefined },
-          )}
+        <MultiSelect
+          label="Ignore"
+          description="Pairs cases that differ in these."
+          {...many("ignore", labelsOf(others.filter((option) => option.kind === "case")))}
         />
-        <NativeSelect
-          label="Baseline"
-          {...one(
-            "baseline",
-            sides.map(({ value, name }) => ({ value, label: name })),
-          )}
-        />
+        {chooser(props)("source", "Measured by", [{ value: "", label: "The best source" }, ...sources.map(same)])}
       </SimpleGrid>
-      <Folded title="Split, filter and pair" open={refined}>
-        <SimpleGrid cols={{ base: 1, xs: 2, lg: 4 }} spacing="sm">
-          <MultiSelect
-            label="Split across"
-            description="Case labels always split."
-            {...many(
-              "across",
-              others.filter((option) => option.kind !== "case").map((option) => option.label),
-            )}
-          />
-          <MultiSelect
-            label="Only where"
-            description="Keeps what has these labels."
-            {...many(
-              "where",
-              varying.flatMap(({ label, values }) => values.map(({ value }) => `${label}=${value}`)),
-            )}
-          />
-          <MultiSelect
-            label="Ignore"
-            description="Pairs cases that differ in these."
-            {...many(
-              "ignore",
-              options.labels
-                .filter((option) => option.kind === "case" && option.label !== view.by)
-                .map((option) => option.label),
-            )}
-          />
-          <NativeSelect
-            label="Measured by"
-            description="One tool serves both sides."
-            {...one("source", [{ value: "", label: "The best source" }, ...sources.map(same)])}
-          />
-        </SimpleGrid>
-      </Folded>
-    </Card>
+    </Folded>
+  );
+}
+
+/** On a phone all but the chart type is folded away, so that the answer is on the first screen. */
+export function Controls(props: Props) {
+  const { view, onChange } = props;
+  const [unfolded, setUnfolded] = useState(false);
+  return (
+    <Paper component="section" aria-label="Controls" withBorder p={{ base: "xs", sm: "md" }} px={{ sm: "lg" }}>
+      <Stack gap="sm">
+        <Group gap="xs" wrap="nowrap">
+          <Box className={classes.picker} flex={1}>
+            <SegmentedControl
+              aria-label="Chart"
+              fullWidth
+              miw="max-content"
+              withItemsBorders={false}
+              data={Object.entries(CHART_TYPES).map(([value, { name, about }]) => ({
+                value,
+                label: <span title={about}>{name}</span>,
+              }))}
+              value={view.chart ?? ""}
+              onChange={(chart) => onChange(withChart(view, chart as ChartName))}
+            />
+          </Box>
+          <Button
+            hiddenFrom="sm"
+            variant="default"
+            px="sm"
+            aria-expanded={unfolded}
+            onClick={() => setUnfolded(!unfolded)}
+          >
+            Options
+          </Button>
+        </Group>
+        <Stack gap="sm" visibleFrom={unfolded ? undefined : "sm"}>
+          <Fields {...props} />
+          <Filters {...props} />
+        </Stack>
+      </Stack>
+    </Paper>
   );
 }

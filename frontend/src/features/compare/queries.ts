@@ -8,10 +8,3 @@ export const optionsQuery = (body: Schemas["Scope"]) =>
     queryFn: () => unwrap(api.POST("/api/v1/comparisons/options", { body })),
     gcTime: 0, // a suggestion from before the last run arrived would be the wrong place to start
   });
-
-export const comparisonQuery = (body: Schemas["ComparisonRequest"]) =>
-  queryOptions({
-    queryKey: ["comparisons", "result", body],
-    queryFn: () => unwrap(api.POST("/api/v1/comparisons", { body })),
-    gcTime: 0,
-  });

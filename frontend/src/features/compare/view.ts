@@ -1,49 +1,33 @@
-/** A comparison as its URL holds it. */
+/** A figure as the builder's URL holds it. */
 import type { Schemas } from "@/api/types";
+import type { ChartName } from "@/features/figures/types";
 import { joinPair, splitPair } from "@/lib/labels";
-import { searchOf } from "@/lib/search";
+import { searchOf, stringifySearch } from "@/lib/search";
+import { CHART_TYPES, chartType, FIELDS } from "./chart-types";
 
 export const readCompareView = searchOf(
-  [
-    "study",
-    "figure",
-    "chart",
-    "metric",
-    "second_metric",
-    "by",
-    "baseline",
-    "best_of",
-    "budget",
-    "x",
-    "y",
-    "source",
-    "cell",
-  ],
+  ["study", "batch", "figure", "chart", ...FIELDS, "source", "scale"],
   ["runs", "across", "where", "ignore"],
 );
 export type CompareView = ReturnType<typeof readCompareView>;
 
-export const QUICK_START_VIEW = { metric: "iops", by: "storage", baseline: "disk" };
+export const QUICK_START_VIEW = { chart: "ratio", metric: "iops", by: "storage", baseline: "disk" };
+export const NORMALISED = "normalised";
 
-export const scopeOf = ({ study, runs }: CompareView): Schemas["Scope"] => ({ study, runs });
+export const scopeOf = ({ study, runs, batch }: CompareView): Schemas["Scope"] => ({ study, runs, batch });
 
-/** The view, with what it leaves open taken from the API's suggestion. */
-export function complete(view: CompareView, { suggested, metrics, labels }: Schemas["ComparisonOptions"]): CompareView {
-  const metric = view.metric ?? suggested?.metric ?? metrics[0]?.metric.name;
-  const by = view.by ?? suggested?.by;
-  const firstValue = labels.find((option) => option.label === by)?.values[0]?.value;
-  const baseline = view.baseline ?? (by === suggested?.by ? suggested?.baseline : firstValue);
-  const across = view.across ?? (view.metric || view.by ? undefined : suggested?.across);
-  return { ...view, metric, by, baseline, across };
-}
-
-/** Null while the view names too little to compare. */
-export function requestOf(view: CompareView): Schemas["ComparisonRequest"] | null {
-  const { metric, by, baseline, across, ignore, source } = view;
-  if (!metric || !by || !baseline) return null;
+/** What the view leaves open, the API proposes. What is wrong in it, the API refuses. */
+export function requestOf(view: CompareView): Schemas["FigureRequest"] {
+  const { metric, second_metric, by, baseline, best_of, x, y, across, ignore, source, budget } = view;
   const where = new Map<string, string[]>();
   for (const [key, value] of (view.where ?? []).map(splitPair)) where.set(key, [...(where.get(key) ?? []), value]);
-  return { ...scopeOf(view), metric, by, baseline, across, ignore, source, where: Object.fromEntries(where) };
+  return {
+    ...scopeOf(view),
+    ...{ metric, second_metric, by, baseline, best_of, x, y, across, ignore, source },
+    chart: view.chart as ChartName | undefined,
+    claim: budget === undefined ? undefined : { overhead_under_percent: Number(budget) },
+    where: Object.fromEntries(where),
+  };
 }
 
 /** For a link to the builder: `search={{ study, figure, ...specToSearch(spec) }}`. */
@@ -70,4 +54,32 @@ export function specToSearch(spec: Schemas["FigureSpec"]): CompareView {
     ignore,
   };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value?.length));
+}
+
+export function linkTo(request: Schemas["FigureRequest"], normalised?: boolean): string {
+  const { study, batch } = request;
+  const search = { study, batch, ...specToSearch(request), scale: normalised ? NORMALISED : undefined };
+  return `${location.origin}/compare${stringifySearch(search)}`;
+}
+
+/** The parts of the API's proposal that the view does not yet hold. */
+export function proposedFor(view: CompareView, spec: Schemas["FigureSpec"]): CompareView {
+  return Object.fromEntries(
+    Object.entries(specToSearch(spec)).filter(([key]) => view[key as keyof CompareView] === undefined),
+  );
+}
+
+/** The view as another type of chart. No choice stays in force that the new type has no control for. */
+export function withChart(view: CompareView, chart: ChartName): CompareView {
+  const [before, after] = [chartType(view.chart)?.fields ?? [], CHART_TYPES[chart].fields];
+  // These mean something else in each type, and series have metrics of their own.
+  const afresh = ["second_metric", "x", "y", ...([view.chart, chart].includes("series") ? ["metric"] : [])];
+  const dropped = FIELDS.filter((field) => !before.includes(field) || !after.includes(field) || afresh.includes(field));
+  return {
+    ...view,
+    ...Object.fromEntries(dropped.map((field) => [field, undefined])),
+    chart,
+    scale: undefined,
+    source: dropped.includes("metric") ? undefined : view.source,
+  };
 }

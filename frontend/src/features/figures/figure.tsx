@@ -1,27 +1,130 @@
+import { Box, Group, Skeleton, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ComponentType, type ReactNode, useRef, useState } from "react";
 import type { Schemas } from "@/api/types";
 import { Findings, Message } from "@/components/ui/callout";
-import { Loaded } from "@/components/ui/loaded";
+import { LabelList } from "@/components/ui/labels";
+import { Loaded, Loading } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
+import { Aside } from "@/components/ui/values";
+import { linkTo } from "@/features/compare/view";
+import { count } from "@/lib/numbers";
+import { BAR_CHARTS } from "./bars";
+import { Caveats } from "./caveats";
+import { CURVE_CHARTS } from "./curves";
+import { CopyLink, ExportMenu } from "./export-menu";
+import classes from "./figure.module.css";
 import { figureDataQuery } from "./queries";
+import { TrialDrawer } from "./trial-drawer";
+import type { ChartName, ChartProps, Opened } from "./types";
+
+type Data = Schemas["FigureData"];
+
+const CHARTS: Record<ChartName, ComponentType<ChartProps>> = { ...BAR_CHARTS, ...CURVE_CHARTS };
 
 interface Props {
   request: Schemas["FigureRequest"];
   title?: string;
   actions?: ReactNode;
+  /** Only the sentence and the chart, with a count of the caveats. */
   compact?: boolean;
 }
 
-export function Figure({ request, title, actions, compact }: Props) {
+const hasMarks = ({ comparisons, curves, lines }: Data) =>
+  curves.length + lines.length > 0 || comparisons.some((one) => one.cells.length + one.unpaired.length > 0);
+
+const warningsOf = ({ findings }: Data) => [
+  ...new Set(findings.filter((one) => one.severity !== "info").map((one) => one.message)),
+];
+
+function omissionsOf({ comparisons, left_out }: Data): string[] {
+  const unpaired = comparisons[0]?.unpaired.length;
+  const excluded = left_out.filter((one) => one.code === "excluded");
+  const others = left_out.length - excluded.length;
+  const reasons = [...new Set(excluded.map((one) => one.reason))].join(" ");
+  return [
+    unpaired && `${count(unpaired, "case")} with no partner.`,
+    excluded.length && `${count(excluded.length, "trial")} left out. ${reasons}`,
+    others && `Runs or trials that could not be used: ${others}.`,
+  ].filter((note) => typeof note === "string");
+}
+
+interface FrameProps extends Props, Pick<ChartProps, "data" | "normalised" | "onNormalise"> {
+  /** The answer to a newer request is on its way. */
+  outdated?: boolean;
+}
+
+/** A figure whose numbers are at hand: sentence, findings, chart, table and caveats. */
+export function Frame({ data, request, title = data.title, actions, compact, outdated, ...scale }: FrameProps) {
+  const [opened, setOpened] = useState<Opened | null>(null);
+  const charts = useRef<HTMLDivElement>(null);
+  const Chart = data.spec.chart && hasMarks(data) ? CHARTS[data.spec.chart] : undefined;
+  const { study, batch, zoom } = request;
+  const drawn = { ...data.spec, study, batch, zoom };
+  const common = data.comparisons[0]?.common_labels ?? {};
+  const [warnings, omissions] = [warningsOf(data), omissionsOf(data)];
+  const words = { title, sentence: data.sentence, notes: [...warnings, ...omissions] };
+  const caveats = [...(warnings.length ? [`${count(warnings.length, "warning")}.`] : []), ...omissions];
   return (
-    <Loaded query={useQuery(figureDataQuery(request))}>
-      {(data) => (
-        <Section title={title ?? data.title} actions={actions}>
+    <Box className={outdated ? classes.outdated : undefined} aria-busy={outdated} miw={0}>
+      <Section
+        title={title}
+        actions={
+          <>
+            {actions}
+            {!compact && <CopyLink link={linkTo(drawn, scale.normalised)} />}
+            {!compact && Chart && <ExportMenu request={drawn} words={words} charts={charts} disabled={!!outdated} />}
+          </>
+        }
+      >
+        <Text fz={compact ? "md" : { base: "lg", sm: 19 }} fw={500} lh={1.45} lts="-0.01em" maw="62em" role="status">
           <Message>{data.sentence}</Message>
-          {!compact && <Findings findings={data.findings} />}
-        </Section>
-      )}
+        </Text>
+        {!compact && <Findings findings={data.findings} />}
+        {Chart && (
+          <Stack
+            ref={charts}
+            className={compact ? classes.compact : undefined}
+            tabIndex={compact ? 0 : undefined}
+            style={{ display: compact ? "block" : undefined }}
+          >
+            <Chart data={data} request={drawn} onOpen={setOpened} compact={compact} {...scale} />
+          </Stack>
+        )}
+        {compact ? (
+          caveats.length > 0 && <Aside>{caveats.join(" ")}</Aside>
+        ) : (
+          <>
+            {Object.keys(common).length > 0 && (
+              <Group gap={6}>
+                <Aside>Equal in all trials:</Aside>
+                <LabelList labels={common} />
+              </Group>
+            )}
+            <Caveats data={data} />
+          </>
+        )}
+      </Section>
+      <TrialDrawer opened={opened} onClose={() => setOpened(null)} />
+    </Box>
+  );
+}
+
+/** A whole figure. It reads no URL, so any page can hold one. */
+export function Figure(props: Props) {
+  const query = useQuery(figureDataQuery(props.request));
+  const [normalised, setNormalised] = useState(false);
+  if (query.data === undefined) {
+    return (
+      <Section title={props.title ?? "Figure"} actions={props.actions}>
+        {query.error ? <Loaded query={query}>{() => null}</Loaded> : <Loading />}
+        {!query.error && <Skeleton h={props.compact ? 120 : 200} />}
+      </Section>
+    );
+  }
+  return (
+    <Loaded query={query}>
+      {(data) => <Frame {...props} data={data} normalised={normalised} onNormalise={setNormalised} />}
     </Loaded>
   );
 }

@@ -1,5 +1,7 @@
 import type { Schemas } from "@/api/types";
 
+export type ChartName = NonNullable<Schemas["FigureSpec"]["chart"]>;
+
 /** What a click on a mark opens: the trials of one or more sides. */
 export interface Opened {
   title: string;
@@ -15,4 +17,8 @@ export interface ChartProps {
   data: Schemas["FigureData"];
   request: Schemas["FigureRequest"];
   onOpen: (opened: Opened) => void;
+  compact?: boolean;
+  /** Whether values are drawn relative to their baseline. */
+  normalised?: boolean;
+  onNormalise?: (normalised: boolean) => void;
 }

@@ -9,6 +9,7 @@ import { Aside, Quantity } from "@/components/ui/values";
 import { beyond, joinPair } from "@/lib/labels";
 import { count, formatNumber } from "@/lib/numbers";
 import { formatDuration } from "@/lib/time";
+import { Exclusion } from "./exclusion";
 import { LAYER_NOTES, metricPlace, metricTitle } from "./metrics";
 import { fileUrl } from "./raw-files";
 import { TrialTable } from "./trial-table";
@@ -68,6 +69,7 @@ function Trial({ run, trial }: { run: Run; trial: Schemas["TrialOut"] }) {
           Measured by {source}
           {windowNote(run, trial)}
         </Aside>
+        <Exclusion trial={trial} name="this trial" />
       </Group>
       <DataTable
         key={source}

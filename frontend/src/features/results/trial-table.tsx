@@ -66,7 +66,12 @@ export function TrialTable({ run, chosen, onChoose }: Props) {
             <>
               <LabelList labels={beyond(trial.labels, run.labels)} most={6} />
               {trial.invalid_reason && <Status look="error">Not valid</Status>}
-              {trial.excluded_reason && <Status look="stopped">Excluded</Status>}
+              {trial.excluded_reason && (
+                <>
+                  <Status look="stopped">Excluded</Status>
+                  <Aside>{trial.excluded_reason}</Aside>
+                </>
+              )}
             </>
           ),
         },

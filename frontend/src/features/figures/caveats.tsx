@@ -2,11 +2,12 @@ import { Group } from "@mantine/core";
 import type { Schemas } from "@/api/types";
 import { Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
-import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
-import { RunLink } from "./cell-drawer";
-import { SideName, SideValue } from "./cell-table";
-import { describeDifference, rowsOf } from "./cells";
+import { TakeBack } from "@/features/results/exclusion";
+import { SideName, SideValue } from "./bars/cell-table";
+import { describeDifference, rowsOf } from "@/features/compare/cells";
+import { Part } from "./part";
+import { RunLink } from "./trial-drawer";
 
 type Props = { comparison: Schemas["Comparison"] };
 
@@ -39,7 +40,7 @@ function Differences({ comparison }: Props) {
   const caseCount = new Set(rows.map((row) => row.name)).size;
   return (
     found.size > 0 && (
-      <Section title="Other differences" about="Any of these may explain part of a ratio.">
+      <Part title="Other differences" about="Any of these may explain part of a ratio.">
         <DataTable
           name="differences"
           rows={[...found.values()]}
@@ -58,7 +59,7 @@ function Differences({ comparison }: Props) {
             { title: "In", cell: ({ cases }) => (cases.size === caseCount ? "every case" : [...cases].join("; ")) },
           ]}
         />
-      </Section>
+      </Part>
     )
   );
 }
@@ -66,7 +67,7 @@ function Differences({ comparison }: Props) {
 function Unpaired({ comparison: { unpaired, metric } }: Props) {
   return (
     unpaired.length > 0 && (
-      <Section title="Cases with no partner" about="They were measured on one side only, so they have no ratio.">
+      <Part title="Cases with no partner" about="They were measured on one side only, so they have no ratio.">
         <DataTable
           name="cases with no partner"
           rows={unpaired}
@@ -102,15 +103,15 @@ function Unpaired({ comparison: { unpaired, metric } }: Props) {
             },
           ]}
         />
-      </Section>
+      </Part>
     )
   );
 }
 
-function LeftOut({ comparison: { left_out } }: Props) {
+function LeftOut({ left_out }: Pick<Schemas["FigureData"], "left_out">) {
   return (
     left_out.length > 0 && (
-      <Section title="Left out" about="These runs and trials are in no figure above.">
+      <Part title="Left out" about="These runs and trials are not in this figure.">
         <DataTable
           name="trials that were left out"
           rows={left_out}
@@ -119,20 +120,29 @@ function LeftOut({ comparison: { left_out } }: Props) {
           columns={[
             { title: "Run", width: 100, cell: (one) => <RunLink number={one.run_number} /> },
             { title: "Why", cell: (one) => <Message>{one.reason}</Message> },
+            {
+              title: "Take back",
+              header: null,
+              numeric: true,
+              cell: ({ code, trial_id, run_number }) =>
+                code === "excluded" &&
+                trial_id && <TakeBack trial={trial_id} name={`the trial of run ${run_number}`} />,
+            },
           ]}
         />
-      </Section>
+      </Part>
     )
   );
 }
 
 /** All that a reader should know before quoting a comparison, beside its findings. */
-export function Caveats(props: Props) {
+export function Caveats({ data: { comparisons, left_out } }: { data: Schemas["FigureData"] }) {
+  const [comparison] = comparisons;
   return (
     <>
-      <Unpaired {...props} />
-      <Differences {...props} />
-      <LeftOut {...props} />
+      {comparison && <Unpaired comparison={comparison} />}
+      {comparison && <Differences comparison={comparison} />}
+      <LeftOut left_out={left_out} />
     </>
   );
 }

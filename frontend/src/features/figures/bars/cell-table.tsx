@@ -4,7 +4,9 @@ import { DataTable } from "@/components/ui/data-table";
 import { StorageDot } from "@/components/ui/labels";
 import { Aside, Quantity } from "@/components/ui/values";
 import { formatInterval, formatQuantity } from "@/lib/numbers";
-import { baselineName, ratioText, type Row } from "./cells";
+import type { ChartProps } from "../types";
+import { baselineName, openedRow, ratioText, rowsOf, timesLower } from "@/features/compare/cells";
+import { Verdict } from "./verdict";
 
 export function SideName({ side }: { side: Schemas["Side"] }) {
   return (
@@ -26,15 +28,19 @@ export function SideValue({ side, unit }: { side: Schemas["Side"]; unit: string 
 }
 
 interface Props {
-  rows: Row[];
+  name?: string;
   comparison: Schemas["Comparison"];
-  onOpen: (key: string) => void;
+  onOpen: ChartProps["onOpen"];
 }
 
-export function CellTable({ rows, comparison: { by, metric }, onOpen }: Props) {
+export function CellTable({ name = "cases", comparison, onOpen }: Props) {
+  const { by, metric } = comparison;
+  const rows = rowsOf(comparison);
+  if (!rows.length) return null;
   return (
     <DataTable
-      name="cases"
+      name={name}
+      pageSize={20}
       rows={rows}
       searchText={(row) => `${row.name} ${row.side.name}`}
       columns={[
@@ -53,9 +59,12 @@ export function CellTable({ rows, comparison: { by, metric }, onOpen }: Props) {
           title: "Ratio",
           numeric: true,
           cell: (row) => (
-            <Text span fw={600} title={String(row.ratio ?? "")}>
-              {ratioText(row)}
-            </Text>
+            <>
+              <Text span fw={600} title={String(row.ratio ?? "")}>
+                {ratioText(row)}
+              </Text>
+              <Aside>{timesLower(row, metric)}</Aside>
+            </>
           ),
         },
         {
@@ -63,6 +72,10 @@ export function CellTable({ rows, comparison: { by, metric }, onOpen }: Props) {
           minWidth: 140,
           width: 260,
           cell: (row) => formatInterval(row) ?? <Aside>{row.reason}</Aside>,
+        },
+        comparison.claim !== null && {
+          title: `Overhead under ${comparison.claim.overhead_under_percent}%`,
+          cell: ({ claim }) => claim && <Verdict claim={claim} />,
         },
         {
           title: "Value",
@@ -83,7 +96,7 @@ export function CellTable({ rows, comparison: { by, metric }, onOpen }: Props) {
             <Anchor
               component="button"
               aria-label={`Runs of ${row.name} ${row.side.name}`}
-              onClick={() => onOpen(row.key)}
+              onClick={() => onOpen(openedRow(row, metric))}
             >
               Runs
             </Anchor>
