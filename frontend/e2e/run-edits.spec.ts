@@ -55,6 +55,7 @@ test("a run's window, roles and date are edited on its page", async ({ page }) =
   const path = new URL(page.url()).pathname;
   const before = (await fromApi(page, path)).series[0].id;
   await page.getByRole("link", { name: "Study: Window" }).click();
+  await page.getByRole("link", { name: "All 1 run" }).click();
   await button("Parse again").click();
   await button("Parse this study").click();
   await expect(page.getByText("Parsed 1 run again.")).toBeVisible();

@@ -64,6 +64,19 @@ const routeTree = root.addChildren([
       validateSearch: readCompareView,
       component: lazy(() => import("./routes/compare")),
     }),
+    createRoute({ ...page, path: "/studies", component: lazy(() => import("./routes/studies")) }),
+    createRoute({
+      ...page,
+      path: "/studies/$study",
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/study")),
+    }),
+    createRoute({
+      ...page,
+      path: "/figures/$figure",
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/figure")),
+    }),
     createRoute({ ...page, path: "$", component: NotFound }),
   ]),
 ]);

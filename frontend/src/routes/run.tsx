@@ -32,7 +32,7 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
       about={
         <Group gap="md">
           <RunStatus run={run} />
-          <TextLink to="/runs" search={{ study: run.study.name }}>
+          <TextLink to="/studies/$study" params={{ study: run.study.id }}>
             Study: {run.study.name}
           </TextLink>
           <RunDate run={run} />

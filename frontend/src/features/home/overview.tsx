@@ -9,8 +9,10 @@ import { AddRuns } from "@/features/runs/add-runs";
 import { runsQuery } from "@/features/runs/queries";
 import { RunTable } from "@/features/runs/run-table";
 import { UNFINISHED } from "@/features/runs/status";
+import { useFollowRuns } from "@/features/studies/follow-runs";
 import { studiesQuery } from "@/features/studies/queries";
 import { StudyTable } from "@/features/studies/study-table";
+import { Pinned } from "./pinned";
 
 const SHOWN = 6;
 
@@ -43,16 +45,18 @@ export function Overview() {
   const recent = useQuery(runsQuery({ status: ["succeeded", "failed", "cancelled"], limit: SHOWN }));
   const studies = useQuery(studiesQuery);
   useDidUpdate(() => void studies.refetch(), [recent.data?.items[0]?.id]);
+  useFollowRuns();
   return (
     <Page title="Home" actions={<AddRuns />}>
       <Active />
-      <Section title="Studies">
-        <Loaded query={studies}>{(found) => <StudyTable studies={found} />}</Loaded>
-      </Section>
+      <Pinned />
       <Section title="Recent runs" actions={<TextLink to="/runs">All runs</TextLink>}>
         <Loaded query={recent}>
           {({ items }) => (items.length ? <RunTable runs={items} /> : <Text c="dimmed">No run has finished yet.</Text>)}
         </Loaded>
+      </Section>
+      <Section title="Studies" actions={<TextLink to="/studies">All studies</TextLink>}>
+        <Loaded query={studies}>{(found) => <StudyTable studies={found} />}</Loaded>
       </Section>
     </Page>
   );

@@ -1,4 +1,4 @@
-import { Button, Stack, Text, Title } from "@mantine/core";
+import { Box, Button, Stack, Text, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
@@ -6,6 +6,7 @@ import { api, unwrap } from "@/api/client";
 import { ErrorCallout } from "@/components/ui/callout";
 import { IconPlayerPlay } from "@/components/ui/icons";
 import { ButtonLink, TextLink } from "@/components/ui/links";
+import { PublishedStudies } from "@/features/studies/published-studies";
 
 function QuickStart() {
   const navigate = useNavigate();
@@ -61,12 +62,15 @@ function FirstSteps({ hasTarget }: { hasTarget: boolean }) {
 export function Welcome({ targets }: { targets: string[] }) {
   useDocumentTitle("Welcome · pmemdash");
   return (
-    <Stack align="center" justify="center" ta="center" maw={540} mih="70dvh" mx="auto">
-      <img src="/icon.svg" alt="" width={52} height={52} />
-      <Title order={1} fz={30}>
-        Make your first comparison
-      </Title>
-      {targets.includes("local") ? <QuickStart /> : <FirstSteps hasTarget={targets.length > 0} />}
-    </Stack>
+    <Box maw={860} mx="auto">
+      <Stack align="center" justify="center" ta="center" maw={540} mih="54dvh" mx="auto" pb="lg">
+        <img src="/icon.svg" alt="" width={52} height={52} />
+        <Title order={1} fz={30}>
+          Make your first comparison
+        </Title>
+        {targets.includes("local") ? <QuickStart /> : <FirstSteps hasTarget={targets.length > 0} />}
+      </Stack>
+      <PublishedStudies />
+    </Box>
   );
 }

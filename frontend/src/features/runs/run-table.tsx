@@ -81,7 +81,14 @@ export function RunTable({ runs, hideStudy, ticks }: Props) {
           wide: true,
           cell: (run) => (
             <Text lineClamp={2} maw={200}>
-              {run.study.name}
+              <TextLink
+                to="/studies/$study"
+                params={{ study: run.study.id }}
+                c="inherit"
+                style={{ textDecoration: "none" }}
+              >
+                {run.study.name}
+              </TextLink>
             </Text>
           ),
         },

@@ -5,24 +5,30 @@ import { TextLink } from "@/components/ui/links";
 import { Age } from "@/components/ui/values";
 import { count } from "@/lib/numbers";
 
-export function StudyTable({ studies }: { studies: Schemas["StudyOut"][] }) {
+/** The first line of prose, without Markdown's commonest marks. */
+function firstLine(notes: string): string {
+  const line = notes.split("\n").find((one) => /^[^#|`<]/.test(one.trim())) ?? "";
+  return line.slice(0, 300).replaceAll(/\*\*|`|\[|\]\([^)]*\)/g, "");
+}
+
+export function StudyTable({ studies, pageSize = 8 }: { studies: Schemas["StudyOut"][]; pageSize?: number }) {
   return (
     <DataTable
       name="studies"
       rows={studies}
       rowKey={(study) => study.id}
-      pageSize={8}
+      pageSize={pageSize}
       searchText={(study) => study.name}
       columns={[
         {
           title: "Study",
           cell: (study) => (
             <>
-              <TextLink to="/compare" search={{ study: study.name }} fw={500}>
+              <TextLink to="/studies/$study" params={{ study: study.id }} fw={500}>
                 {study.name}
               </TextLink>
               <Text size="xs" c="dimmed" lineClamp={1}>
-                {study.notes}
+                {firstLine(study.notes)}
               </Text>
             </>
           ),

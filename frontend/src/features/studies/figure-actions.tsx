@@ -1,0 +1,107 @@
+import { ActionIcon, Textarea, TextInput, Tooltip } from "@mantine/core";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, unwrap } from "@/api/client";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { EditButton } from "@/components/ui/edit-button";
+import { ButtonLink } from "@/components/ui/links";
+import { specToSearch } from "@/features/compare/view";
+import { IconPin, IconPinFilled } from "./icons";
+import { inFigure, SAVED, type SavedFigure, useFigurePatch } from "./queries";
+import { MAX_CAPTION, MAX_TITLE } from "./save-figure";
+
+interface IconButtonProps {
+  name: string;
+  onClick: () => void;
+  /** It keeps the keyboard's focus, which a disabled button would drop. */
+  unavailable?: boolean;
+  children: ReactNode;
+}
+
+export function IconButton({ name, onClick, unavailable, children }: IconButtonProps) {
+  return (
+    <Tooltip label={name} openDelay={300}>
+      <ActionIcon
+        variant="subtle"
+        color="gray"
+        c="dimmed"
+        opacity={unavailable ? 0.35 : 1}
+        aria-label={name}
+        aria-disabled={unavailable}
+        onClick={() => unavailable || onClick()}
+      >
+        {children}
+      </ActionIcon>
+    </Tooltip>
+  );
+}
+
+export function PinButton({ figure, patch }: { figure: SavedFigure; patch: ReturnType<typeof useFigurePatch> }) {
+  return (
+    <IconButton
+      name={figure.pinned ? "Unpin from the home page" : "Pin to the home page"}
+      onClick={() => patch.mutate({ pinned: !figure.pinned })}
+    >
+      {figure.pinned ? <IconPinFilled size={16} color="var(--mantine-color-anchor)" /> : <IconPin size={16} />}
+    </IconButton>
+  );
+}
+
+export function builderSearch({ spec, study_name, id }: SavedFigure) {
+  return { study: spec.runs?.length ? undefined : study_name, figure: id, ...specToSearch(spec) };
+}
+
+/** Edit, caption and remove. */
+export function FigureActions({ figure, onRemoved }: { figure: SavedFigure; onRemoved?: () => Promise<void> }) {
+  const client = useQueryClient();
+  const words = useFigurePatch(figure.id);
+  const remove = useMutation({
+    mutationFn: () => unwrap(api.DELETE("/api/v1/figures/{figure_id}", inFigure(figure.id))),
+    async onSuccess() {
+      await onRemoved?.();
+      await client.invalidateQueries({ queryKey: [SAVED] });
+    },
+  });
+  return (
+    <>
+      <ButtonLink to="/compare" search={builderSearch(figure)} variant="default" size="compact-xs">
+        Edit
+      </ButtonLink>
+      <EditButton
+        button="Caption"
+        title={`Title and caption of figure ${figure.number}`}
+        save="Save"
+        value={{ title: figure.title, caption: figure.caption }}
+        action={words}
+      >
+        {(draft, setDraft) => (
+          <>
+            <TextInput
+              label="Title"
+              required
+              maxLength={MAX_TITLE}
+              value={draft.title ?? ""}
+              onChange={(event) => setDraft({ ...draft, title: event.target.value })}
+            />
+            <Textarea
+              label="Caption"
+              data-autofocus
+              autosize
+              minRows={3}
+              maxLength={MAX_CAPTION}
+              value={draft.caption ?? ""}
+              onChange={(event) => setDraft({ ...draft, caption: event.target.value })}
+            />
+          </>
+        )}
+      </EditButton>
+      <ConfirmButton
+        small
+        label="Remove"
+        question={`Remove figure ${figure.number}?`}
+        consequence={`“${figure.title}” and its caption go for everyone, and links to it stop working. Its runs stay.`}
+        action={remove}
+      />
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+import { Box, Button, Group, SimpleGrid, Text, Textarea } from "@mantine/core";
+import { useLocalStorage } from "@mantine/hooks";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { lazy, Suspense, useDeferredValue } from "react";
+import { ApiError } from "@/api/client";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
+import { CodeBlock } from "@/components/ui/code-block";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { Loading } from "@/components/ui/loaded";
+import { Section } from "@/components/ui/page";
+import { type Study, useStudyPatch } from "./queries";
+
+const Markdown = lazy(() => import("./markdown"));
+
+export function Prose({ children }: { children: string }) {
+  return (
+    <Suspense fallback={<Loading />}>
+      <Markdown>{children}</Markdown>
+    </Suspense>
+  );
+}
+
+interface Draft {
+  /** The saved notes that it began from. */
+  from: string;
+  text: string;
+}
+
+interface EditorProps {
+  study: Study;
+  draft: Draft;
+  onChange: (draft: Draft) => void;
+  onDone: () => void;
+}
+
+function Editor({ study, draft, onChange, onDone }: EditorProps) {
+  const client = useQueryClient();
+  const patch = useStudyPatch(study.id);
+  const discard = useMutation({ mutationFn: async () => onDone() });
+  const preview = useDeferredValue(draft.text);
+  const overtaken = study.notes !== draft.from && study.notes !== draft.text;
+  const refused = patch.error instanceof ApiError && patch.error.code === "notes_changed";
+  const save = () =>
+    patch.mutate(
+      { notes: draft.text, previous_notes: study.notes },
+      { onSuccess: onDone, onError: () => void client.invalidateQueries({ queryKey: ["studies"] }) },
+    );
+  return (
+    <>
+      <SimpleGrid cols={{ base: 1, md: 2 }} spacing="lg">
+        <Textarea
+          aria-label="Notes in Markdown"
+          description="Markdown. Your draft stays in this browser until you save or discard it."
+          placeholder="The question, the method, and what you found."
+          autosize
+          autoFocus
+          minRows={8}
+          readOnly={patch.isPending}
+          styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: "0.8125rem" } }}
+          value={draft.text}
+          onChange={(event) => onChange({ ...draft, text: event.target.value })}
+          onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && !overtaken && save()}
+        />
+        <Box role="group" aria-label="Preview" miw={0} py={4}>
+          {preview.trim() ? <Prose>{preview}</Prose> : <Text c="dimmed">The preview appears as you type.</Text>}
+        </Box>
+      </SimpleGrid>
+      {overtaken && (
+        <Callout tone="warning" title="Someone else has changed the notes since you began">
+          Copy what should stay into your draft.
+          <CodeBlock name="their notes">{study.notes}</CodeBlock>
+        </Callout>
+      )}
+      <ErrorCallout error={refused && overtaken ? null : patch.error} />
+      <Group justify="flex-end" gap="xs">
+        {draft.text === draft.from ? (
+          <Button variant="default" onClick={onDone}>
+            Cancel
+          </Button>
+        ) : (
+          <ConfirmButton
+            label="Discard"
+            question="Discard your draft?"
+            consequence="The saved notes stay as they are."
+            action={discard}
+          />
+        )}
+        <Button loading={patch.isPending} onClick={save}>
+          {overtaken ? "Replace their notes" : "Save notes"}
+        </Button>
+      </Group>
+    </>
+  );
+}
+
+export function Notes({ study }: { study: Study }) {
+  const [draft, setDraft, dropDraft] = useLocalStorage<Draft | undefined>({
+    key: `pmemdash-notes-${study.id}`,
+    getInitialValueInEffect: false,
+  });
+  const edit = (
+    <Button variant="default" size="compact-xs" onClick={() => setDraft({ from: study.notes, text: study.notes })}>
+      {study.notes ? "Edit notes" : "Write notes"}
+    </Button>
+  );
+  return (
+    <Section title="Notes" actions={!draft && edit}>
+      {draft ? (
+        <Editor study={study} draft={draft} onChange={setDraft} onDone={dropDraft} />
+      ) : study.notes ? (
+        <Prose>{study.notes}</Prose>
+      ) : (
+        <Text c="dimmed">Say what this study asks, how it was run and what it found.</Text>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,100 @@
+import { VisuallyHidden } from "@mantine/core";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useLocation } from "@tanstack/react-router";
+import { useEffect, useState } from "react";
+import { api, unwrap } from "@/api/client";
+import { ErrorCallout } from "@/components/ui/callout";
+import { TextLink } from "@/components/ui/links";
+import { Loaded } from "@/components/ui/loaded";
+import { FigureActions, IconButton, PinButton } from "./figure-actions";
+import { FigureFrame } from "./figure-frame";
+import { IconArrowDown, IconArrowUp } from "./icons";
+import { inStudy, SAVED, type SavedFigure, type Study, studyFiguresQuery, useFigurePatch } from "./queries";
+import { Suggestions } from "./suggestions";
+
+const anchor = (id: string) => `figure-${id}`;
+
+interface Props {
+  figure: SavedFigure;
+  total: number;
+  onMove: (step: number) => void;
+  moveError: Error | null;
+}
+
+function NumberedFigure({ figure, total, onMove, moveError }: Props) {
+  const pin = useFigurePatch(figure.id);
+  const wanted = useLocation({ select: ({ hash }) => hash === anchor(figure.id) });
+  useEffect(() => {
+    if (wanted) document.getElementById(anchor(figure.id))?.scrollIntoView();
+  }, [wanted, figure.id]);
+  return (
+    <FigureFrame
+      id={anchor(figure.id)}
+      request={figure.request}
+      title={figure.title}
+      caption={figure.caption}
+      problem={<ErrorCallout error={pin.error ?? moveError} />}
+      heading={
+        <TextLink to="/figures/$figure" params={{ figure: figure.id }}>
+          Figure {figure.number}
+        </TextLink>
+      }
+      actions={
+        <>
+          {total > 1 && (
+            <>
+              <IconButton name="Move up" unavailable={figure.number === 1} onClick={() => onMove(-1)}>
+                <IconArrowUp size={16} />
+              </IconButton>
+              <IconButton name="Move down" unavailable={figure.number === total} onClick={() => onMove(1)}>
+                <IconArrowDown size={16} />
+              </IconButton>
+            </>
+          )}
+          <PinButton figure={figure} patch={pin} />
+          <FigureActions figure={figure} />
+        </>
+      }
+    />
+  );
+}
+
+function Ordered({ study, figures }: { study: Study; figures: SavedFigure[] }) {
+  const client = useQueryClient();
+  const [startedEmpty] = useState(figures.length === 0);
+  const move = useMutation({
+    mutationFn({ id, to }: { id: string; to: number }) {
+      const others = figures.map((figure) => figure.id).filter((other) => other !== id);
+      const body = { figures: others.toSpliced(to - 1, 0, id) };
+      return unwrap(api.PUT("/api/v1/studies/{study}/figures/order", { ...inStudy(study.id), body }));
+    },
+    onSettled: () => client.invalidateQueries({ queryKey: [SAVED] }),
+  });
+  const moved = move.isSuccess ? move.variables : undefined;
+  useEffect(() => {
+    if (moved) document.getElementById(anchor(moved.id))?.scrollIntoView();
+  }, [moved]);
+  return (
+    <>
+      {figures.map((figure) => (
+        <NumberedFigure
+          key={figure.id}
+          figure={figure}
+          total={figures.length}
+          onMove={(step) => move.isPending || move.mutate({ id: figure.id, to: figure.number + step })}
+          moveError={move.variables?.id === figure.id ? move.error : null}
+        />
+      ))}
+      <VisuallyHidden aria-live="polite">{moved && `It is now figure ${moved.to}.`}</VisuallyHidden>
+      {study.run_count > 0 && <Suggestions study={study} kept={figures} drawn={startedEmpty || !figures.length} />}
+    </>
+  );
+}
+
+export function StudyFigures({ study }: { study: Study }) {
+  return (
+    <Loaded query={useQuery(studyFiguresQuery(study.id))}>
+      {(figures) => <Ordered study={study} figures={figures} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,94 @@
+import { Group, SimpleGrid, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { Schemas } from "@/api/types";
+import { Loaded } from "@/components/ui/loaded";
+import { Section } from "@/components/ui/page";
+import { Facts } from "@/components/ui/values";
+import { valueName } from "@/lib/labels";
+import { count, formatQuantity } from "@/lib/numbers";
+import { testBedQuery } from "./queries";
+
+const MOST = 8;
+
+function Values({ seen, total }: { seen: Schemas["Seen"][]; total: number }) {
+  const show = (some: typeof seen) => (
+    <Group gap="0 16px">
+      {some.map(({ value, run_count }, place) => (
+        <span key={place}>
+          {value}
+          {run_count < total && (
+            <Text span size="xs" c="dimmed" style={{ whiteSpace: "nowrap" }}>
+              {" "}
+              ({count(run_count, "run")})
+            </Text>
+          )}
+        </span>
+      ))}
+    </Group>
+  );
+  return (
+    <>
+      {show(seen.slice(0, MOST))}
+      {seen.length > MOST && (
+        <details>
+          <summary>{seen.length - MOST} more</summary>
+          {show(seen.slice(MOST))}
+        </details>
+      )}
+    </>
+  );
+}
+
+function Description({ bed }: { bed: Schemas["StudyTestBed"] }) {
+  const named = (key: string, seen: Schemas["Seen"][]) =>
+    seen.map((one) => ({ ...one, value: valueName(key, one.value) }));
+  const all: [string, Schemas["Seen"][]][] = [
+    ["Machine", bed.machines],
+    ["Host name", bed.hostnames],
+    ["Platform", named("platform", bed.platforms)],
+    ["CPU", bed.cpu_models],
+    ["Logical CPUs", bed.cpu_counts],
+    ["Memory", bed.memory.map((one) => ({ ...one, value: formatQuantity(one.memory_bytes, "B") }))],
+    ["System", bed.operating_systems],
+    ["Kernel", bed.kernels],
+    ["Storage", named("storage", bed.storage)],
+    ["Volumes", bed.volumes],
+    ["Tools", bed.tools],
+  ];
+  const items = all
+    .filter(([, seen]) => seen.length)
+    .map(([name, seen]): [string, ReactNode] => [name, <Values seen={seen} total={bed.run_count} />]);
+  if (!items.length) {
+    return (
+      <Text c="dimmed">
+        {bed.run_count
+          ? "The files do not say what they ran on. Give the runs machine, platform and storage labels."
+          : "It is filled in as runs succeed."}
+      </Text>
+    );
+  }
+  const half = items.length > 4 ? Math.ceil(items.length / 2) : items.length;
+  return (
+    <SimpleGrid cols={{ base: 1, md: half < items.length ? 2 : 1 }} spacing="xl" verticalSpacing={6}>
+      {[items.slice(0, half), items.slice(half)].map(
+        (column, place) =>
+          column.length > 0 && (
+            <div key={place}>
+              <Facts items={column} />
+            </div>
+          ),
+      )}
+    </SimpleGrid>
+  );
+}
+
+export function TestBed({ study }: { study: string }) {
+  const bed = useQuery(testBedQuery(study));
+  const runs = bed.data?.run_count;
+  return (
+    <Section title="Test bed" about={runs ? `From ${count(runs, "run")} that succeeded.` : undefined}>
+      <Loaded query={bed}>{(found) => <Description bed={found} />}</Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,89 @@
+import { Group, Stack } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useParams } from "@tanstack/react-router";
+import { IconChartBar, IconPlayerPlay, IconUpload } from "@/components/ui/icons";
+import { ButtonLink } from "@/components/ui/links";
+import { Loaded } from "@/components/ui/loaded";
+import { Page, Section } from "@/components/ui/page";
+import { Age } from "@/components/ui/values";
+import { PublishedFigures } from "@/features/published/published-figures";
+import { Notes, Prose } from "@/features/studies/notes";
+import { PublishedBadge } from "@/features/studies/published-studies";
+import { type Study, studyQuery } from "@/features/studies/queries";
+import { RenameStudy } from "@/features/studies/study-dialogs";
+import { StudyFigures } from "@/features/studies/study-figures";
+import { StudyRuns } from "@/features/studies/study-runs";
+import { TestBed } from "@/features/studies/test-bed";
+import { count } from "@/lib/numbers";
+
+function Measured({ study }: { study: Study }) {
+  const search = { study: study.name };
+  return (
+    <Page
+      title={study.name}
+      about={
+        <Group gap="sm">
+          <span>
+            {count(study.run_count, "run")}
+            {study.last_run_at && (
+              <>
+                , the last added <Age of={study.last_run_at} />
+              </>
+            )}
+          </span>
+          <RenameStudy study={study} />
+        </Group>
+      }
+      actions={
+        study.run_count > 0 && (
+          <>
+            <ButtonLink to="/upload" search={search} variant="default" leftSection={<IconUpload size={16} />}>
+              Upload
+            </ButtonLink>
+            <ButtonLink to="/launch" search={search} variant="default" leftSection={<IconPlayerPlay size={16} />}>
+              Launch
+            </ButtonLink>
+            <ButtonLink to="/compare" search={search} leftSection={<IconChartBar size={16} />}>
+              New figure
+            </ButtonLink>
+          </>
+        )
+      }
+    >
+      <Notes study={study} />
+      {study.run_count > 0 && <TestBed study={study.id} />}
+      <StudyFigures study={study} />
+      <StudyRuns study={study} />
+    </Page>
+  );
+}
+
+function Published({ study }: { study: Study }) {
+  return (
+    <Page
+      title={study.name}
+      about={
+        <Stack gap={6} maw="46rem" style={{ overflowWrap: "anywhere" }}>
+          {study.citation}
+          <PublishedBadge />
+        </Stack>
+      }
+    >
+      {study.notes && (
+        <Section title="Notes">
+          <Prose>{study.notes}</Prose>
+        </Section>
+      )}
+      <PublishedFigures study={study} />
+    </Page>
+  );
+}
+
+export default function StudyPage() {
+  const study = useQuery(studyQuery(useParams({ from: "/app/studies/$study" }).study));
+  return (
+    <Loaded query={study}>
+      {(found) => (found.citation === null ? <Measured study={found} /> : <Published study={found} />)}
+    </Loaded>
+  );
+}
