@@ -49,9 +49,11 @@ def _beside(asker: _Asker, value: PublishedValue) -> ValueBeside:
         answer = asker.ask(request)
         if yours := _matches(value, matching, request, answer):
             asker.findings |= {finding.message: finding for finding in answer.findings}
-            yours, basis = _best(yours, answer) if value.best_case else (yours, None)
-            return ValueBeside(published=published, yours=yours, basis=basis, reason=None)
-    return ValueBeside(published=published, yours=[], basis=None, reason=_why_none(value, matching, answer))
+            basis = matching.best_of and f"Your baseline is taken at its own best value of {matching.best_of}."
+            if value.best_case:
+                yours, basis = _best(yours, answer)
+            return ValueBeside(published=published, yours=yours, basis=basis)
+    return ValueBeside(published=published, reason=_why_none(value, matching, answer))
 
 
 def _requests(study: Study, value: PublishedValue, matching: Matching) -> Iterator[ComparisonRequest]:
@@ -72,6 +74,7 @@ def _requests(study: Study, value: PublishedValue, matching: Matching) -> Iterat
                 "baseline": matching.baseline,
                 "across": in_order({*wanted, *matching.parts} - {matching.by, *apart}),
                 "ignore": list(apart),
+                "best_of": matching.best_of,
                 "where": where | apart,
             }
         )

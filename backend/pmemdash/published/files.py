@@ -20,6 +20,9 @@ class Matching(Input):
     context: LabelsIn = {}
     # Part labels that the value does not name: it is their total, or the best of them.
     parts: list[str] = []
+    # The label at whose best value the baseline is taken.
+    best_of: str | None = None
+    # Labels that rule a result out.
     unless: LabelsIn = {}
 
 

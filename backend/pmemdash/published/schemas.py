@@ -52,9 +52,9 @@ class MeasuredMatch(Output):
 
 class ValueBeside(Output):
     published: PublishedValueOut
-    yours: list[MeasuredMatch]
-    basis: str | None = Field(description="What was set against a best case.")
-    reason: str | None = Field(description="Why `yours` is empty.")
+    yours: list[MeasuredMatch] = []
+    basis: str | None = Field(None, description="What was set against a best case or a best baseline.")
+    reason: str | None = Field(None, description="Why `yours` is empty.")
 
 
 class FigureBeside(Output):

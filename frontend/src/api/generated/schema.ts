@@ -978,6 +978,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/published-figures/{figure}/csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Published Figure
+         * @description A row for each published value, in base units. With `study`, your results follow it in rows of their own.
+         */
+        get: operations["export_published_figure"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -3774,11 +3794,14 @@ export interface components {
         /** ValueBeside */
         ValueBeside: {
             published: components["schemas"]["PublishedValueOut"];
-            /** Yours */
+            /**
+             * Yours
+             * @default []
+             */
             yours: components["schemas"]["MeasuredMatch"][];
             /**
              * Basis
-             * @description What was set against a best case.
+             * @description What was set against a best case or a best baseline.
              */
             basis: string | null;
             /**
@@ -6133,6 +6156,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FigureBeside"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_published_figure: {
+        parameters: {
+            query?: {
+                /** @description The name or id of one of your studies. */
+                study?: string | null;
+            };
+            header?: never;
+            path: {
+                figure: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
                 };
             };
             /** @description An RFC 9457 problem */

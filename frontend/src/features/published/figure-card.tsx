@@ -1,15 +1,17 @@
-import { Badge, SimpleGrid, Text } from "@mantine/core";
+import { SimpleGrid, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useMemo, useRef } from "react";
 import type { Schemas } from "@/api/types";
+import { Caption } from "@/components/charts/caption";
 import { BETTER } from "@/components/charts/figure";
 import { Plot } from "@/components/charts/plot";
 import { Callout, Findings, Message } from "@/components/ui/callout";
 import { Loaded } from "@/components/ui/loaded";
 import { Folded, Section } from "@/components/ui/page";
-import { Aside } from "@/components/ui/values";
+import { PublishedBadge } from "@/features/studies/published-studies";
 import { count } from "@/lib/numbers";
 import { chartsOf, isLimit } from "./charts";
+import { PublishedExport } from "./published-export";
 import { besideQuery } from "./queries";
 import { alone } from "./rows";
 import { ValueTable } from "./value-table";
@@ -23,8 +25,16 @@ function Outcome({ values, findings, study_name }: Schemas["FigureBeside"]) {
   );
 }
 
-/** One figure: sentence, charts and table. `beside` names a team's study. */
-export function FigureCard({ figure, beside }: { figure: Schemas["PublishedFigureOut"]; beside?: string }) {
+interface Props {
+  figure: Schemas["PublishedFigureOut"];
+  citation: string;
+  /** The name or id of a team's study. */
+  beside?: string;
+}
+
+/** One figure: sentence, charts and table. */
+export function FigureCard({ figure, citation, beside }: Props) {
+  const drawn = useRef<HTMLDivElement>(null);
   const asking = beside !== undefined && figure.values.length > 0;
   const query = useQuery({ ...besideQuery(figure.id, beside ?? ""), enabled: asking });
   const answer = asking && !query.error ? query.data : undefined;
@@ -35,14 +45,31 @@ export function FigureCard({ figure, beside }: { figure: Schemas["PublishedFigur
     figure.values.some(isLimit) && "Hatched: a bound or a best case.",
     matched && "Pale: yours. A whisker is its 95% interval, and dots are its trials.",
   ].filter(Boolean);
+  const differences = new Set(rows.flatMap((row) => row.yours.flatMap((match) => match.differences)));
+  const notes = [
+    figure.note,
+    `Published: ${citation}`,
+    matched && `Yours: ${answer?.study_name}.`,
+    differences.size > 0 && `Your labels: ${[...differences].join("; ")}.`,
+    ...new Set(rows.map((row) => row.basis)),
+    ...(answer?.findings ?? []).map((one) => one.severity !== "info" && one.message),
+  ].filter((note): note is string => Boolean(note));
 
   return (
     <Section
       title={figure.title}
       actions={
-        <Badge variant="default" tt="none" fw={500}>
-          Published
-        </Badge>
+        <>
+          <PublishedBadge />
+          {rows.length > 0 && (
+            <PublishedExport
+              figure={figure.id}
+              study={answer?.study_id}
+              words={{ title: figure.title, sentence: figure.sentence, notes }}
+              charts={drawn}
+            />
+          )}
+        </>
       }
     >
       <Text fz={{ base: "md", sm: "lg" }} fw={500} lh={1.45} lts="-0.01em" maw="62em">
@@ -55,21 +82,25 @@ export function FigureCard({ figure, beside }: { figure: Schemas["PublishedFigur
       )}
       {asking && <Loaded query={query}>{(data) => <Outcome {...data} />}</Loaded>}
       {rows.length > 0 && (
-        <>
+        <Stack ref={drawn} gap="sm">
           <SimpleGrid cols={{ base: 1, md: Math.min(charts.length, 2) }} spacing="xl" verticalSpacing="md">
             {charts.map(({ title, metric, draw }) => (
               <div key={title} style={{ minWidth: 0 }}>
-                <Text fw={600}>{title}</Text>
-                <Aside>{BETTER[metric.better] || "\u00a0"}</Aside>
+                <Caption>
+                  <Text span fw={600} c="var(--mantine-color-text)">
+                    {title}
+                  </Text>
+                  {BETTER[metric.better] && ` · ${BETTER[metric.better]}`}
+                </Caption>
                 <Plot name={`${title}. The table below has its figures.`} draw={draw} />
               </div>
             ))}
           </SimpleGrid>
-          {legend.length > 0 && <Aside>{legend.join(" ")}</Aside>}
+          {legend.length > 0 && <Caption>{legend.join(" ")}</Caption>}
           <Folded title={`Table of ${count(rows.length, "value")}`} open={matched}>
             <ValueTable title={figure.title} rows={rows} beside={answer !== undefined} />
           </Folded>
-        </>
+        </Stack>
       )}
     </Section>
   );

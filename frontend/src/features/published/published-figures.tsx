@@ -12,7 +12,7 @@ const readView = searchOf(["beside"]);
 
 function BesidePicker({ value, onChange }: { value?: string; onChange: (study?: string) => void }) {
   const studies = useQuery(studiesQuery).data;
-  const own = (studies ?? []).filter((study) => study.citation === null && study.run_count > 0);
+  const own = (studies ?? []).filter((study) => study.run_count > 0);
   const chosen = own.find((study) => study.id === value)?.name ?? value;
   const names = new Set([...own.map((study) => study.name), ...(chosen ? [chosen] : [])]);
   return (
@@ -43,7 +43,7 @@ export function PublishedFigures({ study }: { study: Schemas["StudyOut"] }) {
     <Stack gap="md">
       <BesidePicker value={beside} onChange={choose} />
       <Loaded query={figures}>
-        {(all) => all.map((figure) => <FigureCard key={figure.id} figure={figure} beside={beside} />)}
+        {(all) => all.map((figure) => <FigureCard key={figure.id} figure={figure} citation={study.citation ?? ""} beside={beside} />)}
       </Loaded>
     </Stack>
   );

@@ -1,8 +1,7 @@
 /** A published value with the team's results beside it, and both as text. */
 import type { Schemas } from "@/api/types";
 import { ratioText } from "@/features/compare/cells";
-import type { CompareView } from "@/features/compare/view";
-import { joinPair } from "@/lib/labels";
+import { type CompareView, specToSearch } from "@/features/compare/view";
 import { count, formatInterval, formatNumber, formatQuantity, type Qualifiers } from "@/lib/numbers";
 
 export type Row = Schemas["ValueBeside"];
@@ -53,10 +52,7 @@ export function yoursDetail(match: Match, published: Published): string {
     .join(", ");
 }
 
-export function builderView({ comparison }: Match): CompareView {
-  const { study, metric, by, baseline, across, ignore, source, where } = comparison;
-  const pairs = Object.entries(where ?? {}).flatMap(([key, values]) =>
-    [values].flat().map((value) => joinPair([key, value])),
-  );
-  return { study: study ?? undefined, metric, by, baseline, across, ignore, source: source ?? undefined, where: pairs };
-}
+export const builderView = ({ comparison, cell }: Match): CompareView => ({
+  study: comparison.study ?? undefined,
+  ...specToSearch({ ...comparison, chart: cell ? "ratio" : "values" }),
+});

@@ -1,0 +1,54 @@
+"""A published figure as CSV, in base units. A published value and a team's result never share a row."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+
+from pmemdash.analysis.charts.tidy import _inert
+from pmemdash.published.matching import spell
+from pmemdash.published.schemas import ValueBeside
+
+_FIELDS = (
+    *("origin", "source", "published_value_id", "case", "name", "labels", "baseline", "metric", "unit"),
+    *("stated", "value", "ratio", "qualifier", "derived", "bound", "low", "high", "n", "baseline_n", "remarks"),
+)
+
+
+def to_csv(values: Sequence[ValueBeside], citation: str, study_name: str | None) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _FIELDS)
+    writer.writeheader()
+    for row in (row for value in values for row in _rows(value, citation, study_name)):
+        writer.writerow({name: _inert(item) for name, item in row.items()})
+    return text.getvalue()
+
+
+def _rows(value: ValueBeside, citation: str, study_name: str | None) -> Iterator[dict[str, object]]:
+    published = value.published
+    shared = {"published_value_id": published.id, "metric": published.metric.name, "unit": published.metric.unit}
+    yield {
+        **shared,
+        **published.model_dump(include={"case", "name", "stated", "value", "ratio", "qualifier", "derived"}),
+        "origin": "published",
+        "source": citation,
+        "labels": spell(published.labels),
+        "baseline": published.baseline_name,
+        "remarks": "A best case." if published.best_case else None,
+    }
+    for match in value.yours:
+        side, cell = match.side, match.cell
+        amounts: dict[str, object] = {"value": side.value, "bound": side.bound}
+        if cell:
+            amounts = {name: getattr(cell, name) for name in ("ratio", "bound", "low", "high", "baseline_n")}
+            amounts["baseline"] = cell.baseline_side.name
+        yield {
+            **shared,
+            **amounts,
+            "origin": "measured",
+            "source": study_name,
+            "case": match.name,
+            "name": side.name,
+            "labels": spell(side.labels),
+            "n": side.n,
+            "remarks": "; ".join(filter(None, (value.basis, cell.reason if cell else None, *match.differences))),
+        }
