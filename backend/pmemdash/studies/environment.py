@@ -64,7 +64,7 @@ def _only(column: InstrumentedAttribute[dict[str, str]], keys: Sequence[str]) ->
     return func.jsonb_strip_nulls(func.jsonb_build_object(*pairs), type_=JSONB).label("kept")
 
 
-def _sightings(db: Session, counted: ColumnElement[bool]) -> Iterator[tuple[Sighting, list[uuid.UUID]]]:
+def _sightings(db: Session, counted: ColumnElement[bool]) -> Iterator[tuple[Sighting, Sequence[uuid.UUID]]]:
     """Rows that say the same are folded in the database, so that a large study sends few."""
     runs = func.array_agg(Run.id.distinct())
     setup = (RunTarget.environment, RunTarget.volumes)

@@ -2,6 +2,7 @@ import { Group, Paper, Text } from "@mantine/core";
 import { useIntersection } from "@mantine/hooks";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { Figure } from "@/features/figures/figure";
+import { count } from "@/lib/numbers";
 import classes from "./studies.module.css";
 
 type Drawn = Pick<ComponentProps<typeof Figure>, "request" | "compact"> & { title: string };
@@ -30,6 +31,7 @@ interface Props extends Drawn {
 
 /** A figure on a page of many. Its buttons stand outside it, so they work when it cannot be drawn. */
 export function FigureFrame({ id, heading, actions, caption, problem, ...figure }: Props) {
+  const ticked = figure.request.runs?.length ?? 0;
   return (
     <figure id={id} className={classes.figure} aria-label={figure.title}>
       <Group justify="space-between" gap="xs" pl={4} mih={28} wrap="nowrap">
@@ -42,6 +44,11 @@ export function FigureFrame({ id, heading, actions, caption, problem, ...figure 
       </Group>
       {problem}
       <OnceInView {...figure} />
+      {ticked > 0 && (
+        <Text size="xs" c="dimmed" px={4}>
+          Drawn from {count(ticked, "ticked run")}, which may belong to other studies. New runs do not join it.
+        </Text>
+      )}
       {caption && <figcaption className={classes.caption}>{caption}</figcaption>}
     </figure>
   );
