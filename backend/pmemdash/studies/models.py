@@ -1,4 +1,3 @@
-
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pmemdash.core.database import Base, CreatedAt, UuidKey
