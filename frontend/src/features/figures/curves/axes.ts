@@ -19,6 +19,8 @@ export const axisTitle = ({ title, better }: Pick<Metric, "title" | "better">, n
   text: [shorten(title, 36), [BETTER[better], note].filter(Boolean).join(", ")].filter(Boolean).join("\n"),
 });
 
+export const titleInLine = (...of: Parameters<typeof axisTitle>) => axisTitle(...of).text.replace("\n", ", ");
+
 export function linearAxis(metric: Metric, values: number[]): Scaled {
   const { size, axis } = unitAxis(extent([0, ...values.map(Math.abs)])[1], metric.unit);
   return { size, axis: { ...axis, title: axisTitle(metric), nticks: 7 } };
@@ -52,6 +54,7 @@ export function namesAxis(names: string[], width: number): Partial<LayoutAxis> {
     tickvals: names.map((_, place) => place),
     ticktext: names.map((name) => (upright ? broken(name) : abridge(name, 16))),
     tickangle: upright ? 0 : -45,
+    ticks: "",
     showgrid: false,
     zeroline: false,
   };
@@ -64,7 +67,7 @@ export function abridge(name: string, most: number): string {
 }
 
 const LEGEND_KEY = 56;
-const LEGEND_ROW = 19;
+const LEGEND_ROW = 20;
 
 /** Puts a legend over the chart, and makes the chart taller by as much. The axes stand still unless they say not. */
 export function framed(data: Figure["data"], layout: Partial<Layout>, width: number, height = 320): Figure {
@@ -80,7 +83,9 @@ export function framed(data: Figure["data"], layout: Partial<Layout>, width: num
       showlegend: rows > 0,
       hovermode: "closest",
       dragmode: false,
+      legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", tracegroupgap: 0 },
       ...layout,
+      margin: { t: 24 + rows * LEGEND_ROW, ...layout.margin },
       xaxis: { fixedrange: true, ...layout.xaxis },
       yaxis: { fixedrange: true, ...layout.yaxis },
     },

@@ -14,7 +14,11 @@ export function LatencyChart(props: ChartProps) {
   const { data } = props;
   const curves = useMemo(() => curvesOf(data), [data]);
   const charts = useMemo(
-    () => panelsOf(curves).map(({ name, curves }) => ({ title: name, draw: percentilesFigure(curves, data.metrics) })),
+    () =>
+      panelsOf(curves).map(({ name, curves: own }) => ({
+        title: name,
+        draw: percentilesFigure(own, spotsOf(curves), data.metrics),
+      })),
     [curves, data],
   );
   const open = opener(props, curves);
@@ -60,7 +64,7 @@ export function LatencyChart(props: ChartProps) {
   );
 }
 
-function Distributions({ data }: ChartProps) {
+function Distributions({ data, compact }: ChartProps) {
   const lines = useMemo(() => withKeys(data.lines), [data]);
   const charts = useMemo(
     () =>
@@ -78,9 +82,11 @@ function Distributions({ data }: ChartProps) {
         onPick={useRunOpener(lines)}
         legend="Line: the share of all the trials' operations that took longer. Further left is better. Click a line for its first run."
       />
-      <Folded title="Runs behind the distributions">
-        <DataTable name="distributions" rows={lines} pageSize={10} columns={[lineColumn("Case"), runsColumn]} />
-      </Folded>
+      {!compact && (
+        <Folded title="Runs behind the distributions">
+          <DataTable name="distributions" rows={lines} pageSize={10} columns={[lineColumn("Case"), runsColumn]} />
+        </Folded>
+      )}
     </>
   );
 }

@@ -3,14 +3,17 @@ import { Group } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Schemas } from "@/api/types";
 import type { Column } from "@/components/ui/data-table";
-import { TextLink } from "@/components/ui/links";
+import { RunLink } from "../trial-drawer";
 import { Named } from "./columns";
 
 export type Line = Schemas["Line"] & { key: string };
 
-/** A key holds for the same line at any zoom. */
-export const withKeys = (lines: Schemas["Line"][]): Line[] =>
-  lines.map((line) => ({ ...line, key: JSON.stringify([line.name, line.metric.name, line.run_numbers, line.labels]) }));
+/** A key holds for the same line at any zoom. Trials of one run can be alike in all but their order. */
+export function withKeys(lines: Schemas["Line"][]): Line[] {
+  const names = lines.map((line) => JSON.stringify([line.name, line.metric.name, line.run_numbers]));
+  const nth = (place: number) => names.slice(0, place).filter((name) => name === names[place]).length;
+  return lines.map((line, place) => ({ ...line, key: `${names[place]}${nth(place)}` }));
+}
 
 export function useRunOpener(lines: Line[]) {
   const navigate = useNavigate();
@@ -31,9 +34,7 @@ export const runsColumn: Column<Line> = {
   cell: (line) => (
     <Group gap="0 12px">
       {[...new Set(line.run_numbers)].map((run) => (
-        <TextLink key={run} to="/runs/$run" params={{ run: String(run) }} style={{ whiteSpace: "nowrap" }}>
-          Run {run}
-        </TextLink>
+        <RunLink key={run} number={run} />
       ))}
     </Group>
   ),

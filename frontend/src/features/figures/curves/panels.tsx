@@ -1,8 +1,8 @@
 import { Group, Pagination, SimpleGrid, Stack, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
+import { Caption } from "@/components/charts/caption";
 import type { Draw } from "@/components/charts/figure";
 import { Plot } from "@/components/charts/plot";
-import { Aside } from "@/components/ui/values";
 
 export interface Chart {
   /** Empty for the only chart of a figure. */
@@ -36,7 +36,7 @@ export function Panels({ name, charts, legend, stacked, ...events }: Props) {
       <SimpleGrid type="container" cols={{ base: 1, "860px": stacked || charts.length < 2 ? 1 : 2 }} spacing="lg">
         {charts.slice(first, first + PAGE).map(({ title, draw }, place) => (
           <Stack key={place} gap={0} miw={0} justify="space-between">
-            <Text fw={600} size="sm" style={{ overflowWrap: "anywhere" }}>
+            <Text data-caption={title || undefined} fw={600} size="sm" style={{ overflowWrap: "anywhere" }}>
               {title}
             </Text>
             <Plot name={`${name}${title && `: ${title}`}. The table below has its figures.`} draw={draw} {...events} />
@@ -45,9 +45,9 @@ export function Panels({ name, charts, legend, stacked, ...events }: Props) {
       </SimpleGrid>
       {pages > 1 && (
         <Group justify="space-between">
-          <Aside>
+          <Caption>
             Charts {first + 1} to {Math.min(first + PAGE, charts.length)} of {charts.length}
-          </Aside>
+          </Caption>
           <Pagination
             size="sm"
             total={pages}
@@ -57,7 +57,7 @@ export function Panels({ name, charts, legend, stacked, ...events }: Props) {
           />
         </Group>
       )}
-      <Aside>{legend}</Aside>
+      <Caption>{legend}</Caption>
     </Stack>
   );
 }

@@ -39,10 +39,13 @@ function labelAxis(label: string, spots: Spot[], width: number): Partial<LayoutA
 
 export function scalingFigure(curves: DrawnCurve[], metric: Metric, label: string): Draw {
   const spots = spotsOf(curves);
-  const { size, axis } = linearAxis(metric, [
-    ...valuesOf(spots.map((spot) => spot.side)),
-    ...spots.map((spot) => spot.ideal ?? 0),
-  ]);
+  const values = valuesOf(spots.map((spot) => spot.side));
+  const { size, axis } = linearAxis(metric, values);
+  // An ideal far above all that was measured runs off the top, or it would flatten the curves.
+  const [, highest] = extent([0, ...values]);
+  const [, ideal] = extent([0, ...spots.map((spot) => spot.ideal ?? 0)]);
+  const top = Math.max(highest, Math.min(ideal, highest * 1.5)) * 1.06;
+  const yaxis = ideal > top ? { ...axis, range: [0, top / size] } : axis;
   function mark(spot: Spot): Mark[] {
     const { key, x, side } = spot;
     const [efficiency, interval] = [efficiencyText(spot), efficiencyInterval(spot)];
@@ -73,14 +76,21 @@ export function scalingFigure(curves: DrawnCurve[], metric: Metric, label: strin
       ];
     });
     const xaxis = labelAxis(label, spots, width - 130);
-    // Labels of many curves would cover each other, so each of those has only its last.
-    const labelled = curves.flatMap(({ points }) =>
-      curves.length > 2 || width < 500 ? points.slice(-1) : points.slice(1),
-    );
+    // From the right, each label that would not cover another.
+    const labelled: Spot[] = [];
+    const along = (spot: Spot) => (xaxis.type === "log" ? Math.log10(spot.x ?? 1) : (spot.x ?? 0));
+    const [first, last] = extent(spots.map(along));
+    const covers = (one: Spot, other: Spot) =>
+      (Math.abs(along(one) - along(other)) / (last - first)) * (width - 160) < 44 &&
+      Math.abs((one.side?.value ?? 0) - (other.side?.value ?? 0)) < top / 18;
+    const candidates = curves.flatMap(({ points }) => points.slice(curves.length > 2 ? -1 : 1));
+    for (const spot of candidates.sort((one, other) => along(other) - along(one))) {
+      if (!labelled.some((other) => covers(spot, other))) labelled.push(spot);
+    }
     const annotations = labelled.flatMap((spot) => {
       const text = efficiencyText(spot);
       if (!text || !spot.side || spot.x === null) return [];
-      const x = xaxis.type === "log" ? Math.log10(spot.x) : spot.x;
+      const x = along(spot);
       const font = { color: ink.text, size: 11 };
       return [
         { text, x, y: spot.side.value / size, xanchor: "left", xshift: 5, yshift: -9, showarrow: false, font } as const,
@@ -89,6 +99,6 @@ export function scalingFigure(curves: DrawnCurve[], metric: Metric, label: strin
     const measured = curves.flatMap(({ name, look, points }) =>
       curveTraces(points.flatMap(mark), { name, look, ink, size }),
     );
-    return framed([...ideals, ...measured], { xaxis, yaxis: axis, annotations }, width, 340);
+    return framed([...ideals, ...measured], { xaxis, yaxis, annotations }, width, 340);
   };
 }

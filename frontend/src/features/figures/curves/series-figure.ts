@@ -50,13 +50,13 @@ export function overlayFigure(lines: (Line & { look: Look })[], metric: Metric, 
       opacity: 0.16 / ramps.length,
       line: { width: 0 },
     }));
-    const start = { x: Math.max(range[0], 0), xanchor: "left", yref: "paper", y: 0, yanchor: "bottom" } as const;
+    const start = { x: Math.max(range[0], 0), xanchor: "left", yref: "paper", y: 1, yanchor: "top" } as const;
     return framed(
       data,
       {
         dragmode: "zoom",
         // The same for every metric, so that one moment is at one place in all the charts.
-        margin: { l: 104, r: 16, t: 24, b: 8 },
+        margin: { l: 104, r: 24 },
         xaxis: {
           title: { text: "Elapsed time" },
           ticksuffix: " s",

@@ -1,11 +1,11 @@
 import { Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import { api, unwrap } from "@/api/client";
 import { ErrorCallout } from "@/components/ui/callout";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { Quantity } from "@/components/ui/values";
 import { MISSING } from "@/lib/numbers";
+import { figureDataQuery } from "../queries";
 import type { ChartProps } from "../types";
 import { extent } from "./axes";
 import { type Line, lineColumn, runsColumn, useRunOpener, withKeys } from "./lines";
@@ -24,20 +24,10 @@ const statistic = (title: string, field: "mean" | "low" | "high"): Column<Line> 
   cell: ({ [field]: value, metric }) => (value === null ? MISSING : <Quantity of={{ value }} unit={metric.unit} />),
 });
 
-function Overlay({ data, request }: ChartProps) {
+function Overlay({ data, request, compact }: ChartProps) {
   const [zoom, setZoom] = useState<Span | null>(null);
-  const body = {
-    ...request,
-    ...data.spec,
-    runs: request.runs,
-    zoom: { ...request.zoom, start: zoom?.[0], end: zoom?.[1] },
-  };
-  const finer = useQuery({
-    queryKey: ["figures", "zoomed", body],
-    queryFn: ({ signal }) => unwrap(api.POST("/api/v1/figures/data", { body, signal })),
-    enabled: zoom !== null,
-    gcTime: 0,
-  });
+  const zoomed = { ...request, zoom: { ...request.zoom, start: zoom?.[0], end: zoom?.[1] } };
+  const finer = useQuery({ ...figureDataQuery(zoomed), enabled: zoom !== null });
   const whole = useMemo(() => withKeys(data.lines), [data]);
   const shown = useMemo(() => (zoom && finer.data ? withKeys(finer.data.lines) : whole), [zoom, finer.data, whole]);
   const span = useMemo((): Span => {
@@ -60,14 +50,16 @@ function Overlay({ data, request }: ChartProps) {
   }, [whole, shown, span]);
   const hasRamp = whole.some((line) => line.ramp_up_s);
   const legend = [
-    "Line: one run.",
+    "Line: one trial.",
     hasRamp && "Shaded: ramp-up, which the table leaves out.",
     shown.some((line) => line.downsampled) ? "Samples are thinned out; zoom in for more." : "Every sample is drawn.",
     "Drag to zoom, and click a line for its run.",
   ];
   return (
     <Stack>
-      <ZoomForm span={span} isZoomed={zoom !== null} isBusy={finer.isFetching} onZoom={setZoom} />
+      {(!compact || zoom) && (
+        <ZoomForm span={span} isZoomed={zoom !== null} isBusy={finer.isFetching} onZoom={setZoom} />
+      )}
       <ErrorCallout error={finer.error} />
       <Panels
         name="Series chart"

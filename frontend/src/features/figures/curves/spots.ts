@@ -34,7 +34,7 @@ export function inParts<T>(name: string, items: T[], most: number): [name: strin
   const parts = Math.max(Math.ceil(items.length / most), 1);
   const size = Math.ceil(items.length / parts);
   return Array.from({ length: parts }, (_, part) => [
-    joinNames(name, parts > 1 ? `part ${part + 1} of ${parts}` : ""),
+    joinNames(name, parts > 1 ? `Part ${part + 1} of ${parts}` : ""),
     items.slice(part * size, (part + 1) * size),
   ]);
 }

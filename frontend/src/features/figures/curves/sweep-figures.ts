@@ -2,7 +2,7 @@ import { alpha } from "@mantine/core";
 import { BETTER, type Draw, type Figure, shorten } from "@/components/charts/figure";
 import { storageColour } from "@/lib/colours";
 import { formatQuantity } from "@/lib/numbers";
-import { abridge, axisTitle, extent, framed, LETTER, linearAxis, logAxis, namesAxis } from "./axes";
+import { abridge, extent, framed, LETTER, linearAxis, logAxis, namesAxis, titleInLine } from "./axes";
 import {
   type DrawnCurve,
   joinNames,
@@ -97,6 +97,7 @@ export function heatMapFigure({ curves, main, second, x, y }: Sweep): Draw {
           tickvals: curves.map((_, row) => row),
           ticktext: curves.map((curve) => abridge(curve.labels[y] ?? curve.name, 14)),
           title: { text: shorten(y, 30) },
+          ticks: "",
           showgrid: false,
           zeroline: false,
         },
@@ -178,7 +179,7 @@ export function kneeFigure({ curves, main, second }: Sweep & { second: Metric })
       {
         xaxis: {
           ...across.axis,
-          title: { text: axisTitle(main).text.replace("\n", ", ") },
+          title: { text: titleInLine(main) },
           nticks: width < 500 ? 4 : 7,
           tickangle: 0,
         },

@@ -16,7 +16,7 @@ export function SweepChart(props: ChartProps) {
     if (!main) return [];
     return panelsOf(curves, Infinity).flatMap(({ name, curves }) => {
       const sweep = { curves, main, second, x, y };
-      const map = { title: joinNames(name, main.title), draw: heatMapFigure(sweep) };
+      const map = { title: joinNames(name, "Heat map"), draw: heatMapFigure(sweep) };
       if (!second || !spotsOf(curves).some((spot) => spot.second)) return [map];
       const title = joinNames(name, `${second.title} against ${main.title}`);
       return [map, { title, draw: kneeFigure({ ...sweep, second }) }];

@@ -28,6 +28,8 @@ interface Options {
   yaxis?: "y" | "y2";
   /** Moves the trials off their mean, in units of the x axis. */
   shift?: number;
+  /** Writes every value beside its mark. A bound is always written. */
+  labelled?: boolean;
 }
 
 function symbolOf(bound: Bound | undefined, xBound: Bound | undefined, otherwise: string) {
@@ -51,7 +53,7 @@ export const pointing = (marks: Mark[]) =>
     hoverinfo: "text",
   }) as const;
 
-export function meansTrace(marks: Mark[], { name, look, ink, size, yaxis }: Options, joined = true): Trace {
+export function meansTrace(marks: Mark[], { name, look, ink, size, yaxis, labelled }: Options, joined = true): Trace {
   return {
     type: "scatter",
     mode: joined ? "text+lines+markers" : "text+markers",
@@ -61,7 +63,9 @@ export function meansTrace(marks: Mark[], { name, look, ink, size, yaxis }: Opti
     yaxis,
     ...pointing(marks),
     y: heights(marks, size),
-    text: marks.map(({ side, metric }) => (side?.bound ? formatQuantity(side.value, metric.unit, side) : "")),
+    text: marks.map(({ side, metric }) =>
+      side && (labelled || side.bound) ? formatQuantity(side.value, metric.unit, side) : "",
+    ),
     textposition: "top center",
     textfont: { color: ink.text, size: 11 },
     cliponaxis: false,

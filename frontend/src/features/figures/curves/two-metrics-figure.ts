@@ -2,7 +2,7 @@ import { alpha } from "@mantine/core";
 import type { Draw, Figure } from "@/components/charts/figure";
 import { storageColour } from "@/lib/colours";
 import { formatQuantity } from "@/lib/numbers";
-import { axisTitle, extent, framed, LETTER, linearAxis, namesAxis } from "./axes";
+import { extent, framed, LETTER, linearAxis, namesAxis, titleInLine } from "./axes";
 import { type Metric, secondKey, type Side, sideText, type Spot, valuesOf } from "./spots";
 import { heights, type Mark, meansTrace, pointing, spread, trialsTrace } from "./traces";
 
@@ -36,11 +36,10 @@ export function twoMetricsFigure(spots: Spot[], all: Spot[], main: Metric, secon
       });
     const [first, other] = [marksOf("side", main, -bar * 0.54), marksOf("second", second, bar * 0.54)];
     const look = { colour: ink.text, dash: "solid", symbol: "diamond" } as const;
-    const named = (metric: Metric) => axisTitle(metric).text.replace("\n", ", ");
-    const mainOptions = { name: shared ? named(main) : main.title, look, ink, size: left.size };
+    const mainOptions = { name: shared ? titleInLine(main) : main.title, look, ink, size: left.size };
     const secondOptions = {
       ...mainOptions,
-      name: shared ? named(second) : `${second.title} (right axis)`,
+      name: shared ? titleInLine(second) : `${second.title} (right axis)`,
       size: right.size,
       yaxis: shared ? "y" : "y2",
     } as const;
@@ -49,7 +48,7 @@ export function twoMetricsFigure(spots: Spot[], all: Spot[], main: Metric, secon
         type: "bar",
         name,
         legendgroup: name,
-        showlegend: true,
+        showlegend: false,
         ...pointing(marks),
         y: heights(marks, left.size),
         width: bar,
@@ -61,6 +60,14 @@ export function twoMetricsFigure(spots: Spot[], all: Spot[], main: Metric, secon
           pattern: { shape: marks.map(({ side }) => (side?.bound ? "/" : "")), fillmode: "overlay" },
         },
       }) as Figure["data"][number];
+    // Bars have their storage kind's colour, so their key is a grey one.
+    const key = (name: string, pale: boolean) => ({
+      ...bars([], name, pale),
+      x: [null],
+      y: [null],
+      showlegend: true,
+      marker: { color: alpha(ink.dimmed, pale ? 0.25 : 1), line: { color: ink.dimmed, width: 1 } },
+    });
     const labels = (marks: Mark[], { size, yaxis }: { size: number; yaxis?: "y" | "y2" }, yshift: number) =>
       marks.flatMap(({ x, side, metric }) => {
         if (!side) return [];
@@ -74,6 +81,8 @@ export function twoMetricsFigure(spots: Spot[], all: Spot[], main: Metric, secon
     const names = spots.map((spot) => spot.name);
     return framed(
       [
+        key(mainOptions.name, false),
+        ...(shared ? [key(secondOptions.name, true)] : []),
         bars(first, mainOptions.name, false),
         shared ? bars(other, secondOptions.name, true) : { ...meansTrace(other, secondOptions, false), text: "" },
         trialsTrace(first, { ...mainOptions, shift: bar * 0.25 }),

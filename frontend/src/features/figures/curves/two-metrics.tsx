@@ -47,7 +47,7 @@ export function TwoMetricsChart(props: ChartProps) {
           meanColumn(main, "side", open),
           ratioColumn("Ratio, 95% interval", data.comparisons, (spot) => [main.name, spot.side]),
           meanColumn(second, "second", open),
-          ratioColumn("Its ratio, 95% interval", data.comparisons, (spot) => [second.name, spot.second]),
+          ratioColumn(`Ratio of ${second.title}`, data.comparisons, (spot) => [second.name, spot.second]),
         ]}
       />
     </Stack>

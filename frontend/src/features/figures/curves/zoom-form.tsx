@@ -1,5 +1,6 @@
 import { Button, Group, Loader, NumberInput } from "@mantine/core";
 import { useState } from "react";
+import { Aside } from "@/components/ui/values";
 import type { Span } from "./series-figure";
 
 interface Props {
@@ -27,7 +28,7 @@ export function ZoomForm({ span, isZoomed, isBusy, onZoom }: Props) {
           <NumberInput
             key={name}
             aria-label={`${name}, in seconds`}
-            leftSection={name}
+            leftSection={<Aside>{name}</Aside>}
             leftSectionWidth={name.length * 7 + 16}
             suffix=" s"
             size="xs"
