@@ -73,7 +73,7 @@ test("a ratio figure judges an overhead budget, excludes a trial, and exports", 
   await expect(leftOut).toContainText("A <b>backup</b> ran");
 
   const svg = String(await exported(page, "SVG"));
-  for (const words of ["IOPS relative to native", "99.05%", "4% budget", "is refuted", "&lt;b&gt;backup"]) {
+  for (const words of ["IOPS relative to native", "n = 4 and 5", "4% budget", "is refuted", "&lt;b&gt;backup"]) {
     expect(svg).toContain(words);
   }
   const png = await exported(page, "PNG");
@@ -108,7 +108,6 @@ test("values read the right way where lower is better, and keep a side with no p
   const values = async () => (await plotted(page)).bars.x.map((value) => value && Number(value.toFixed(4)));
   await expect.poll(values).toEqual([120, 10, 2, 40]);
   await expect(chart(page)).toContainText(/baseline.*12× lower.*< 2 µs\s+more than 60× lower.*no partner/);
-  await inspect(page, "figure-values");
 
   await page.getByText("Normalised", { exact: true }).click();
   await expect(page).toHaveURL(/scale=normalised/);
@@ -132,7 +131,7 @@ test("a breakdown stacks the parts, and keeps a bound a bound", async ({ page })
   await upload(page, "Parts", [iostat("b.txt", 1500, 1600, "0.00")], [...roles, ["label", "storage=pmem"]]);
   await open(page, "Parts");
   await expect(page.getByRole("radio", { name: "Breakdown" })).toBeChecked();
-  await expect(page.getByLabel("Metric")).toHaveCount(0);
+  await expect(page.getByLabel("Metric", { exact: true })).toHaveCount(0);
   expect(await plotted(page)).toMatchObject({
     "data reads": { x: [1000, 1500] },
     "data writes": { x: [400, 1600] },

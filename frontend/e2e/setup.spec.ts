@@ -35,7 +35,7 @@ test("the one-time link and one button lead to a chart of the API's numbers", as
   await expect(page.locator('[data-title*="loud" i], [data-title*="share" i]')).toHaveCount(0);
   await inspect(page, "compare");
 
-  const bar = (await page.locator(".barlayer .point").first().boundingBox())!;
+  const bar = (await page.locator(".barlayer .point, .scatterlayer .trace:last-child .point").first().boundingBox())!;
   await page.mouse.click(bar.x + bar.width / 2, bar.y + bar.height / 2, { delay: 100 });
   const runs = page.getByRole("dialog").getByRole("link", { name: /^Run / });
   await expect(runs).toHaveCount(6);

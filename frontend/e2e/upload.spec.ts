@@ -70,7 +70,7 @@ test("uploads report on each file, and become a chart with intervals and bounds"
   await expect(page.getByRole("region", { name: "Left out" })).toContainText("Run");
   await inspect(page, "compare-parts");
 
-  await page.getByLabel("Metric").selectOption("latency_mean");
+  await page.getByLabel("Metric", { exact: true }).selectOption("latency_mean");
   await expect(page.getByRole("group", { name: "cases" }).getByRole("row").nth(1)).toContainText(
     /vPMEM.*< 0.02×.*< 10 µs/,
   );

@@ -17,7 +17,6 @@ const marks = (name: string, all: { value: number | null; y: number; key: string
     customdata: all.map((one) => one.key),
     hovertext: all.map((one) => one.hover),
     hoverinfo: "text",
-    showlegend: false,
   }) as const;
 
 const BARS = { type: "bar", orientation: "h", width: THICKNESS } as const;
@@ -44,20 +43,22 @@ export const markers = (bars: Placed[], ink: Ink): Data => ({
   },
 });
 
+export const partNames = (bars: Bar[]) => [
+  ...new Set(bars.flatMap(({ parts = [] }) => parts.map((part) => part.name))),
+];
+
 /** A trace for each part, in the order in which the parts first come. */
 export function stacked(bars: Placed[], ink: Ink): Data[] {
   const all = bars.flatMap(({ parts = [], y }) => parts.map((part) => ({ ...part, y })));
-  return [...new Set(all.map((part) => part.name))].map((name, place) => {
+  return partNames(bars).map((name, place) => {
     const own = all.filter((part) => part.name === name);
     return {
       ...BARS,
       ...marks(name, own),
-      showlegend: true,
       text: own.map((part) => part.text),
       textposition: "inside",
       insidetextanchor: "middle",
       textangle: 0,
-      textfont: { color: "#000000" },
       marker: { color: nthColour(place), line: { color: ink.paper, width: 1 } },
     } as Data;
   });
@@ -71,7 +72,6 @@ export function intervals(bars: Placed[], ink: Ink): Data {
     x: ranged.map((bar) => bar.value),
     y: ranged.map((bar) => bar.y),
     hoverinfo: "skip",
-    showlegend: false,
     marker: { color: "rgba(0,0,0,0)" },
     error_x: {
       type: "data",

@@ -1,6 +1,7 @@
 /** Horizontal bars in named groups, with intervals and trials. They stay readable with long names and on a phone. */
 import type { Annotations, LayoutAxis } from "plotly.js";
-import { intervals, markers, type Placed, solid, stacked, trials } from "./bar-traces";
+import { nthColour } from "@/lib/colours";
+import { intervals, markers, partNames, type Placed, solid, stacked, trials } from "./bar-traces";
 import { type Figure, type Ink, shorten } from "./figure";
 
 export interface Point {
@@ -88,6 +89,32 @@ function fullRange(bars: Bar[], lines: Rule[], share: (bar: Bar) => number): [nu
   return [least, Math.max(0, ...lines.map((line) => line.at * 1.1), ...bars.map(needed)) || 1];
 }
 
+/** Plotly's own legend can cover the first bar of a short chart. */
+function partLegend(names: string[], width: number, left: number) {
+  const column = 32 + LETTER * Math.max(0, ...names.map((name) => shorten(name, 24).length));
+  const perRow = Math.max(Math.floor((width - left) / column), 1);
+  const height = Math.ceil(names.length / perRow) * 20;
+  const annotations = names.flatMap((name, place): Partial<Annotations>[] => {
+    const xshift = (place % perRow) * column;
+    const yshift = height - 6 - Math.floor(place / perRow) * 20;
+    const at = {
+      showarrow: false,
+      xref: "paper",
+      yref: "paper",
+      x: 0,
+      y: 1,
+      xanchor: "left",
+      yanchor: "middle",
+      yshift,
+    } as const;
+    return [
+      { ...at, xshift, text: " ", width: 8, height: 8, bgcolor: nthColour(place) },
+      { ...at, xshift: xshift + 16, text: shorten(name, 24) },
+    ];
+  });
+  return { height, annotations };
+}
+
 export function barFigure({ groups, axis, line: base, limit, closeUp }: BarChart, ink: Ink, width: number): Figure {
   const lines = [base, limit].filter((line) => line !== undefined);
   const roomy = width > 620;
@@ -98,8 +125,9 @@ export function barFigure({ groups, axis, line: base, limit, closeUp }: BarChart
   const nameLength = roomy ? 24 : 11;
   const left = 18 + (LETTER + 1) * Math.min(Math.max(3, ...all.map((bar) => bar.name.length)), nameLength);
   const right = closeUp ? Math.max(...all.map(labelWidth)) : 4;
-  const partCount = new Set(all.flatMap((bar) => bar.parts?.map((part) => part.name) ?? [])).size;
-  const top = 12 + RULE_NAME * lines.length + 26 * Math.ceil(partCount / (roomy ? 5 : 2));
+  const parts = partNames(all);
+  const legend = partLegend(parts, width, left);
+  const top = 12 + RULE_NAME * lines.length + legend.height;
   const plotWidth = Math.max(width - left - right, 100);
 
   const headings: Partial<Annotations>[] = [];
@@ -134,7 +162,7 @@ export function barFigure({ groups, axis, line: base, limit, closeUp }: BarChart
 
   return {
     data: [
-      ...(closeUp ? [] : partCount ? stacked(bars, ink) : [solid(bars)]),
+      ...(closeUp ? [] : parts.length ? stacked(bars, ink) : [solid(bars)]),
       intervals(bars, ink),
       trials("trials", bars, ink),
       trials("baseline trials", bars, ink),
@@ -143,16 +171,7 @@ export function barFigure({ groups, axis, line: base, limit, closeUp }: BarChart
     layout: {
       height: y + top + BOTTOM,
       margin: { t: top, b: BOTTOM, l: left, r: right },
-      showlegend: partCount > 0,
-      legend: {
-        orientation: "h",
-        traceorder: "normal",
-        x: 0,
-        y: 1,
-        yanchor: "bottom",
-        itemclick: false,
-        itemdoubleclick: false,
-      },
+      showlegend: false,
       barmode: "stack",
       ...HIDE_TINY_TEXT,
       hovermode: "closest",
@@ -186,6 +205,7 @@ export function barFigure({ groups, axis, line: base, limit, closeUp }: BarChart
       })),
       annotations: [
         ...headings,
+        ...legend.annotations,
         ...bars.map((bar) => ({
           ...note,
           ...(closeUp ? ({ xref: "paper", x: 1 } as const) : { x: end(bar) }),

@@ -10,6 +10,7 @@ import { AddRuns } from "@/features/runs/add-runs";
 import { SaveFigure } from "@/features/studies/save-figure";
 import { flags, shellCommand } from "@/lib/shell";
 import { Controls } from "./controls";
+import classes from "./controls.module.css";
 import { optionsQuery } from "./queries";
 import { Unfinished } from "./unfinished";
 import { type CompareView, NORMALISED, proposedFor, requestOf, scopeOf } from "./view";
@@ -81,7 +82,11 @@ export function Builder({ view: asked, onChange }: Props) {
                 outdated={figure.isPlaceholderData}
                 normalised={view.scale === NORMALISED}
                 onNormalise={(normalised) => onChange({ ...view, scale: normalised ? NORMALISED : undefined })}
-                actions={<SaveFigure study={view.study} spec={data.spec} title={data.title} figureId={view.figure} />}
+                actions={
+                  <div className={classes.save}>
+                    <SaveFigure study={view.study} spec={data.spec} title={data.title} figureId={view.figure} />
+                  </div>
+                }
               />
             )}
           </Loaded>

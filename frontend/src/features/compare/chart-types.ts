@@ -10,7 +10,7 @@ interface ChartType {
   fields: Field[];
 }
 
-const COMPARISON: Field[] = ["metric", "by", "baseline", "budget", "best_of"];
+const COMPARISON: Field[] = ["metric", "by", "baseline", "best_of", "budget"];
 
 export const CHART_TYPES: Record<ChartName, ChartType> = {
   ratio: { name: "Ratio", about: "Each side against the baseline, with its interval", fields: COMPARISON },

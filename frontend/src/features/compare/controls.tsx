@@ -11,7 +11,7 @@ import {
   Stack,
 } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
-import { Fragment, type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useEffect, useRef, useState } from "react";
 import type { Schemas } from "@/api/types";
 import { Folded } from "@/components/ui/page";
 import type { ChartName } from "@/features/figures/types";
@@ -89,7 +89,7 @@ function Fields(props: Props) {
       "Baseline",
       sides.map(({ value, name }) => ({ value, label: name })),
     ),
-    best_of: one("best_of", "At its best of", [{ value: "", label: "The same case" }, ...labelsOf(cases).map(same)]),
+    best_of: one("best_of", "At its best of", [{ value: "", label: "No label" }, ...labelsOf(cases).map(same)]),
     budget: <Budget {...props} />,
     x: one("x", "X axis", numeric.map(same)),
     y: one("y", "Y axis", numeric.map(same)),
@@ -149,11 +149,16 @@ function Filters(props: Props) {
 export function Controls(props: Props) {
   const { view, onChange } = props;
   const [unfolded, setUnfolded] = useState(false);
+  const picker = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const chosen = picker.current?.querySelector("input:checked")?.parentElement;
+    if (chosen) picker.current?.scrollTo({ left: chosen.offsetLeft - chosen.offsetWidth });
+  }, [view.chart]);
   return (
     <Paper component="section" aria-label="Controls" withBorder p={{ base: "xs", sm: "md" }} px={{ sm: "lg" }}>
       <Stack gap="sm">
         <Group gap="xs" wrap="nowrap">
-          <Box className={classes.picker} flex={1}>
+          <Box ref={picker} className={classes.picker} flex={1}>
             <SegmentedControl
               aria-label="Chart"
               fullWidth

@@ -18,20 +18,27 @@ const KINDS = {
   case: "a case label",
 };
 
+// These only number the trials.
+const COUNTERS = ["trial", "run", "repeat"];
+
 function Differences({ comparison }: Props) {
   const rows = rowsOf(comparison);
   const found = new Map<string, { what: string; kind: keyof typeof KINDS; cases: Set<string> }>();
   for (const row of rows) {
     const varying = [row.side, row.baseline_side].flatMap((side) =>
-      Object.entries(side.varying).map(([label, values]) => ({
-        what: `${label} varies within ${side.name}: ${values.map((value) => value || "none").join(", ")}`,
-        kind: "describing" as const,
-      })),
+      Object.entries(side.varying)
+        .filter(([label]) => !COUNTERS.includes(label))
+        .map(([label, values]) => ({
+          what: `${label} varies within ${side.name}: ${values.map((value) => value || "none").join(", ")}`,
+          kind: "describing" as const,
+        })),
     );
-    const differing = row.differences.map((one) => ({
-      what: `${describeDifference(one)} (${row.side.name} against ${row.baseline_side.name})`,
-      kind: one.kind,
-    }));
+    const differing = row.differences
+      .filter((one) => one.kind !== "describing" || !COUNTERS.includes(one.label))
+      .map((one) => ({
+        what: `${describeDifference(one)} (${row.side.name} against ${row.baseline_side.name})`,
+        kind: one.kind,
+      }));
     for (const entry of [...differing, ...varying]) {
       const cases = found.get(entry.what)?.cases ?? new Set<string>();
       found.set(entry.what, { ...entry, cases: cases.add(row.name) });
@@ -64,7 +71,16 @@ function Differences({ comparison }: Props) {
   );
 }
 
-function Unpaired({ comparison: { unpaired, metric } }: Props) {
+/** Each case once, under the first metric in which it has no partner. */
+export function unpairedIn({ comparisons }: Schemas["FigureData"]) {
+  const all = comparisons.flatMap(({ unpaired, metric }) =>
+    unpaired.map((one) => ({ ...one, metric, key: JSON.stringify([one.name, one.side.name]) })),
+  );
+  return all.filter((one) => all.find((first) => first.key === one.key)?.metric === one.metric);
+}
+
+function Unpaired({ data }: { data: Schemas["FigureData"] }) {
+  const unpaired = unpairedIn(data);
   return (
     unpaired.length > 0 && (
       <Part title="Cases with no partner" about="They were measured on one side only, so they have no ratio.">
@@ -86,9 +102,13 @@ function Unpaired({ comparison: { unpaired, metric } }: Props) {
             },
             {
               title: "Value",
-              header: metric.title,
               numeric: true,
-              cell: (one) => <SideValue side={one.side} unit={metric.unit} />,
+              cell: (one) => (
+                <>
+                  <SideValue side={one.side} unit={one.metric.unit} />
+                  {data.comparisons.length > 1 && <Aside>{one.metric.title}</Aside>}
+                </>
+              ),
             },
             { title: "Why", minWidth: 220, cell: (one) => <Message>{one.sentence}</Message> },
             {
@@ -136,13 +156,13 @@ function LeftOut({ left_out }: Pick<Schemas["FigureData"], "left_out">) {
 }
 
 /** All that a reader should know before quoting a comparison, beside its findings. */
-export function Caveats({ data: { comparisons, left_out } }: { data: Schemas["FigureData"] }) {
-  const [comparison] = comparisons;
+export function Caveats({ data }: { data: Schemas["FigureData"] }) {
+  const [comparison] = data.comparisons;
   return (
     <>
-      {comparison && <Unpaired comparison={comparison} />}
+      <Unpaired data={data} />
       {comparison && <Differences comparison={comparison} />}
-      <LeftOut left_out={left_out} />
+      <LeftOut left_out={data.left_out} />
     </>
   );
 }

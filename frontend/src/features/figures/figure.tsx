@@ -10,7 +10,7 @@ import { Aside } from "@/components/ui/values";
 import { linkTo } from "@/features/compare/view";
 import { count } from "@/lib/numbers";
 import { BAR_CHARTS } from "./bars";
-import { Caveats } from "./caveats";
+import { Caveats, unpairedIn } from "./caveats";
 import { CURVE_CHARTS } from "./curves";
 import { CopyLink, ExportMenu } from "./export-menu";
 import classes from "./figure.module.css";
@@ -37,14 +37,15 @@ const warningsOf = ({ findings }: Data) => [
   ...new Set(findings.filter((one) => one.severity !== "info").map((one) => one.message)),
 ];
 
-function omissionsOf({ comparisons, left_out }: Data): string[] {
-  const unpaired = comparisons[0]?.unpaired.length;
+function omissionsOf(data: Data): string[] {
+  const { left_out } = data;
+  const unpaired = unpairedIn(data).length;
   const excluded = left_out.filter((one) => one.code === "excluded");
   const others = left_out.length - excluded.length;
-  const reasons = [...new Set(excluded.map((one) => one.reason))].join(" ");
+  const reasons = [...new Set(excluded.map((one) => one.reason))].join("; ");
   return [
     unpaired && `${count(unpaired, "case")} with no partner.`,
-    excluded.length && `${count(excluded.length, "trial")} left out. ${reasons}`,
+    excluded.length && `${count(excluded.length, "trial")} excluded (${reasons}).`,
     others && `Runs or trials that could not be used: ${others}.`,
   ].filter((note) => typeof note === "string");
 }
@@ -82,12 +83,7 @@ export function Frame({ data, request, title = data.title, actions, compact, out
         </Text>
         {!compact && <Findings findings={data.findings} />}
         {Chart && (
-          <Stack
-            ref={charts}
-            className={compact ? classes.compact : undefined}
-            tabIndex={compact ? 0 : undefined}
-            style={{ display: compact ? "block" : undefined }}
-          >
+          <Stack ref={charts} className={compact ? classes.compact : undefined} tabIndex={compact ? 0 : undefined}>
             <Chart data={data} request={drawn} onOpen={setOpened} compact={compact} {...scale} />
           </Stack>
         )}

@@ -16,10 +16,11 @@ type Point = Schemas["TrialPoint"];
 
 const MOST_FILES = 3;
 
-export function RunLink({ number }: { number: number }) {
+export function RunLink({ number, trial }: { number: number; trial?: number }) {
   return (
     <TextLink to="/runs/$run" params={{ run: String(number) }} style={{ whiteSpace: "nowrap" }}>
       Run {number}
+      {trial && `, trial ${trial}`}
     </TextLink>
   );
 }
@@ -31,14 +32,12 @@ function useTrial(point: Point) {
 
 function Origin({ point }: { point: Point }) {
   const { run, trial, error } = useTrial(point);
+  const place = run && trial && run.trials.length > 1 ? run.trials.indexOf(trial) + 1 : undefined;
   const used = new Set(run?.measurements.filter((row) => row.trial === trial?.key).map((row) => row.artifact_id));
   const files = run?.artifacts.filter((file) => used.has(file.id)) ?? [];
   return (
     <Stack gap={0} align="flex-start" style={{ overflowWrap: "anywhere" }}>
-      <div>
-        <RunLink number={point.run_number} />
-        {run && trial && run.trials.length > 1 && `, trial ${run.trials.indexOf(trial) + 1}`}
-      </div>
+      <RunLink number={point.run_number} trial={place} />
       {files.slice(0, MOST_FILES).map((file) => (
         <Anchor key={file.id} size="xs" py={4} href={fileUrl(file.id, true)} target="_blank">
           {file.name}

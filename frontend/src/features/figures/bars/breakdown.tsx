@@ -45,7 +45,7 @@ export function drawBreakdown(comparison: Schemas["Comparison"]): Drawn {
     const key = bar.key + name;
     if (opens.has(key)) return;
     opens.set(key, opened);
-    const text = [formatQuantity(side.value, metric.unit, side), ratio].filter(Boolean).join("  ·  ");
+    const text = ratio || formatQuantity(side.value, metric.unit, side);
     const hover = [name, sideText(side, metric.unit), ratio].filter(Boolean).join("\n");
     bar.parts.push({ key, name, value: side.value / size, text, hover });
   }

@@ -37,72 +37,77 @@ export function CellTable({ name = "cases", comparison, onOpen }: Props) {
   const { by, metric } = comparison;
   const rows = rowsOf(comparison);
   if (!rows.length) return null;
+  const reasons = new Set(rows.map((row) => row.reason));
+  const bare = reasons.size === 1 && rows.every((row) => row.low === null);
   return (
-    <DataTable
-      name={name}
-      pageSize={20}
-      rows={rows}
-      searchText={(row) => `${row.name} ${row.side.name}`}
-      columns={[
-        {
-          title: "Case",
-          header: rows.some((row) => row.name) ? undefined : by,
-          minWidth: 110,
-          cell: (row) => (
-            <>
-              {row.name && <Text fw={500}>{row.name}</Text>}
-              <SideName side={row.side} />
-            </>
-          ),
-        },
-        {
-          title: "Ratio",
-          numeric: true,
-          cell: (row) => (
-            <>
-              <Text span fw={600} title={String(row.ratio ?? "")}>
-                {ratioText(row)}
-              </Text>
-              <Aside>{timesLower(row, metric)}</Aside>
-            </>
-          ),
-        },
-        {
-          title: "95% interval",
-          minWidth: 140,
-          width: 260,
-          cell: (row) => formatInterval(row) ?? <Aside>{row.reason}</Aside>,
-        },
-        comparison.claim !== null && {
-          title: `Overhead under ${comparison.claim.overhead_under_percent}%`,
-          cell: ({ claim }) => claim && <Verdict claim={claim} />,
-        },
-        {
-          title: "Value",
-          header: metric.title,
-          numeric: true,
-          cell: (row) => <SideValue side={row.side} unit={metric.unit} />,
-        },
-        {
-          title: `Baseline: ${baselineName(rows)}`,
-          numeric: true,
-          cell: (row) => <SideValue side={row.baseline_side} unit={metric.unit} />,
-        },
-        {
-          title: "Runs",
-          header: null,
-          numeric: true,
-          cell: (row) => (
-            <Anchor
-              component="button"
-              aria-label={`Runs of ${row.name} ${row.side.name}`}
-              onClick={() => onOpen(openedRow(row, metric))}
-            >
-              Runs
-            </Anchor>
-          ),
-        },
-      ]}
-    />
+    <div>
+      <DataTable
+        name={name}
+        pageSize={20}
+        rows={rows}
+        searchText={(row) => `${row.name} ${row.side.name}`}
+        columns={[
+          {
+            title: "Case",
+            header: rows.some((row) => row.name) ? undefined : by,
+            minWidth: 110,
+            cell: (row) => (
+              <>
+                {row.name && <Text fw={500}>{row.name}</Text>}
+                <SideName side={row.side} />
+              </>
+            ),
+          },
+          {
+            title: "Ratio",
+            numeric: true,
+            cell: (row) => (
+              <>
+                <Text span fw={600} title={String(row.ratio ?? "")}>
+                  {ratioText(row)}
+                </Text>
+                <Aside>{timesLower(row, metric)}</Aside>
+              </>
+            ),
+          },
+          comparison.claim !== null && {
+            title: `Overhead under ${comparison.claim.overhead_under_percent}%`,
+            cell: ({ claim }) => claim && <Verdict claim={claim} />,
+          },
+          !bare && {
+            title: "95% interval",
+            minWidth: 140,
+            width: 260,
+            cell: (row) => formatInterval(row) ?? <Aside>{row.reason}</Aside>,
+          },
+          {
+            title: "Value",
+            header: metric.title,
+            numeric: true,
+            cell: (row) => <SideValue side={row.side} unit={metric.unit} />,
+          },
+          {
+            title: `Baseline: ${baselineName(rows)}`,
+            numeric: true,
+            cell: (row) => <SideValue side={row.baseline_side} unit={metric.unit} />,
+          },
+          {
+            title: "Runs",
+            header: null,
+            numeric: true,
+            cell: (row) => (
+              <Anchor
+                component="button"
+                aria-label={`Runs of ${row.name} ${row.side.name}`}
+                onClick={() => onOpen(openedRow(row, metric))}
+              >
+                Runs
+              </Anchor>
+            ),
+          },
+        ]}
+      />
+      {bare && <Aside>There are no intervals: {[...reasons]}.</Aside>}
+    </div>
   );
 }

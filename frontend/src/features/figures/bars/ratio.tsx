@@ -72,7 +72,7 @@ export function drawRatios(comparison: Comparison): Drawn {
     legend: [
       closeUp ? "The axis does not start at zero. Large mark:" : "Bar:",
       "ratio of the means. Whisker: 95% interval. Dots: trials, hollow for the baseline’s.",
-      ...(comparison.claim ? ["The claim is ✓ shown, ✗ refuted or ? undecided."] : []),
+      ...(comparison.claim ? ["The claim is ✓\u00a0shown, ✗\u00a0refuted or ?\u00a0undecided."] : []),
     ].join(" "),
   };
 }
