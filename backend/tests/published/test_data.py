@@ -27,7 +27,7 @@ STATED = {
     ("2018", "oracle-throughput"): [r(1.35), r(1.29), v(98)],
     ("2018", "oracle-iops"): [r(1.4), r(3), r(16.7), r(4.5), v(40e3), v(3400), v(90e3, ABOUT)],
     ("2018", "oracle-latency"): [
-        *(v(388e-6), v(346e-6), v(1e-5, LESS), v(571e-6), v(1e-5, LESS), v(90e-6), v(1e-5, LESS)),
+        *(v(388e-6), v(1e-5, LESS), v(346e-6), v(571e-6), v(1e-5, LESS), v(90e-6), v(1e-5, LESS)),
         r(1 / 57, LESS),
     ],
     ("2018", "mysql"): [r(5.5, UP_TO), r(1 / 5, UP_TO)],
@@ -76,7 +76,7 @@ def test_every_figure_holds_what_its_study_states_and_no_more(figures):
 
 
 def test_a_worked_out_number_says_so_and_keeps_the_papers_words(figures):
-    text, table, *_, best = figures["2018", "oracle-latency"]["values"]
+    text, _, table, *_, best = figures["2018", "oracle-latency"]["values"]
 
     assert text["derived"] is None
     assert "weighted" in table["derived"]

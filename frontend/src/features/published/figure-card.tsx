@@ -1,13 +1,14 @@
-import { SimpleGrid, Stack, Text } from "@mantine/core";
+import { Box, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useRef } from "react";
 import type { Schemas } from "@/api/types";
 import { Caption } from "@/components/charts/caption";
 import { BETTER } from "@/components/charts/figure";
 import { Plot } from "@/components/charts/plot";
-import { Callout, Findings, Message } from "@/components/ui/callout";
+import { Findings, Message } from "@/components/ui/callout";
 import { Loaded } from "@/components/ui/loaded";
 import { Folded, Section } from "@/components/ui/page";
+import { Aside } from "@/components/ui/values";
 import { PublishedBadge } from "@/features/studies/published-studies";
 import { count } from "@/lib/numbers";
 import { chartsOf, isLimit } from "./charts";
@@ -19,9 +20,9 @@ import { ValueTable } from "./value-table";
 function Outcome({ values, findings, study_name }: Schemas["FigureBeside"]) {
   if (values.some((row) => row.yours.length > 0)) return <Findings findings={findings} />;
   return (
-    <Callout tone="info">
+    <Aside>
       <Message>{`${study_name} has no result for this figure. ${values[0]?.reason ?? ""}`}</Message>
-    </Callout>
+    </Aside>
   );
 }
 
@@ -43,6 +44,7 @@ export function FigureCard({ figure, citation, beside }: Props) {
   const matched = rows.some((row) => row.yours.length > 0);
   const legend = [
     figure.values.some(isLimit) && "Hatched: a bound or a best case.",
+    figure.values.some(({ derived }) => derived?.includes(",000 bytes")) && "The axis counts bytes in powers of 1024.",
     matched && "Pale: yours. A whisker is its 95% interval, and dots are its trials.",
   ].filter(Boolean);
   const differences = new Set(rows.flatMap((row) => row.yours.flatMap((match) => match.differences)));
@@ -83,9 +85,9 @@ export function FigureCard({ figure, citation, beside }: Props) {
       {asking && <Loaded query={query}>{(data) => <Outcome {...data} />}</Loaded>}
       {rows.length > 0 && (
         <Stack ref={drawn} gap="sm">
-          <SimpleGrid cols={{ base: 1, md: Math.min(charts.length, 2) }} spacing="xl" verticalSpacing="md">
+          <div style={{ columns: `26rem ${Math.min(charts.length, 2)}`, columnGap: "2rem" }}>
             {charts.map(({ title, metric, draw }) => (
-              <div key={title} style={{ minWidth: 0 }}>
+              <Box key={title} pb="xs" style={{ breakInside: "avoid" }}>
                 <Caption>
                   <Text span fw={600} c="var(--mantine-color-text)">
                     {title}
@@ -93,9 +95,9 @@ export function FigureCard({ figure, citation, beside }: Props) {
                   {BETTER[metric.better] && ` · ${BETTER[metric.better]}`}
                 </Caption>
                 <Plot name={`${title}. The table below has its figures.`} draw={draw} />
-              </div>
+              </Box>
             ))}
-          </SimpleGrid>
+          </div>
           {legend.length > 0 && <Caption>{legend.join(" ")}</Caption>}
           <Folded title={`Table of ${count(rows.length, "value")}`} open={matched}>
             <ValueTable title={figure.title} rows={rows} beside={answer !== undefined} />

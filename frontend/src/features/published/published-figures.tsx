@@ -24,7 +24,6 @@ function BesidePicker({ value, onChange }: { value?: string; onChange: (study?: 
           : "Your results appear under the published ones with the same labels."
       }
       maw={420}
-      disabled={names.size === 0}
       data={[{ value: "", label: "Published values only" }, ...names]}
       value={chosen ?? ""}
       onChange={(event) => onChange(event.target.value || undefined)}
@@ -37,13 +36,16 @@ export function PublishedFigures({ study }: { study: Schemas["StudyOut"] }) {
   const { beside } = readView(useLocation().search);
   const navigate = useNavigate();
   const figures = useQuery(publishedFiguresQuery(study.id));
-  const choose = (chosen?: string) =>
-    void navigate({ to: ".", search: { beside: chosen }, resetScroll: false });
+  const choose = (chosen?: string) => void navigate({ to: ".", search: { beside: chosen }, resetScroll: false });
   return (
     <Stack gap="md">
       <BesidePicker value={beside} onChange={choose} />
       <Loaded query={figures}>
-        {(all) => all.map((figure) => <FigureCard key={figure.id} figure={figure} citation={study.citation ?? ""} beside={beside} />)}
+        {(all) =>
+          all.map((figure) => (
+            <FigureCard key={figure.id} figure={figure} citation={study.citation ?? ""} beside={beside} />
+          ))
+        }
       </Loaded>
     </Stack>
   );

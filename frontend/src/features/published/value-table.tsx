@@ -58,7 +58,7 @@ export function ValueTable({ title, rows, beside }: { title: string; rows: Row[]
       rows={rows}
       rowKey={(row) => row.published.id}
       columns={[
-        { title: "Result", cell: (row) => <Subject {...row} />, minWidth: 150 },
+        { title: "Result", cell: (row) => <Subject {...row} />, minWidth: 150, width: 320 },
         { title: "Published", cell: (row) => <Stated {...row} />, minWidth: 130 },
         beside && { title: "Yours", cell: (row) => <Yours {...row} />, minWidth: 220 },
       ]}
