@@ -46,6 +46,6 @@ test("a published figure shows what its study states, and a team's study beside 
 
   await figure.getByRole("link", { name: "4×" }).click();
   await expect(page).toHaveURL(/\/compare\?/);
-  await expect(figure).toHaveCount(0);
+  await expect(page.getByText("Published values only")).toHaveCount(0); // the old page stays, hidden, for a moment
   expect((await plotted(page)).bars.x).toEqual([4]);
 });

@@ -1,6 +1,6 @@
 /** A figure's charts: one for each metric's ratios and one for its values, since they share no axis. */
 import { type Bar, barFigure } from "@/components/charts/bars";
-import { type Draw, unitAxis } from "@/components/charts/figure";
+import { type Draw, shorten, unitAxis } from "@/components/charts/figure";
 import { storageColour } from "@/lib/colours";
 import { type Match, type Published, type Row, statedText, yoursDetail, yoursText } from "./rows";
 
@@ -44,8 +44,8 @@ function yoursBar(match: Match, { published, yours }: Row, size: number): Bar {
     interval: cell && cell.low !== null && cell.high !== null ? [cell.low, cell.high] : undefined,
     isBound: (cell ?? side).bound !== null,
     colour: `${storageColour(published.labels.storage)}73`,
-    text,
-    detail: named ? `${named}, ${detail}` : detail,
+    text: named ? `${text}, ${shorten(named, 24)}` : text,
+    detail,
     hover: [`Yours: ${text}`, match.name, detail, ...match.differences].filter(Boolean).join("\n"),
     trials: cell ? [] : side.trials.map((one) => ({ value: one.value / size, hover: `Run ${one.run_number}` })),
   };
