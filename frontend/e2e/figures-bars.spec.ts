@@ -81,8 +81,9 @@ test("a ratio figure judges an overhead budget, excludes a trial, and exports", 
   expect(png.readUInt32BE(20)).toBe(2 * Number(/height="(\d+)"/.exec(svg)![1]));
   expect(String(await exported(page, "CSV"))).toContain("0.9905");
 
-  await context.grantPermissions(["clipboard-read"]);
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.getByRole("button", { name: "Copy link" }).click();
+  await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
   const link = new URL(await page.evaluate(() => navigator.clipboard.readText()));
   expect(Object.fromEntries(link.searchParams)).toEqual(Object.fromEntries(new URL(page.url()).searchParams));
 

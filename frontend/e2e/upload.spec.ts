@@ -53,7 +53,7 @@ test("uploads report on each file, and become a chart with intervals and bounds"
   await page.getByText("Split, filter and pair").click();
   for (const label of ["role", "direction"]) {
     await page.getByRole("textbox", { name: "Split across" }).fill(label);
-    await page.getByRole("option", { name: label }).click();
+    await page.getByRole("listbox").getByRole("option", { name: label }).click();
   }
   await page.keyboard.press("Escape");
   await expect(page).toHaveURL(/across=role&across=direction/);

@@ -76,6 +76,12 @@ const extent = (bar: Bar) => [
 ];
 const end = (bar: Bar) => Math.max(0, ...extent(bar));
 
+/** The names of cases often differ only at their ends. */
+function withoutMiddle(text: string, most: number): string {
+  const half = Math.max(Math.floor(most / 2), 4);
+  return text.length > 2 * half ? `${text.slice(0, half - 1)}…${text.slice(-half)}` : text;
+}
+
 function closeRange(values: number[]): [number, number] {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const room = Math.max((most - least) * 0.08, Math.abs(most) * 0.005);
@@ -137,7 +143,7 @@ export function barFigure({ groups, axis, line: base, limit, closeUp }: BarChart
     if (group.name) {
       headings.push({
         ...note,
-        text: shorten(group.name, Math.floor(width / LETTER) - 2),
+        text: withoutMiddle(group.name, Math.floor(width / LETTER) - 2),
         hovertext: group.name,
         xref: "paper",
         x: 0,

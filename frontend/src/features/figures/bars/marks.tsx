@@ -14,7 +14,7 @@ type Comparison = Schemas["Comparison"];
 
 // Colour stands for the storage kind, so platforms differ in shape.
 const MARKS = new Map<string | undefined, Mark>([
-  ["esxi", { pattern: ".", symbol: "square" }],
+  ["esxi", { pattern: "", symbol: "square" }],
   ["kvm", { pattern: "|", symbol: "diamond" }],
 ]);
 

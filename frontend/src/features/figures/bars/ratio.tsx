@@ -11,10 +11,14 @@ import { OverallVerdict, VERDICTS } from "./verdict";
 
 type Comparison = Schemas["Comparison"];
 
-/** Bars from zero cannot tell 97% from 99%, so ratios in this span are drawn close up. */
+/** Bars from zero cannot tell 97% from 99%, so a chart with most ratios in this span is drawn close up. */
 const NEAR = [0.7, 1.3] as const;
 
-const isNear = ({ ratio, bound }: Row) => ratio === null || (!bound && ratio >= NEAR[0] && ratio <= NEAR[1]);
+function isCloseUp(rows: Row[]): boolean {
+  const ratios = rows.flatMap((row) => row.ratio ?? []);
+  if (rows.some((row) => row.bound) || ratios.some((ratio) => ratio > NEAR[1])) return false;
+  return ratios.length > 0 && 2 * ratios.filter((ratio) => ratio >= NEAR[0]).length >= ratios.length;
+}
 
 /** The digits of the table's ratio, with the point moved. */
 const asPercent = (text: string) =>
@@ -57,7 +61,7 @@ export function ratioBar(row: Row, comparison: Comparison, show = (text: string)
 
 export function drawRatios(comparison: Comparison): Drawn {
   const rows = rowsOf(comparison);
-  const closeUp = rows.every(isNear) && rows.some((row) => row.ratio !== null);
+  const closeUp = isCloseUp(rows);
   const title = { text: `${shorten(comparison.metric.title, 30)} relative to ${shorten(baselineName(rows), 24)}` };
   return {
     chart: {
@@ -70,7 +74,7 @@ export function drawRatios(comparison: Comparison): Drawn {
     },
     opens: new Map(rows.map((row) => [row.key, openedRow(row, comparison.metric)])),
     legend: [
-      closeUp ? "The axis does not start at zero. Large mark:" : "Bar:",
+      closeUp ? "The axis is fitted to the data, and need not start at zero. Large mark:" : "Bar:",
       "ratio of the means. Whisker: 95% interval. Dots: trials, hollow for the baseline’s.",
       ...(comparison.claim ? ["The claim is ✓\u00a0shown, ✗\u00a0refuted or ?\u00a0undecided."] : []),
     ].join(" "),
