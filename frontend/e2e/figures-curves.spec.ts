@@ -65,7 +65,7 @@ const row = (page: Page, name: string, text: RegExp) =>
   page.getByRole("group", { name, exact: true }).getByRole("row").filter({ hasText: text });
 
 test("latency stands on a log axis, with bounds and ratios", async ({ page }) => {
-  await build(page, "Written for latency", "Latency", [
+  await build(page, "Written to draw latencies", "Latency", [
     table("Storage,Latency (us),p95 latency (us),p99 latency (us)", [
       ["NVMe", 200, 400, 900],
       ["PMEM", "< 10", 20, 30],
@@ -90,7 +90,7 @@ test("a histogram gives the share of operations that were slower", async ({ page
   const jobs: { read: Record<string, { bins: Record<string, number> }> }[] = JSON.parse(text).jobs;
   const bins = jobs.flatMap(({ read }) => Object.entries(read.clat_ns.bins));
   const countOf = (some: typeof bins) => some.reduce((sum, [, count]) => sum + count, 0);
-  await build(page, "Written for distribution", "Latency", [file("fio.json", text)]);
+  await build(page, "Written to draw distribution", "Latency", [file("fio.json", text)]);
   const { traces, layout } = await read(page, 1);
   const [line] = Object.values(traces);
   expect([layout.xaxis.type, layout.yaxis.type]).toEqual(["log", "log"]);
@@ -101,7 +101,7 @@ test("a histogram gives the share of operations that were slower", async ({ page
 });
 
 test("a second metric has its own axis, unless the units are the same", async ({ page }) => {
-  await build(page, "Written for two metrics", "Two metrics", [
+  await build(page, "Written to draw two metrics", "Two metrics", [
     table("Storage,IOPS,CPU %,log_flushes (1/s),log_flush_waits (1/s)", [
       ["NVMe", 20_000, 40, 5000, 9000],
       ["PMEM", 30_000, 75, 8000, 300],
@@ -123,13 +123,14 @@ test("a second metric has its own axis, unless the units are the same", async ({
   await expect(chartAt(page, 0)).toContainText("Log flush waits");
   const shared = (await read(page)).traces;
   expect(shared["Log flushes"].y).toEqual(near([5000, 8000]));
-  expect(shared["Log flush waits, lower is better"].y).toEqual(near([9000, 300]));
+  await expect(page.getByText("Pale bar: Log flush waits, lower is better.")).toBeVisible();
+  expect(shared["Log flush waits"].y).toEqual(near([9000, 300]));
   await expect(chartAt(page, 0).locator(".y2tick")).toHaveCount(0);
   await expect(chartAt(page, 0).locator(".annotation")).toHaveText(["5,000/s", "8,000/s", "9,000/s", "300/s"]);
 });
 
 test("scaling has its ideal line and efficiency, and a point opens its trials", async ({ page }) => {
-  await build(page, "Written for scaling", "Scaling", [
+  await build(page, "Written to draw scaling", "Scaling", [
     table("Storage,VMs,IOPS", [
       ["NVMe,1", 50_000],
       ["NVMe,2", 80_000],
@@ -151,7 +152,7 @@ test("scaling has its ideal line and efficiency, and a point opens its trials", 
 });
 
 test("a sweep is a heat map and a latency curve, with the knee in both", async ({ page }) => {
-  await build(page, "Written for sweep", "Sweep", [
+  await build(page, "Written to draw sweep", "Sweep", [
     table("Storage,Threads,Queue depth,IOPS,Latency (us)", [
       ["NVMe,1,1", 10_000, 100],
       ["NVMe,1,4", 38_000, 105],
@@ -210,7 +211,7 @@ test("series lie over each other, and a zoom moves both charts and fetches finer
     const all = [series("iops", "1/s", rates), series("cpu_busy", "%", busy)];
     return file(`${storage}.json`, JSON.stringify({ pmemdash: 1, results: [result], series: all }));
   }
-  await build(page, "Written for series", "Series", [
+  await build(page, "Written to draw series", "Series", [
     recording("nvme", 2000, "2024-03-01"),
     recording("pmem", 5000, "2024-03-02"),
   ]);

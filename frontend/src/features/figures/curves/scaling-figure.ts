@@ -2,7 +2,7 @@ import type { LayoutAxis } from "plotly.js";
 import { type Draw, type Figure, shorten } from "@/components/charts/figure";
 import { formatNumber, formatQuantity } from "@/lib/numbers";
 import { extent, framed, LETTER, linearAxis } from "./axes";
-import { type DrawnCurve, joinNames, type Metric, sideText, type Spot, spotsOf, valuesOf } from "./spots";
+import { type DrawnCurve, joinNames, type Metric, sideText, type Spot, valuesOf } from "./spots";
 import { curveTraces, type Mark } from "./traces";
 
 const percent = (share: number) => `${formatNumber(share * 100)}%`;
@@ -37,15 +37,15 @@ function labelAxis(label: string, spots: Spot[], width: number): Partial<LayoutA
   };
 }
 
-export function scalingFigure(curves: DrawnCurve[], metric: Metric, label: string): Draw {
-  const spots = spotsOf(curves);
+/** The axes hold all of `spots`, so that charts side by side can be compared. */
+export function scalingFigure(curves: DrawnCurve[], spots: Spot[], metric: Metric, label: string): Draw {
   const values = valuesOf(spots.map((spot) => spot.side));
   const { size, axis } = linearAxis(metric, values);
   // An ideal far above all that was measured runs off the top, or it would flatten the curves.
-  const [, highest] = extent([0, ...values]);
+  const [lowest, highest] = extent([0, ...values]);
   const [, ideal] = extent([0, ...spots.map((spot) => spot.ideal ?? 0)]);
   const top = Math.max(highest, Math.min(ideal, highest * 1.5)) * 1.06;
-  const yaxis = ideal > top ? { ...axis, range: [0, top / size] } : axis;
+  const yaxis = { ...axis, range: [(lowest * 1.06) / size, top / size || 1] };
   function mark(spot: Spot): Mark[] {
     const { key, x, side } = spot;
     const [efficiency, interval] = [efficiencyText(spot), efficiencyInterval(spot)];
@@ -76,17 +76,14 @@ export function scalingFigure(curves: DrawnCurve[], metric: Metric, label: strin
       ];
     });
     const xaxis = labelAxis(label, spots, width - 130);
-    // From the right, each label that would not cover another.
-    const labelled: Spot[] = [];
     const along = (spot: Spot) => (xaxis.type === "log" ? Math.log10(spot.x ?? 1) : (spot.x ?? 0));
     const [first, last] = extent(spots.map(along));
     const covers = (one: Spot, other: Spot) =>
       (Math.abs(along(one) - along(other)) / (last - first)) * (width - 160) < 44 &&
       Math.abs((one.side?.value ?? 0) - (other.side?.value ?? 0)) < top / 18;
     const candidates = curves.flatMap(({ points }) => points.slice(curves.length > 2 ? -1 : 1));
-    for (const spot of candidates.sort((one, other) => along(other) - along(one))) {
-      if (!labelled.some((other) => covers(spot, other))) labelled.push(spot);
-    }
+    // Where points crowd, nobody could tell whose label is whose.
+    const labelled = candidates.filter((spot) => !candidates.some((other) => other !== spot && covers(spot, other)));
     const annotations = labelled.flatMap((spot) => {
       const text = efficiencyText(spot);
       if (!text || !spot.side || spot.x === null) return [];

@@ -17,7 +17,10 @@ export function ScalingChart(props: ChartProps) {
   const charts = useMemo(
     () =>
       metric
-        ? panelsOf(curves).map(({ name, curves }) => ({ title: name, draw: scalingFigure(curves, metric, label) }))
+        ? panelsOf(curves).map(({ name, curves: own }) => ({
+            title: name,
+            draw: scalingFigure(own, spotsOf(curves), metric, label),
+          }))
         : [],
     [curves, metric, label],
   );

@@ -50,6 +50,7 @@ export function overlayFigure(lines: (Line & { look: Look })[], metric: Metric, 
       opacity: 0.16 / ramps.length,
       line: { width: 0 },
     }));
+    const hasRoom = ramps.some((end) => ((end - range[0]) / (range[1] - range[0])) * (width - 128) > 50);
     const start = { x: Math.max(range[0], 0), xanchor: "left", yref: "paper", y: 1, yanchor: "top" } as const;
     return framed(
       data,
@@ -66,7 +67,7 @@ export function overlayFigure(lines: (Line & { look: Look })[], metric: Metric, 
         },
         yaxis: axis,
         shapes,
-        annotations: ramps.length ? [{ ...start, text: "ramp-up", showarrow: false, font: { size: 11 } }] : [],
+        annotations: hasRoom ? [{ ...start, text: "ramp-up", showarrow: false, font: { size: 11 } }] : [],
       },
       width,
       270,

@@ -2,7 +2,7 @@ import { alpha } from "@mantine/core";
 import type { Draw, Figure } from "@/components/charts/figure";
 import { storageColour } from "@/lib/colours";
 import { formatQuantity } from "@/lib/numbers";
-import { extent, framed, LETTER, linearAxis, namesAxis, titleInLine } from "./axes";
+import { extent, framed, LETTER, linearAxis, namesAxis } from "./axes";
 import { type Metric, secondKey, type Side, sideText, type Spot, valuesOf } from "./spots";
 import { heights, type Mark, meansTrace, pointing, spread, trialsTrace } from "./traces";
 
@@ -36,10 +36,10 @@ export function twoMetricsFigure(spots: Spot[], all: Spot[], main: Metric, secon
       });
     const [first, other] = [marksOf("side", main, -bar * 0.54), marksOf("second", second, bar * 0.54)];
     const look = { colour: ink.text, dash: "solid", symbol: "diamond" } as const;
-    const mainOptions = { name: shared ? titleInLine(main) : main.title, look, ink, size: left.size };
+    const mainOptions = { name: main.title, look, ink, size: left.size };
     const secondOptions = {
       ...mainOptions,
-      name: shared ? titleInLine(second) : `${second.title} (right axis)`,
+      name: shared ? second.title : `${second.title} (right axis)`,
       size: right.size,
       yaxis: shared ? "y" : "y2",
     } as const;

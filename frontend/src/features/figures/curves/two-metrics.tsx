@@ -2,12 +2,15 @@ import { Stack } from "@mantine/core";
 import { useMemo } from "react";
 import { DataTable } from "@/components/ui/data-table";
 import type { ChartProps } from "../types";
+import { titleInLine } from "./axes";
 import { meanColumn, nameColumn, ratioColumn } from "./columns";
 import { Panels } from "./panels";
 import { curvesOf, inParts, joinNames, opener, spotName, spotsOf, trialsNote } from "./spots";
 import { sharesAxis, twoMetricsFigure } from "./two-metrics-figure";
 
 const MOST_SIDES = 8;
+
+const onWide = (column: ReturnType<typeof ratioColumn>) => column && { ...column, wide: true };
 
 export function TwoMetricsChart(props: ChartProps) {
   const { data } = props;
@@ -26,7 +29,7 @@ export function TwoMetricsChart(props: ChartProps) {
   const open = opener(props, curves);
   const spots = spotsOf(curves);
   const marks = sharesAxis(main, second)
-    ? `Solid bar: ${main.title}. Pale bar: ${second.title}.`
+    ? `Solid bar: ${titleInLine(main)}. Pale bar: ${titleInLine(second)}.`
     : `Bar: ${main.title}. Diamond: ${second.title}, on the right axis.`;
   const note = trialsNote(spots, "Hatched bar or triangle: a bound.");
   return (
@@ -45,9 +48,9 @@ export function TwoMetricsChart(props: ChartProps) {
         columns={[
           nameColumn(data.spec.by ?? "Side"),
           meanColumn(main, "side", open),
-          ratioColumn("Ratio, 95% interval", data.comparisons, (spot) => [main.name, spot.side]),
+          onWide(ratioColumn("Ratio, 95% interval", data.comparisons, (spot) => [main.name, spot.side])),
           meanColumn(second, "second", open),
-          ratioColumn(`Ratio of ${second.title}`, data.comparisons, (spot) => [second.name, spot.second]),
+          onWide(ratioColumn(`Ratio of ${second.title}`, data.comparisons, (spot) => [second.name, spot.second])),
         ]}
       />
     </Stack>
