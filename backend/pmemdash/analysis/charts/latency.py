@@ -12,10 +12,12 @@ from pmemdash.analysis.naming import show_quantity
 from pmemdash.analysis.reduce import group_subjects, merge_histograms
 from pmemdash.analysis.selection import matching_rows
 from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Finding
 
 _USUAL = ("latency_mean", "latency_p50", "latency_p95", "latency_p99", "latency_p99.9")
 _MOST_PERCENTILES = 4
+_EVERY_OPERATION = Metric("latency", "Latency", "s", "lower", "none")
 
 
 def latency_metrics(present: Sequence[str]) -> list[str]:
@@ -53,6 +55,9 @@ def latency(lab: Lab, question: Question, names: Sequence[str]) -> Drawing:
     drawing.sentence = " ".join(answer.sentence for answer in told) or some_of(list(map(_tell, drawing.curves)), "case")
 
     if tails := [one for one in found if one.metric.percentile is not None]:
+        if any(case.side.labels.get("source") == "fio" for case in tails[0].cases):
+            message = "fio's mean includes the time to submit a request. Its percentiles and distribution do not."
+            drawing.findings.append(Finding("completion_latency", "info", message))
         fullest = max(tails, key=lambda one: len(one.cases))
         drawing.lines = list(_distributions(lab, replace(question, metric=fullest.metric.name), fullest.cases))
         if len(drawing.lines) < len(fullest.cases):
@@ -89,7 +94,7 @@ def _distributions(lab: Lab, question: Question, cases: Sequence[Case]) -> Itera
             total = sum(pooled.counts)
             yield Line(
                 name=case.side.name if case.labels else "Latency",
-                metric=describe("latency_mean"),
+                metric=_EVERY_OPERATION,
                 labels=case.side.labels,
                 run_ids=[point.run_id for point in case.side.trials],
                 run_numbers=[point.run_number for point in case.side.trials],
