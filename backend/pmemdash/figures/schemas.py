@@ -16,6 +16,7 @@ class FigureSpec(Asked):
 
     chart: Chart | None = Field(None, description="breakdown and latency have their own metrics.")
     second_metric: MetricName | None = Field(None, description="For two_metrics, sweep and series.")
+    normalised: bool = Field(False, description="For values: draw each bar over its baseline.")
     x: LabelName | None = Field(None, description="A numeric label, for scaling and sweep.")
     y: LabelName | None = Field(None, description="A second one, for sweep.")
     runs: list[uuid.UUID] = Field([], max_length=10_000, description="Only these runs.")

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 
-from pmemdash.analysis.charts.tidy import _inert
+from pmemdash.analysis.charts.tidy import inert
 from pmemdash.published.matching import spell
 from pmemdash.published.schemas import ValueBeside
 
@@ -19,7 +19,7 @@ def to_csv(values: Sequence[ValueBeside], citation: str, study_name: str | None)
     writer = csv.DictWriter(text, _FIELDS)
     writer.writeheader()
     for row in (row for value in values for row in _rows(value, citation, study_name)):
-        writer.writerow({name: _inert(item) for name, item in row.items()})
+        writer.writerow({name: inert(item) for name, item in row.items()})
     return text.getvalue()
 
 

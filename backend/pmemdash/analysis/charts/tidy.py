@@ -24,13 +24,13 @@ def to_csv(drawing: Drawing, *, lines_are_series: bool) -> str:
     labels = in_order({label for own, _ in rows for label in own})
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, [*(f"label:{label}" if label in fields else label for label in labels), *fields]))
+    writer.writerow(map(inert, [*(f"label:{label}" if label in fields else label for label in labels), *fields]))
     for own_labels, own in rows:
-        writer.writerow(map(_inert, [*map(own_labels.get, labels), *map(own.get, fields)]))
+        writer.writerow(map(inert, [*map(own_labels.get, labels), *map(own.get, fields)]))
     return text.getvalue()
 
 
-def _inert(value: object) -> object:
+def inert(value: object) -> object:
     """A spreadsheet would run text that looks like a formula. An apostrophe keeps it text."""
     return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_MARKS) else value
 

@@ -1574,6 +1574,12 @@ export interface components {
              */
             second_metric?: string | null;
             /**
+             * Normalised
+             * @description For values: draw each bar over its baseline.
+             * @default false
+             */
+            normalised?: boolean;
+            /**
              * X
              * @description A numeric label, for scaling and sweep.
              */
@@ -1648,6 +1654,12 @@ export interface components {
              * @description For two_metrics, sweep and series.
              */
             second_metric?: string | null;
+            /**
+             * Normalised
+             * @description For values: draw each bar over its baseline.
+             * @default false
+             */
+            normalised?: boolean;
             /**
              * X
              * @description A numeric label, for scaling and sweep.

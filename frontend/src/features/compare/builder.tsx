@@ -24,11 +24,13 @@ interface Props {
 function Command({ view }: { view: CompareView }) {
   const { study, metric, by, baseline, chart } = view;
   if (!study || !metric || !by || !baseline || (chart !== "ratio" && chart !== "values")) return null;
-  if (view.runs || view.batch || view.best_of || view.budget) return null;
+  if (view.runs || view.batch) return null;
   const command = [
     ["pmemdash", "compare", "--study", study, "--metric", metric, "--by", by, "--baseline", baseline],
     ...(["across", "where", "ignore"] as const).flatMap((name) => flags(`--${name}`, view[name])),
     ...flags("--source", view.source ? [view.source] : []),
+    ...flags("--best-of", view.best_of ? [view.best_of] : []),
+    ...flags("--overhead-under", view.budget ? [view.budget] : []),
   ];
   return (
     <Folded title="The same from the command line">

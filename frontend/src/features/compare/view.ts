@@ -25,6 +25,7 @@ export function requestOf(view: CompareView): Schemas["FigureRequest"] {
     ...scopeOf(view),
     ...{ metric, second_metric, by, baseline, best_of, x, y, across, ignore, source },
     chart: view.chart as ChartName | undefined,
+    normalised: view.scale === NORMALISED || undefined,
     claim: budget === undefined ? undefined : { overhead_under_percent: Number(budget) },
     where: Object.fromEntries(where),
   };
@@ -52,13 +53,14 @@ export function specToSearch(spec: Schemas["FigureSpec"]): CompareView {
     across,
     where,
     ignore,
+    scale: spec.normalised ? NORMALISED : undefined,
   };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value?.length));
 }
 
-export function linkTo(request: Schemas["FigureRequest"], normalised?: boolean): string {
+export function linkTo(request: Schemas["FigureRequest"]): string {
   const { study, batch } = request;
-  const search = { study, batch, ...specToSearch(request), scale: normalised ? NORMALISED : undefined };
+  const search = { study, batch, ...specToSearch(request) };
   return `${location.origin}/compare${stringifySearch(search)}`;
 }
 

@@ -2,8 +2,6 @@ import { Button, Menu, Modal, useComputedColorScheme } from "@mantine/core";
 import { useClipboard } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { type RefObject, useState } from "react";
-import { api, unwrap } from "@/api/client";
-import type { Schemas } from "@/api/types";
 import { exportImage, type Words } from "@/components/charts/export";
 import { INKS } from "@/components/charts/figure";
 import { ErrorCallout } from "@/components/ui/callout";
@@ -25,20 +23,18 @@ function download(blob: Blob, title: string, format: Format) {
 }
 
 interface Props {
-  request: Schemas["FigureRequest"];
+  fetchCsv: () => Promise<Blob>;
   words: Words;
   charts: RefObject<HTMLElement | null>;
-  disabled: boolean;
+  disabled?: boolean;
 }
 
-export function ExportMenu({ request, words, charts, disabled }: Props) {
+export function ExportMenu({ fetchCsv, words, charts, disabled }: Props) {
   const ink = INKS[useComputedColorScheme("light")];
   const save = useMutation({
     async mutationFn(format: Format) {
       const blob =
-        format === "csv"
-          ? await unwrap(api.POST("/api/v1/figures/csv", { body: request, parseAs: "blob" }))
-          : charts.current && (await exportImage(charts.current, words, ink, format));
+        format === "csv" ? await fetchCsv() : charts.current && (await exportImage(charts.current, words, ink, format));
       if (blob) download(blob, words.title, format);
     },
   });

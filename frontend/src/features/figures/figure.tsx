@@ -1,6 +1,7 @@
 import { Box, Group, Skeleton, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { type ComponentType, type ReactNode, useRef, useState } from "react";
+import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
 import { Findings, Message } from "@/components/ui/callout";
 import { LabelList } from "@/components/ui/labels";
@@ -62,6 +63,7 @@ export function Frame({ data, request, title = data.title, actions, compact, out
   const Chart = data.spec.chart && hasMarks(data) ? CHARTS[data.spec.chart] : undefined;
   const { study, batch, zoom } = request;
   const drawn = { ...data.spec, study, batch, zoom };
+  const fetchCsv = () => unwrap(api.POST("/api/v1/figures/csv", { body: drawn, parseAs: "blob" }));
   const common = data.comparisons[0]?.common_labels ?? {};
   const [warnings, omissions] = [warningsOf(data), omissionsOf(data)];
   const words = { title, sentence: data.sentence, notes: [...warnings, ...omissions] };
@@ -73,8 +75,10 @@ export function Frame({ data, request, title = data.title, actions, compact, out
         actions={
           <>
             {actions}
-            {!compact && <CopyLink link={linkTo(drawn, scale.normalised)} />}
-            {!compact && Chart && <ExportMenu request={drawn} words={words} charts={charts} disabled={!!outdated} />}
+            {!compact && <CopyLink link={linkTo({ ...drawn, normalised: scale.normalised })} />}
+            {!compact && Chart && (
+              <ExportMenu fetchCsv={fetchCsv} words={words} charts={charts} disabled={!!outdated} />
+            )}
           </>
         }
       >
@@ -109,7 +113,7 @@ export function Frame({ data, request, title = data.title, actions, compact, out
 /** A whole figure. It reads no URL, so any page can hold one. */
 export function Figure(props: Props) {
   const query = useQuery(figureDataQuery(props.request));
-  const [normalised, setNormalised] = useState(false);
+  const [normalised, setNormalised] = useState(props.request.normalised);
   if (query.data === undefined) {
     return (
       <Section title={props.title ?? "Figure"} actions={props.actions}>

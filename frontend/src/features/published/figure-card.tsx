@@ -9,11 +9,11 @@ import { Findings, Message } from "@/components/ui/callout";
 import { Loaded } from "@/components/ui/loaded";
 import { Folded, Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
+import { ExportMenu } from "@/features/figures/export-menu";
 import { PublishedBadge } from "@/features/studies/published-studies";
 import { count } from "@/lib/numbers";
 import { chartsOf, isLimit } from "./charts";
-import { PublishedExport } from "./published-export";
-import { besideQuery } from "./queries";
+import { besideQuery, fetchCsv } from "./queries";
 import { alone } from "./rows";
 import { ValueTable } from "./value-table";
 
@@ -64,9 +64,8 @@ export function FigureCard({ figure, citation, beside }: Props) {
         <>
           <PublishedBadge />
           {rows.length > 0 && (
-            <PublishedExport
-              figure={figure.id}
-              study={answer?.study_id}
+            <ExportMenu
+              fetchCsv={() => fetchCsv(figure.id, answer?.study_id)}
               words={{ title: figure.title, sentence: figure.sentence, notes }}
               charts={drawn}
             />

@@ -15,3 +15,12 @@ export const besideQuery = (figure: string, study: string) =>
       unwrap(api.GET("/api/v1/published-figures/{figure}/beside", { params: { path: { figure }, query: { study } } })),
     gcTime: 0,
   });
+
+/** `study` is the team's own, to stand beside it. */
+export const fetchCsv = (figure: string, study?: string) =>
+  unwrap(
+    api.GET("/api/v1/published-figures/{figure}/csv", {
+      params: { path: { figure }, query: { study } },
+      parseAs: "blob",
+    }),
+  );

@@ -3,12 +3,11 @@ import { Link } from "@tanstack/react-router";
 import { ErrorCallout } from "@/components/ui/callout";
 import * as icons from "@/components/ui/icons";
 import { useSignOut, useUser } from "@/features/accounts/queries";
-import { IconNotebook } from "@/features/studies/icons";
 import classes from "./shell.module.css";
 
 const PAGES = [
   { to: "/", name: "Home", Icon: icons.IconHome },
-  { to: "/studies", name: "Studies", Icon: IconNotebook },
+  { to: "/studies", name: "Studies", Icon: icons.IconNotebook },
   { to: "/compare", name: "Compare", Icon: icons.IconChartBar },
   { to: "/runs", name: "Runs", Icon: icons.IconList },
   { to: "/launch", name: "Launch", Icon: icons.IconPlayerPlay },

@@ -6,7 +6,7 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { EditButton } from "@/components/ui/edit-button";
 import { ButtonLink } from "@/components/ui/links";
 import { specToSearch } from "@/features/compare/view";
-import { IconPin, IconPinFilled } from "./icons";
+import { IconPin, IconPinFilled } from "@/components/ui/icons";
 import { inFigure, SAVED, type SavedFigure, useFigurePatch } from "./queries";
 import { MAX_CAPTION, MAX_TITLE } from "./save-figure";
 

@@ -8,7 +8,7 @@ import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { FigureActions, IconButton, PinButton } from "./figure-actions";
 import { FigureFrame } from "./figure-frame";
-import { IconArrowDown, IconArrowUp } from "./icons";
+import { IconArrowDown, IconArrowUp } from "@/components/ui/icons";
 import { inStudy, SAVED, type SavedFigure, type Study, studyFiguresQuery, useFigurePatch } from "./queries";
 import { Suggestions } from "./suggestions";
 

@@ -3,10 +3,11 @@ import type { Schemas } from "@/api/types";
 import { DataTable } from "@/components/ui/data-table";
 import { StorageDot } from "@/components/ui/labels";
 import { Aside, Quantity } from "@/components/ui/values";
-import { formatInterval, formatQuantity } from "@/lib/numbers";
+import { formatInterval } from "@/lib/numbers";
 import type { ChartProps } from "../types";
 import { baselineName, openedRow, ratioText, rowsOf, timesLower } from "@/features/compare/cells";
 import { Verdict } from "./verdict";
+import { Spread } from "../spread";
 
 export function SideName({ side }: { side: Schemas["Side"] }) {
   return (
@@ -20,9 +21,7 @@ export function SideValue({ side, unit }: { side: Schemas["Side"]; unit: string 
   return (
     <>
       <Quantity of={side} unit={unit} />
-      <Aside>
-        {side.standard_deviation !== null && `SD ${formatQuantity(side.standard_deviation, unit)}, `}n = {side.n}
-      </Aside>
+      <Spread side={side} unit={unit} />
     </>
   );
 }

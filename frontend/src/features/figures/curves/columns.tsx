@@ -7,6 +7,7 @@ import { Aside, Quantity } from "@/components/ui/values";
 import { sortedLabels } from "@/lib/labels";
 import { formatInterval, formatQuantity, formatRatio, MISSING } from "@/lib/numbers";
 import { joinNames, type Metric, secondKey, type Side, type Spot, spotName } from "./spots";
+import { Spread } from "../spread";
 
 export function Named({ name, under, labels }: { name: string; under?: string; labels?: Labels }) {
   return (
@@ -40,9 +41,7 @@ export function Mean(props: { side: Side | null; metric: Metric; name: string; o
       >
         <Quantity of={side} unit={unit} />
       </Anchor>
-      <Aside>
-        {side.standard_deviation !== null && `SD ${formatQuantity(side.standard_deviation, unit)}, `}n = {side.n}
-      </Aside>
+      <Spread side={side} unit={unit} />
     </>
   );
 }
