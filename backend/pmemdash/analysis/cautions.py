@@ -120,9 +120,12 @@ def _ignored_labels(work: Working) -> Iterator[Finding]:
 def _best_baseline(work: Working) -> Iterator[Finding]:
     if (label := work.question.best_of) and work.table.cells:
         own = [side for group, side in work.table.sides.items() if group.side == work.question.baseline]
-        tried = listing(sorted_values(label, _values(label, *own)), most=12)
-        message = f"The baseline is taken at its best {label}, of {tried}. The best of noisy means flatters it."
-        yield Finding("best_baseline", "info", message if tried else f"The baseline has no label {label}.")
+        tried = sorted_values(label, _values(label, *own))
+        message = f"The baseline has no two values of {label} to choose from."
+        if len(tried) > 1:
+            chosen = listing(sorted_values(label, _values(label, *(cell.baseline_side for cell in work.table.cells))))
+            message = f"The baseline is taken at its best {label}: {chosen}, of {listing(tried, most=12)}."
+        yield Finding("best_baseline", "info", message)
 
 
 def _parts_stay_split(work: Working) -> Iterator[Finding]:

@@ -43,6 +43,10 @@ def tabulate(grouping: Grouping, question: Question, metric: Metric) -> Table:
 
     sides = {group: _side(group, question.by) for group in sorted(grouping.groups, key=place)}
     baselines = dict(pairing.pairs)
+    for best in set(baselines.values()) if question.best_of else ():
+        # It stands beside cases of other settings, so its name must say which one it is.
+        if question.best_of and (setting := sides[best].labels.get(question.best_of)):
+            sides[best].name += f" at {value_name(question.best_of, setting)}"
     pairs = [(group, baselines[group]) for group in sides if group in baselines]
 
     def differences(group: Group, other: Group, barring: Collection[str] = ()) -> list[Difference]:

@@ -115,7 +115,10 @@ def ratio_of(side: Side, baseline: Side) -> Ratio:
     if correlation is None and {one.trial_id for one in side.trials} & {one.trial_id for one in baseline.trials}:
         return Ratio(value, reason="same_trials")
     limits = fieller(spread_of_side(side), spread_of_side(baseline), correlation)
-    return Ratio(value, *limits) if limits else Ratio(value, reason="unbounded")
+    if limits is None:
+        return Ratio(value, reason="unbounded")
+    never_negative = all(point.value >= 0 for point in (*side.trials, *baseline.trials))
+    return Ratio(value, max(limits[0], 0.0) if never_negative else limits[0], limits[1])
 
 
 def opposite(bound: Bound | None) -> Bound | None:

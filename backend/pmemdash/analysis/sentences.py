@@ -1,7 +1,7 @@
 """A comparison's answer in words."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pmemdash.analysis.documents import Cell, Difference, Side
@@ -74,6 +74,8 @@ class Narrator:
 
     def _range(self, cells: list[Cell]) -> str:
         sides, baselines = [cell.side for cell in cells], [cell.baseline_side for cell in cells]
+        if len({side.name for side in baselines}) > 1:
+            baselines[0] = replace(baselines[0], name=value_name(self.by, baselines[0].labels[self.by]))
         ratios = [Ratio(c.ratio, c.low, c.high, c.bound, c.reason_code) for c in cells if c.ratio is not None]
         if not ratios:
             reasons = listing(dict.fromkeys(cell.reason for cell in cells if cell.reason))
@@ -88,11 +90,11 @@ class Narrator:
         if all(ratio.reason == "one_trial" for ratio in ratios):
             text += ", so the noise is unknown"
         elif bare := sum(ratio.low is None and not ratio.bound for ratio in ratios):
-            text += f"; the noise is unknown in {bare}"
+            text += f"; the noise is unknown in {bare} of them"
         if bounds := sum(ratio.bound is not None for ratio in ratios):
-            text += f"; the ratio is only a bound in {bounds}"
+            text += f"; the ratio is only a bound in {bounds} of them"
         if noisy := sum(map(_inside_noise, ratios)):
-            text += f"; the difference is inside the noise in {noisy}"
+            text += f"; the difference is inside the noise in {noisy} of them"
         if rough:
             text += "; some figures are near the tool's resolution"
         if missing := len(cells) - len(ratios):

@@ -9,8 +9,9 @@ from pmemdash.analysis.charts.tidy import to_csv
 from pmemdash.comparisons.schemas import Scope
 from pmemdash.comparisons.service import Trials, question_of
 from pmemdash.figures.proposals import Proposer
+from pmemdash.figures.recordings import series_metrics
 from pmemdash.figures.schemas import FigureData, FigureRequest, FigureSpec, Suggested, Zoom
-from pmemdash.figures.series import draw_series, series_metrics
+from pmemdash.figures.series import draw_series
 
 _ALL_SAMPLES = 1_000_000
 

@@ -79,6 +79,8 @@ class Proposer:
             spec.second_metric = spec.second_metric or next(
                 (one for one in _LATENCIES if one in self.metrics), _LATENCIES[0]
             )
+            if spec.second_metric == spec.metric:
+                spec.second_metric = _first(_SERIES_METRICS, self.metrics, but=spec.metric) or spec.metric
         return spec
 
     def _complete_sides(self, spec: FigureSpec) -> None:

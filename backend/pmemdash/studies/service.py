@@ -16,7 +16,7 @@ def find_study(db: Session, name_or_id: str) -> Study | None:
 def get_study(db: Session, name_or_id: str) -> Study:
     study = find_study(db, name_or_id)
     if study is None:
-        raise NotFound(f"There is no study {name_or_id!r}. `pmemdash study list` shows them all.", code="no_such_study")
+        raise NotFound(f"There is no study {name_or_id!r}.", code="no_such_study")
     return study
 
 

@@ -83,7 +83,8 @@ def test_a_baseline_can_be_taken_at_its_own_best(client, heading, metric, best):
     [cell], unpaired = figure["comparisons"][0]["cells"], figure["comparisons"][0]["unpaired"]
     assert (cell["baseline_side"]["labels"]["users"], unpaired) == (str(best), [])
     assert cell["ratio"] == pytest.approx(135 / {80: 105, 70: 100}[best])
-    assert "70, 80 and 90" in figure["findings"][0]["message"]
+    assert cell["baseline_side"]["name"] == f"NVMe at {best} users"
+    assert f"{best}, of 70, 80 and 90" in figure["findings"][0]["message"]
 
 
 @pytest.mark.skipif(not PUBLISHED.is_dir(), reason="the folder of third-party samples is not beside the repo")
@@ -246,3 +247,11 @@ def test_a_figure_with_nothing_to_draw_says_why(client, chart):
     assert (figure["curves"], figure["lines"], figure["comparisons"]) == ([], [], [])
     assert figure["sentence"]
     assert as_csv(client, chart=chart) == []
+
+
+def test_a_noisy_ratio_has_no_negative_limit(client):
+    table(client, ("Platform", "IOPS"), ("native", 100), ("native", 101), ("kvm", 20), ("kvm", 200))
+
+    [cell] = draw(client)["comparisons"][0]["cells"]
+
+    assert cell["low"] == 0 < cell["ratio"] < cell["high"]

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pmemdash.analysis.charts.cases import Lab, with_caveats
 from pmemdash.analysis.charts.documents import Drawing
 from pmemdash.analysis.inputs import Question
-from pmemdash.metrics.labels import show_value
+from pmemdash.analysis.naming import value_name
 from pmemdash.metrics.records import Finding
 
 
 def ratio(lab: Lab, question: Question) -> Drawing:
     drawing = values(lab, question)
-    drawing.title = f"{drawing.metrics[0].title} relative to {show_value(question.by, question.baseline)}"
+    drawing.title = f"{drawing.metrics[0].title} relative to {value_name(question.by, question.baseline)}"
     return drawing
 
 

@@ -8,7 +8,7 @@ from pmemdash.analysis.charts.documents import Drawing
 from pmemdash.analysis.compare import compare
 from pmemdash.analysis.documents import Comparison, LeftOut, Side
 from pmemdash.analysis.inputs import Evidence, Question
-from pmemdash.analysis.naming import case_name, count, is_virtual, listing
+from pmemdash.analysis.naming import ValueOrder, case_name, count, in_order, is_virtual, listing, value_order
 from pmemdash.analysis.reduce import shared_labels
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric
@@ -79,8 +79,12 @@ def gather(cases: Iterable[Case], along: Collection[str]) -> dict[str, list[Case
     for case in cases:
         groups.setdefault(frozenset(item for item in case.labels.items() if item[0] not in along), []).append(case)
     varying = {label for label, _ in frozenset().union(*groups) - frozenset.intersection(*groups)} if groups else set()
+
+    def place(labels: Labels) -> list[ValueOrder]:
+        return [value_order(label, labels.get(label)) for label in in_order(varying)]
+
     named: dict[str, list[Case]] = {}
-    for key, own in groups.items():
+    for key, own in sorted(groups.items(), key=lambda item: place(dict(item[0]))):
         name = case_name(dict(key), varying, virtual=is_virtual(common(own)))
         while name in named:  # two labels can have values that read alike
             name += "*"
@@ -118,7 +122,7 @@ def with_caveats(drawing: Drawing, main: Cases | Comparison, *others: Cases | Co
 
 
 def nothing_has(*needs: str) -> str:
-    return f"No trial here has {listing(needs)}. Choose another metric or label, or take a filter away."
+    return f"No trial here has {listing(needs)}. Try another figure or other choices, or take a filter away."
 
 
 def some_of(sentences: Sequence[str], noun: str, most: int = 4) -> str:

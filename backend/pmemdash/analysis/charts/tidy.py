@@ -2,11 +2,12 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pmemdash.analysis.charts.documents import Drawing
 from pmemdash.analysis.documents import Comparison, Side
 from pmemdash.analysis.naming import in_order
+from pmemdash.analysis.pairing import varying_labels
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric
 
@@ -35,6 +36,10 @@ def inert(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_MARKS) else value
 
 
+def _numbers(runs: Iterable[int]) -> str:
+    return " ".join(map(str, dict.fromkeys(runs)))
+
+
 def _side(kind: str, side: Side, metric: Metric) -> dict[str, object]:
     return {
         "row": kind,
@@ -45,15 +50,16 @@ def _side(kind: str, side: Side, metric: Metric) -> dict[str, object]:
         "approximate": side.approximate,
         "n": side.n,
         "standard_deviation": side.standard_deviation,
-        "runs": " ".join(str(point.run_number) for point in side.trials),
+        "runs": _numbers(point.run_number for point in side.trials),
     }
 
 
 def _comparison_rows(comparison: Comparison) -> Iterator[_Row]:
     for kind, cells in (("cell", comparison.cells), ("total", comparison.totals)):
         for cell in cells:
-            baseline = {"baseline": comparison.baseline, "baseline_value": cell.baseline_value}
+            baseline = {"baseline": cell.baseline_side.name, "baseline_value": cell.baseline_value}
             baseline |= {"baseline_bound": cell.baseline_side.bound, "baseline_n": cell.baseline_n}
+            baseline |= {"baseline_standard_deviation": cell.baseline_side.standard_deviation}
             ratio = {"ratio": cell.ratio, "low": cell.low, "high": cell.high, "ratio_bound": cell.bound}
             remarks = {"reason": cell.reason, "claim": cell.claim and cell.claim.verdict}
             yield cell.labels, _side(kind, cell.side, comparison.metric) | baseline | ratio | remarks
@@ -75,10 +81,15 @@ def _curve_rows(drawing: Drawing) -> Iterator[_Row]:
 
 
 def _line_rows(drawing: Drawing, are_series: bool) -> Iterator[_Row]:
+    varying = varying_labels(frozenset(line.labels.items()) for line in drawing.lines)
     for line in drawing.lines:
-        shared = {"line": line.name, "runs": " ".join(map(str, line.run_numbers))}
+        labels = {label: value for label, value in line.labels.items() if label in varying}
+        shared = {"line": line.name, "runs": _numbers(line.run_numbers)}
         for x, y in zip(line.x, line.y, strict=True):
             if are_series:
-                yield {}, {**shared, "metric": line.metric.name, "unit": line.metric.unit, "elapsed_s": x, "value": y}
+                yield (
+                    labels,
+                    {**shared, "metric": line.metric.name, "unit": line.metric.unit, "elapsed_s": x, "value": y},
+                )
             else:
-                yield {}, {"row": "distribution", **shared, "latency_s": x, "percent_slower": y}
+                yield labels, {"row": "distribution", **shared, "latency_s": x, "percent_slower": y}

@@ -16,6 +16,7 @@ interface Picture {
   height: number;
 }
 
+const FOR_THE_MOUSE = /(?:^|(?<=\.) )(?:Click a|Drag to) [^.]*\./g;
 const PADDING = 24;
 const LONGEST_CANVAS_SIDE = 16_000;
 
@@ -69,7 +70,7 @@ async function compose(root: HTMLElement, { title, sentence, notes }: Words, ink
   write(sentence, 14, 400, ink.text);
   for (const piece of pieces) {
     if (!plots.includes(piece)) {
-      write(piece.innerText, 12, 400, ink.dimmed);
+      write(piece.innerText.replaceAll(FOR_THE_MOUSE, ""), 12, 400, ink.dimmed);
       continue;
     }
     const url = await Plotly.toImage(piece, { format: "svg", width: piece.offsetWidth, height: piece.offsetHeight });

@@ -85,9 +85,11 @@ export function Builder({ view: asked, onChange }: Props) {
                 normalised={view.scale === NORMALISED}
                 onNormalise={(normalised) => onChange({ ...view, scale: normalised ? NORMALISED : undefined })}
                 actions={
-                  <div className={classes.save}>
-                    <SaveFigure study={view.study} spec={data.spec} title={data.title} figureId={view.figure} />
-                  </div>
+                  data.metrics?.length ? (
+                    <div className={classes.save}>
+                      <SaveFigure study={view.study} spec={data.spec} title={data.title} figureId={view.figure} />
+                    </div>
+                  ) : null
                 }
               />
             )}

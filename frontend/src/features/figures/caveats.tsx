@@ -13,7 +13,7 @@ type Props = { comparison: Schemas["Comparison"] };
 
 const KINDS = {
   follows: "follows from what is compared",
-  ignored: "ignored on request",
+  ignored: "allowed to differ",
   describing: "only describes the runs",
   case: "a case label",
 };

@@ -66,7 +66,7 @@ export function FigureCard({ figure, citation, beside }: Props) {
           {rows.length > 0 && (
             <ExportMenu
               fetchCsv={() => fetchCsv(figure.id, answer?.study_id)}
-              words={{ title: figure.title, sentence: figure.sentence, notes }}
+              words={{ title: `Published: ${figure.title}`, sentence: figure.sentence, notes }}
               charts={drawn}
             />
           )}
