@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Protocol
 
 from pmemdash.analysis.charts.documents import Drawing
@@ -14,6 +15,7 @@ from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Finding
 
+_HEADLINE_LENGTH = 400
 _EVERYTHING = " all"  # no label can have this name
 
 
@@ -125,6 +127,8 @@ def nothing_has(*needs: str) -> str:
     return f"No trial here has {listing(needs)}. Try another figure or other choices, or take a filter away."
 
 
-def some_of(sentences: Sequence[str], noun: str, most: int = 4) -> str:
-    more = f" The table has {count(len(sentences) - most, f'more {noun}')}." if len(sentences) > most else ""
-    return " ".join(sentences[:most]) + more
+def some_of(sentences: Sequence[str], noun: str) -> str:
+    """As many as make a headline, and at least one."""
+    shown = max(sum(length <= _HEADLINE_LENGTH for length in accumulate(map(len, sentences))), 1)
+    more = f" The table has {count(len(sentences) - shown, f'more {noun}')}." if len(sentences) > shown else ""
+    return " ".join(sentences[:shown]) + more

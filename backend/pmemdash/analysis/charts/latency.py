@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain
 
-from pmemdash.analysis.charts.cases import Case, Lab, measure, nothing_has, some_of, with_caveats
+from pmemdash.analysis.charts.cases import Case, Lab, gather, measure, nothing_has, some_of, with_caveats
 from pmemdash.analysis.charts.documents import Curve, Drawing, Line, Point
 from pmemdash.analysis.inputs import Question
 from pmemdash.analysis.layers import count_once
@@ -40,7 +40,8 @@ def latency(lab: Lab, question: Question, names: Sequence[str]) -> Drawing:
 
     curves: dict[frozenset[tuple[str, str]], Curve] = {}
     for one in found:
-        for case in one.cases:
+        # The sides of a case stay next to each other, so that they land in one chart.
+        for case in chain.from_iterable(gather(one.cases, {question.by}).values()):
             name = case.side.name if case.labels else "Latency"
             key = frozenset(case.labels.items()) | {("source", case.side.labels.get("source", ""))}
             curve = curves.setdefault(key, Curve(name, "", case.side.labels, []))

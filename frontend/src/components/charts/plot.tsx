@@ -43,6 +43,7 @@ export function Plot({ name, draw, onPick, onDrag, onZoom }: Props) {
   const ink = INKS[useComputedColorScheme("light", { getInitialValueInEffect: false })];
   const { ref: frame, width } = useElementSize<HTMLDivElement>();
   const canvas = useRef<HTMLDivElement>(null);
+  const drawnHeight = useRef<number>(undefined);
   const pick = useRef(onPick);
   const drag = useRef(onDrag);
   const zoom = useRef(onZoom);
@@ -61,7 +62,10 @@ export function Plot({ name, draw, onPick, onDrag, onZoom }: Props) {
       const Plotly = await loadPlotly();
       if (!current || !canvas.current) return;
       const layout = marking ? { ...figure.layout, ...MARKING, selections: [] } : figure.layout;
-      const plot = await Plotly.react(canvas.current, figure.data, layout, CONFIG);
+      // After a change of height, `react` leaves the legend and the notes where they were.
+      const drawer = drawnHeight.current === layout.height ? Plotly.react : Plotly.newPlot;
+      drawnHeight.current = layout.height;
+      const plot = await drawer(canvas.current, figure.data, layout, CONFIG);
       if (!current) return;
       plot.removeAllListeners("plotly_click");
       plot.on("plotly_click", ({ points: [point] }) => point?.customdata && pick.current?.(String(point.customdata)));

@@ -28,6 +28,7 @@ export function SweepChart(props: ChartProps) {
   const hasKnee = spots.some((spot) => spot.is_knee);
   const legend = [
     "Cell: mean of the trials, stronger for more, empty where not measured.",
+    charts.length > 2 && "Each chart has its own scale.",
     second && "Whisker: standard deviation. Small dots: trials.",
     hasKnee && "Frame and ring: the knee.",
     trialsNote(spots),

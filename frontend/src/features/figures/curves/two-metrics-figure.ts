@@ -17,7 +17,7 @@ function scaled(metric: Metric, sides: (Side | null)[]) {
   return { size, axis: { ...axis, range: [(least * 1.1) / size, (most * 1.14) / size || 1] } };
 }
 
-/** Draws `spots` on axes that hold `all`, so that the parts of one case can be compared. */
+/** Draws `spots` on axes that hold `all`, so that all the charts of a figure can be compared. */
 export function twoMetricsFigure(spots: Spot[], all: Spot[], main: Metric, second: Metric): Draw {
   const shared = sharesAxis(main, second);
   const [mains, seconds] = [all.map((spot) => spot.side), all.map((spot) => spot.second)];

@@ -21,7 +21,7 @@ export function TwoMetricsChart(props: ChartProps) {
     return curves.flatMap(({ name, panel, points }) =>
       inParts(joinNames(panel, name), points, MOST_SIDES).map(([title, own]) => ({
         title,
-        draw: twoMetricsFigure(own, points, main, second),
+        draw: twoMetricsFigure(own, spotsOf(curves), main, second),
       })),
     );
   }, [curves, main, second]);
