@@ -7,14 +7,14 @@ import hashlib
 import io
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, BinaryIO, Self, cast
 
 from pmemdash.core.errors import TooLarge
-from pmemdash.formats.archives import DAMAGE, Archive, Member, is_cut, open_archive
+from pmemdash.formats.archives import DAMAGE, Archive, is_cut, open_archive
 from pmemdash.formats.redaction import redact
 
 MAX_FILE_BYTES = 2**30
@@ -133,16 +133,15 @@ class Intake:
             if member.blocks is None:
                 item.problem = "It is a link or a device, not a file."
             else:
-                self._extract(item, member, member.blocks, whole_or_nothing=not archive.is_one_file)
+                _refuse_large(item, member.size_bytes)
+                self._extract(item, member.blocks, whole_or_nothing=not archive.is_one_file)
             yield item
 
-    def _extract(self, item: Item, member: Member, blocks: Iterable[bytes], *, whole_or_nothing: bool) -> None:
-        _refuse_large(item, member.size_bytes)
+    def _extract(self, item: Item, blocks: Iterator[bytes], *, whole_or_nothing: bool) -> None:
         start = self._scratch.seek(0, os.SEEK_END)
-        iterator = iter(blocks)
         while True:
             try:
-                block = next(iterator, b"")
+                block = next(blocks, b"")
             except DAMAGE as error:
                 if whole_or_nothing or not is_cut(error):
                     item.problem = f"It cannot be unpacked: {error}."

@@ -86,10 +86,10 @@ def _distributions(lab: Lab, question: Question, cases: Sequence[Case]) -> Itera
         for point in case.side.trials:
             trial = trials[point.trial_id]
             own = matching_rows(trial, question).get(case.side.labels.get("source", ""), [])
+            split_on = {label for row in own for label in row.labels} & (case.labels.keys() - trial.labels.keys())
             for subject, parts in group_subjects(own).items():
-                names = {label for label, _ in subject}
-                others = {label for row in own for label in row.labels} & case.labels.keys() - trial.labels.keys()
-                fitting = [row for row in count_once(parts)[0] if _fits(row.labels, case, names | others)]
+                deciding = split_on | {label for label, _ in subject}
+                fitting = [row for row in count_once(parts)[0] if _fits(row.labels, case, deciding)]
                 rows += [row for row in fitting if "direction" not in row.labels] or fitting
         if rows and (pooled := merge_histograms(rows)):
             total = sum(pooled.counts)
