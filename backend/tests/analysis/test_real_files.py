@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -10,8 +9,8 @@ from backend.tests.analysis.builders import by_storage, ratios, trial, with_role
 from pmemdash.analysis.reduce import combine_parts
 from pmemdash.formats.assembly import RunFile, assemble
 from pmemdash.formats.registry import parse
+from testing.samples import PUBLISHED
 
-PUBLISHED = Path(__file__).resolve().parents[4] / "shared" / "samples" / "published"
 ROLES = {
     "2018": ["pmem11=log", "nvme0n11=log", "*=data"],
     "2019": ["nvme1n1=log", "pmem1=log", "*=data"],

@@ -10,11 +10,11 @@ from pmemdash.cli import importing
 from pmemdash.cli.importing import Source
 from testing.archives import tar_of, zip_of
 from testing.hosts import artifact, values
+from testing.samples import PUBLISHED
 from testing.waiting import ok
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workers")]
 RUN = Path(__file__).parents[1] / "formats" / "fixtures" / "run"
-PUBLISHED = Path(__file__).parents[4] / "shared" / "samples" / "published"
 PATTERN = ("--pattern", "{platform}/{storage}/*.json")
 
 

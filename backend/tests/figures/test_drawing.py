@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from pmemdash_workers.runs.machine import advance
+from testing.samples import PUBLISHED
 from testing.waiting import ok
 
 FIXTURES = Path(__file__).parents[1] / "formats" / "fixtures"
-PUBLISHED = Path(__file__).parents[4] / "shared" / "samples" / "published"
 
 
 def upload(client, files, **fields):

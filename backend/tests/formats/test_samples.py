@@ -1,40 +1,22 @@
 """Other people's real files, read where they lie, against the values listed beside them."""
 
-import gzip
 import io
-import json
 import re
 from datetime import UTC, datetime
 from importlib import import_module
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from backend.tests.formats.reading import codes, figures, one, read, some
+from backend.tests.formats.samples import TAKEN, cases, check, content, entries, load
 from pmemdash.formats import documents, pdh
 from pmemdash.formats.base import Hints, Parsed
 from pmemdash.formats.source import Source
 from pmemdash.metrics.summary import series_stats
+from testing.samples import SAMPLES
 
-SAMPLES = Path(__file__).parents[4] / "shared" / "samples"
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the folder of third-party samples is not beside the repo")
-
-
-TAKEN = set()
-
-
-def entries(folder):
-    """By file name. A pair of files goes by its baseline."""
-    listing = SAMPLES / folder / "expected.json"
-    listed = json.loads(listing.read_text()) if listing.exists() else []
-    return {entry.get("file") or entry["files"]["baseline"]: entry for entry in listed}
-
-
-def cases(folder, *prefixes):
-    chosen = {name: entry for name, entry in entries(folder).items() if name.startswith(prefixes or "")}
-    TAKEN.update((folder, name) for name in chosen)
-    return [pytest.param(SAMPLES / folder / name, entry["expect"], id=name) for name, entry in chosen.items()]
 
 
 def test_every_entry_has_a_test():
@@ -47,30 +29,9 @@ def test_every_entry_has_a_test():
     assert wanted == TAKEN
 
 
-def content(path):
-    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-
-
-def load(path):
-    return read(content(path), path.name)
-
-
 def json_documents(path):
     scanned = documents.scan([(1, path.read_text())])
     return [item.value for item in scanned if isinstance(item, documents.Document)]
-
-
-def check(found, expected, key=""):
-    """Every expected value must be found, so one that a test does not know of fails it."""
-    if isinstance(expected, dict):
-        for name, value in expected.items():
-            check(found[name], value, f"{key}/{name}")
-    elif isinstance(expected, int) and isinstance(found, int):  # a count
-        assert found == expected, key
-    elif isinstance(expected, int | float) and not isinstance(expected, bool):
-        assert found == pytest.approx(expected, rel=0.01, abs=1e-12), key
-    else:
-        assert found == expected, key
 
 
 def test_an_expected_key_that_is_not_checked_fails():

@@ -3,8 +3,9 @@
 import pytest
 
 from backend.tests.formats.reading import one, some
-from backend.tests.formats.test_samples import SAMPLES, cases, check, load
+from backend.tests.formats.samples import cases, check, load
 from pmemdash.analysis.reduce import combine_parts, percentile_of
+from testing.samples import SAMPLES
 
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the folder of third-party samples is not beside the repo")
 

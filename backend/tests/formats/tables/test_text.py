@@ -13,9 +13,9 @@ from backend.tests.formats.reading import figures, one, read
 from backend.tests.formats.test_registry import ODD, SAVED, edits, seeded, survive
 from pmemdash.formats.base import ParseError
 from pmemdash.formats.tables.suggestions import suggest
+from testing.samples import PUBLISHED
 
 ROOT = Path(__file__).parents[4]
-PUBLISHED = ROOT.parent / "shared" / "samples" / "published"
 PLAIN = "Storage,Threads,IOPS,Latency (ms)\nNVMe,8,300500,0.25\nvPMEM,8,650000,0.125\n"
 EXPECTED = [
     ({"storage": "nvme", "threads": "8"}, {"iops": 300500, "latency_mean": 0.00025}),
