@@ -68,6 +68,10 @@ class Sshd:
             f"ListenAddress 127.0.0.1:{self.port}",
             f"HostKey {self.folder / 'host'}",
             f"AuthorizedKeysFile {self.folder / 'user.pub'}",
+            # Without the user's own start-up files: they are slow, and one that is killed half-way can leave a lock
+            # behind (pyenv's does) that stalls every later login.
+            f"SetEnv HOME={self.folder}",
+            "PermitUserRC no",
             "PidFile none",
             "StrictModes no",
             "UsePAM no",

@@ -44,8 +44,7 @@ def test_check_says_what_to_install_and_launching_is_refused(client, tmp_path):
     for program in Path("/usr/bin").iterdir():
         if program.name != "fio":
             (tmp_path / "bin" / program.name).symlink_to(program)
-    with Sshd(tmp_path / "sshd", [f"SetEnv PATH={tmp_path / 'bin'}"]) as sshd:
-        # A forced command, since a shell's start-up files may set PATH again.
+    with Sshd(tmp_path / "sshd") as sshd:
         key = sshd.folder / "user.pub"
         forced = f'PATH={tmp_path / "bin"} sh -c \\"$SSH_ORIGINAL_COMMAND\\"'
         key.write_text(f'command="{forced}" {key.read_text()}')
