@@ -1,6 +1,7 @@
 """Imports every feature's tables, so that foreign keys resolve and Alembic sees them all."""
 
 from pmemdash.accounts import models as accounts
+from pmemdash.core import instance
 from pmemdash.core.database import Base
 from pmemdash.figures import models as figures
 from pmemdash.hosts import models as hosts
@@ -9,7 +10,20 @@ from pmemdash.published import models as published
 from pmemdash.results import models as results
 from pmemdash.runs import models as runs
 from pmemdash.studies import models as studies
+from pmemdash.vsphere import models as vsphere
 
-__all__ = ["accounts", "figures", "hosts", "jobs", "metadata", "published", "results", "runs", "studies"]
+__all__ = [
+    "accounts",
+    "figures",
+    "hosts",
+    "instance",
+    "jobs",
+    "metadata",
+    "published",
+    "results",
+    "runs",
+    "studies",
+    "vsphere",
+]
 
 metadata = Base.metadata

@@ -5,6 +5,7 @@ from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pmemdash.core.database import Base, CreatedAt, Json, UuidKey
+from pmemdash.vsphere.models import VsphereServer
 
 
 class Machine(Base):
@@ -22,7 +23,7 @@ class Hold(Base):
     __tablename__ = "hold"
 
     machine_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("machine.id"), primary_key=True)
-    owner_kind: Mapped[str]  # run, plan or reservation
+    owner_kind: Mapped[str]  # run, job, plan or reservation
     owner_id: Mapped[uuid.UUID] = mapped_column(index=True)
     since: Mapped[CreatedAt]
 
@@ -56,20 +57,27 @@ class Host(Base):
     kind: Mapped[str]  # the `platform` label of its runs
     machine_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("machine.id"), index=True)
     site: Mapped[str]
-    ssh_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("ssh_endpoint.id"))  # null for `local`
+    ssh_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("ssh_endpoint.id"))  # optional on ESXi; not `local`
+    vsphere_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("vsphere_server.id"), index=True)
+    vsphere_host: Mapped[str | None]  # its name there
+    bios_profile: Mapped[str | None]
+    guest_login: Mapped[Json | None]  # username, port, auth and sudo, for its VMs unless they have their own
+    sealed_guest_credentials: Mapped[bytes | None]
+    inventory: Mapped[Json | None]  # Inventory, as last seen
     report: Mapped[Json | None]  # of the last check
     checked_at: Mapped[datetime | None]
     created_at: Mapped[CreatedAt]
 
     machine: Mapped[Machine] = relationship(lazy="joined", innerjoin=True)
     ssh: Mapped[SshEndpoint | None] = relationship(cascade="all, delete-orphan", single_parent=True, lazy="selectin")
+    vsphere: Mapped[VsphereServer | None] = relationship(lazy="selectin")
     targets: Mapped[list["Target"]] = relationship(
         back_populates="host", cascade="all, delete-orphan", order_by="Target.name"
     )
 
 
 class Target(Base):
-    """An OS that workloads run in."""
+    """An OS that workloads run in: a native host itself, or a guest."""
 
     __tablename__ = "target"
 
@@ -78,8 +86,19 @@ class Target(Base):
     host_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("host.id"), index=True)
     work_dir: Mapped[str | None]  # for job files and output; null means a private folder in /var/tmp
     facts: Mapped[Json | None]  # TargetFacts, as last seen
+    system: Mapped[str] = mapped_column(default="linux", server_default="linux")  # or windows
+
+    # Only for a guest.
+    vm_id: Mapped[str | None] = mapped_column(unique=True)
+    ssh_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("ssh_endpoint.id"))  # no address until one is found
+    fixed_address: Mapped[bool] = mapped_column(default=False, server_default="false")  # else the hypervisor's word
+    created: Mapped[bool] = mapped_column(default=False, server_default="false")  # by pmemdash
+    changes_allowed: Mapped[bool] = mapped_column(default=False, server_default="false")  # to a VM that existed
+    original_power: Mapped[str | None]  # set before pmemdash first changes it, and cleared once it is put back
+    report: Mapped[Json | None]  # of the last check
 
     host: Mapped[Host] = relationship(back_populates="targets", lazy="joined", innerjoin=True)
+    ssh: Mapped[SshEndpoint | None] = relationship(cascade="all, delete-orphan", single_parent=True, lazy="selectin")
     volumes: Mapped[list["Volume"]] = relationship(
         back_populates="target", cascade="all, delete-orphan", order_by="Volume.name", lazy="selectin"
     )
@@ -100,5 +119,6 @@ class Volume(Base):
     is_default: Mapped[bool]
     identity: Mapped[str | None]  # of a device, pinned when it was first checked
     facts: Mapped[Json | None]  # VolumeFacts, as last seen
+    provision: Mapped[Json | None]  # Provision, if pmemdash gave the VM its device
 
     target: Mapped[Target] = relationship(back_populates="volumes")

@@ -17,9 +17,14 @@ class Job(Leased, Base):
     task = EXECUTE_JOB
 
     kind: Mapped[str]
-    host_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("host.id", ondelete="CASCADE"), index=True)
+    host_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("host.id", ondelete="CASCADE"), index=True)
+    target_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("target.id", ondelete="SET NULL"), index=True)
+    vsphere_id: Mapped[uuid.UUID | None] = mapped_column(
+        ForeignKey("vsphere_server.id", ondelete="CASCADE"), index=True
+    )
     input: Mapped[Json] = mapped_column(default=dict)
     status: Mapped[str] = mapped_column(default="queued")
+    doing: Mapped[str | None]  # for people to watch
     result: Mapped[Json | None]
     failure: Mapped[Json | None]
     created_at: Mapped[CreatedAt]

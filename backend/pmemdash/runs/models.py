@@ -57,6 +57,7 @@ class Run(Leased, Base):
     outcome: Mapped[str | None]  # failed or cancelled, as soon as that is known; succeeded only at the very end
     failure: Mapped[Json | None]
     waiting_for: Mapped[str | None]
+    awaits_boot: Mapped[bool] = mapped_column(default=False, server_default="false")  # so younger runs may pass it
     cancel_requested: Mapped[bool] = mapped_column(default=False)
 
     created_at: Mapped[CreatedAt]
@@ -85,6 +86,8 @@ class RunTarget(Base):
     part: Mapped[str]  # server, client or neighbour
     volumes: Mapped[Json]  # by role: VolumeUse
     environment: Mapped[Json | None]  # TargetFacts at the start of the run
+    host_environment: Mapped[Json | None]  # HostEnvironment at the start of the run
+    on_host: Mapped[Json | None]  # what a guest's run has to undo on its host: collectors, and power
     clock_offsets: Mapped[list[Json]] = mapped_column(default=list)  # {"at", "offset_s", "error_s"}
     work_dir: Mapped[str | None]  # set before anything is written on the target, so clean-up knows where to look
 

@@ -12,6 +12,7 @@ class Facts(BaseModel):
 
 
 class TargetFacts(Facts):
+    system: Literal["linux", "windows"] = "linux"
     hostname: str | None = None
     os: str | None = None
     kernel: str | None = None
@@ -21,6 +22,13 @@ class TargetFacts(Facts):
     numa_nodes: str | None = None
     memory_bytes: int | None = None
     hypervisor: bool = Field(False, description="The CPU reports that it runs under a hypervisor.")
+    virtualization: str | None = Field(None, description="Which one: kvm, vmware, qemu (in software), microsoft.")
+    bios_version: str | None = None
+    kernel_options: str | None = Field(None, description="The kernel's command line.")
+    governor: str | None = Field(None, description="The CPU governor, or Windows' power plan.")
+    mitigations: dict[str, str] = Field(default={}, description="The kernel's word on each CPU vulnerability.")
+    huge_pages: dict[str, int] = Field(default={}, description="How many are set aside, by size: 2m, 1g.")
+    transparent_huge_pages: str | None = None
     boot_id: str | None = None
     user: str | None = None
     tools: dict[str, str] = Field(default={}, description="The version of each tool that is installed.")
@@ -33,6 +41,13 @@ class VolumeFacts(Facts):
     filesystem: str | None = None
     mount_options: str | None = None
     device: str | None = Field(None, description="The kernel's name of the block device, as iostat shows it.")
+    device_model: str | None = None
+    medium: Literal["pmem", "nvme", "ssd", "hdd", "san", "network", "ram", "virtual"] | None = Field(
+        None, description="What the device was found to be. `virtual` is a disk whose backing the guest cannot see."
+    )
+    emulated: bool = Field(False, description="It poses as PMEM, and is not.")
+    numa_node: int | None = None
+    io_statistics: bool | None = Field(None, description="The kernel counts its requests, so iostat can see them.")
     free_bytes: int | None = None
     direct_io: bool | None = Field(None, description="The file system accepts O_DIRECT.")
     dax: bool = False

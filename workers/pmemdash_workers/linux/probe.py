@@ -2,21 +2,15 @@
 
 import re
 import time
-from dataclasses import dataclass
 
 from pmemdash.workloads.facts import TargetFacts, VolumeFacts
 from pmemdash.workloads.registry import TOOLS
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.linux.scripts import TIMEOUT_S, require_success, run_script
+from pmemdash_workers.systems import TargetProbe
 from pmemdash_workers.transports.base import Transport
 
 _CLOCK_READINGS = 3
-
-
-@dataclass(frozen=True)
-class TargetProbe:
-    facts: TargetFacts
-    default_work_dir: str
 
 
 def _probe(transport: Transport, *args: str) -> dict[str, str]:

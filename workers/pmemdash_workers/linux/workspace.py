@@ -13,20 +13,11 @@ from typing import BinaryIO, cast
 
 from pmemdash.workloads.base import Collector, Command
 from pmemdash_workers.linux.scripts import TIMEOUT_S, require_success, run_script, source
+from pmemdash_workers.systems import Sighting
 from pmemdash_workers.transports.base import Transport, as_text, quote
 
 _SLOWEST_DOWNLOAD_BYTES_PER_S = 200_000
 _REMOVE_TIMEOUT_S = 600  # freeing terabytes takes a while
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """What a command was doing when we looked in on it."""
-
-    state: str  # absent, running, stopped, overdue, rebooted, vanished, or its exit status
-    stdout: str  # what is new since the offsets, or at least the end of that
-    stderr: str
-    offsets: tuple[int, int]
 
 
 def _shell_script(argv: Sequence[str], env: Mapping[str, str], redirection: str = "") -> str:
@@ -54,7 +45,6 @@ class Workspace:
         )
 
     def start(self, command: Command, collectors: Mapping[str, Collector]) -> None:
-        """Start it unless it has been started or stopped before. `collectors` are keyed by their output file."""
         files = dict(command.files)
         files[".pmemdash/supervise"] = source("supervise")
         files[f".pmemdash/{command.name}.command"] = _shell_script(command.argv, command.env)
@@ -86,12 +76,10 @@ class Workspace:
         )
 
     def stop(self, commands: Iterable[Command]) -> None:
-        """Afterwards none of them runs, and none can start."""
         names = [command.name for command in commands]
         self._do("stop", *names, doing="stop the benchmark", timeout_s=TIMEOUT_S * (1 + len(names)))
 
     def list_files(self) -> dict[str, int]:
-        """The size of each file in the run's folder that is not empty."""
         lines = self._do("list", doing="list the run's files").splitlines()
         return {path.rpartition("/")[2]: int(size) for size, _, path in (line.partition(" ") for line in lines)}
 

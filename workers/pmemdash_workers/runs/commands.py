@@ -10,8 +10,8 @@ from pmemdash.runs.steps import Step
 from pmemdash.workloads.base import Collector, Command
 from pmemdash.workloads.registry import WORKLOADS
 from pmemdash_workers.errors import HostError
-from pmemdash_workers.linux.workspace import Sighting, Workspace
 from pmemdash_workers.runs.context import Next, RunContext
+from pmemdash_workers.systems import Sighting, Workspace
 from pmemdash_workers.transports.base import quote
 
 _SHORTEST_LOOK_S = 0.2

@@ -1,0 +1,61 @@
+"""What pmemdash asks of a target's operating system."""
+
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import BinaryIO, Protocol
+
+from pmemdash.workloads.base import Collector, Command
+from pmemdash.workloads.facts import TargetFacts, VolumeFacts
+
+
+@dataclass(frozen=True)
+class TargetProbe:
+    facts: TargetFacts
+    default_work_dir: str
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What a command was doing when we looked in on it."""
+
+    state: str  # absent, running, stopped, overdue, rebooted, vanished, or its exit status
+    stdout: str  # what is new since the offsets, or at least the end of that
+    stderr: str
+    offsets: tuple[int, int]
+
+
+class Workspace(Protocol):
+    """A run's folders and detached commands. Every method can be repeated without harm."""
+
+    def open(self) -> None: ...
+
+    def start(self, command: Command, collectors: Mapping[str, Collector]) -> None:
+        """Start it unless it has been started or stopped before. `collectors` are keyed by their output file."""
+
+    def look(self, command: Command, offsets: Sequence[int] = (0, 0)) -> Sighting: ...
+
+    def stop(self, commands: Iterable[Command]) -> None:
+        """Afterwards none of them runs, and none can start."""
+
+    def list_files(self) -> dict[str, int]:
+        """The size of each file in the run's folder that is not empty."""
+
+    def download(self, sizes: Mapping[str, int]) -> AbstractContextManager[dict[str, BinaryIO]]:
+        """The named files, open for reading."""
+
+    def remove(self) -> None: ...
+
+
+class System(Protocol):
+    def probe_target(self) -> TargetProbe: ...
+
+    def probe_volume(self, kind: str, path: str, pinned_identity: str | None) -> VolumeFacts:
+        """A raw device that must not be written comes back with a `problem`. Nothing is written to it."""
+
+    def read_clock(self) -> tuple[float, float]:
+        """The target's clock minus this machine's, and the most that it can be off by, in seconds."""
+
+    def workspace(self, work_dir: str, run_id: uuid.UUID, directories: Mapping[str, str]) -> Workspace:
+        """`directories` has the path of each directory volume, by role."""
