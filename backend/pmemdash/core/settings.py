@@ -17,6 +17,7 @@ class Settings(BaseSettings):
     public_url: str = Field("http://127.0.0.1:8080", description="The address at which people reach the service")
     lease_s: float = Field(30, gt=0, description="How long a dead worker keeps its step from the others")
     patience_s: float = Field(900, gt=0, description="How long a started run waits for a host that is silent")
+    boot_patience_s: float = Field(900, gt=0, description="How long a VM may take from power-on to SSH")
 
 
 @cache

@@ -25,6 +25,7 @@ class Job(Leased, Base):
     input: Mapped[Json] = mapped_column(default=dict)
     status: Mapped[str] = mapped_column(default="queued")
     doing: Mapped[str | None]  # for people to watch
+    progress: Mapped[Json | None]  # what a worker was about to do, for the one that takes over
     result: Mapped[Json | None]
     failure: Mapped[Json | None]
     created_at: Mapped[CreatedAt]
