@@ -1,60 +1,113 @@
-"""One run at a time on each machine, in the order in which they were asked for."""
+"""One run or job at a time on each machine.
+
+Runs go in the order in which they were asked for, and so do the jobs that change a host. Such a job is short and has
+someone watching it, so it goes before the runs that still wait.
+"""
 
 from collections.abc import Collection
 from uuid import UUID
 
-from sqlalchemy import Select, delete, select
+from sqlalchemy import Select, delete, exists, select, tuple_
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pmemdash.core.leases import schedule
-from pmemdash.hosts.models import Hold, Machine
+from pmemdash.hosts.models import Hold, Host, Machine
+from pmemdash.jobs.models import Job
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.steps import Step
+
+# The jobs that need their machine to themselves, and what each is said to do.
+CHANGES = {
+    "create_vm": "create a VM",
+    "add_storage": "add storage to a VM",
+    "remove_storage": "remove storage from a VM",
+    "set_power": "power a VM on or off",
+    "restore_vm": "put a VM back",
+    "remove_target": "remove a target",
+    "remove_leftover": "remove a leftover",
+}
 
 
 def _waiting_on(machine_ids: Collection[UUID]) -> Select[Run]:
     on_machine = Run.targets.any(RunTarget.machine_id.in_(machine_ids))
-    return select(Run).where(Run.status == "queued", Run.step == Step.WAIT, on_machine).order_by(Run.number)
+    in_line = Run.status == "queued", Run.step == Step.WAIT, ~Run.awaits_boot
+    return select(Run).where(*in_line, on_machine).order_by(Run.number)
 
 
-def _machines(run: Run) -> list[UUID]:
-    return sorted({target.machine_id for target in run.targets})
+def _jobs_waiting_on(machine_ids: Collection[UUID]) -> Select[Job]:
+    on_machine = Job.host_id.in_(select(Host.id).where(Host.machine_id.in_(machine_ids)))
+    in_line = Job.due_at.is_not(None), Job.status == "queued", Job.kind.in_(CHANGES)
+    return select(Job).where(*in_line, on_machine).order_by(Job.created_at, Job.id)
+
+
+def _machines(db: Session, owner: Run | Job) -> list[UUID]:
+    if isinstance(owner, Job):
+        return list(db.scalars(select(Host.machine_id).where(Host.id == owner.host_id)))
+    return sorted({target.machine_id for target in owner.targets})
 
 
 def has_older_run_waiting(db: Session, run: Run) -> bool:
-    return db.scalar(_waiting_on(_machines(run)).where(Run.number < run.number).limit(1)) is not None
+    return db.scalar(_waiting_on(_machines(db, run)).where(Run.number < run.number).limit(1)) is not None
 
 
-def acquire(db: Session, run: Run) -> str | None:
-    """Take all the run's machines or none. Returns what it has to wait for, or None once it has them."""
-    machine_ids = _machines(run)
-    held = db.execute(
-        select(Machine.name, Run.number, Run.finished_at)
-        .join(Hold, Hold.machine_id == Machine.id)
-        .outerjoin(Run, Run.id == Hold.owner_id)
-        .where(Machine.id.in_(machine_ids))
-    ).first()
-    if held is not None:
-        machine, number, finished_at = held
-        if finished_at:
-            return f"Run {number} has not been cleaned up on {machine}, which takes no other run until it answers."
-        return f"Run {number} is using {machine}." if number else f"{machine} is reserved."
+def acquire(db: Session, owner: Run | Job) -> str | None:
+    """Take all the owner's machines or none. Returns what it has to wait for, or None once it has them."""
+    if db.scalar(select(exists().where(Hold.owner_id == owner.id))):
+        return None
+    machine_ids = _machines(db, owner)
+    # A job goes with its host, and then nobody is left to give its machine back.
+    db.execute(delete(Hold).where(Hold.owner_kind == "job", ~exists().where(Job.id == Hold.owner_id)))
+    if obstacle := _holder(db, machine_ids) or _job_ahead(db, machine_ids, owner):
+        return obstacle
 
-    # The primary key decides between two runs that both saw the machine free. Id order rules out a deadlock.
-    rows = [{"machine_id": machine_id, "owner_kind": "run", "owner_id": run.id} for machine_id in machine_ids]
+    # The primary key decides between two that both saw the machine free. Id order rules out a deadlock.
+    kind = "job" if isinstance(owner, Job) else "run"
+    rows = [{"machine_id": machine_id, "owner_kind": kind, "owner_id": owner.id} for machine_id in machine_ids]
     won = db.scalars(insert(Hold).values(rows).on_conflict_do_nothing().returning(Hold.machine_id)).all()
     if len(won) < len(machine_ids):
-        db.execute(delete(Hold).where(Hold.owner_id == run.id))
-        return "Another run has just taken its machine."
+        db.execute(delete(Hold).where(Hold.owner_id == owner.id))
+        return "Another run or job has just taken its machine."
     return None
 
 
-def release(db: Session, run: Run) -> None:
-    """Give up the run's machines, or its place in their queues, and wake whichever run is next."""
-    db.execute(delete(Hold).where(Hold.owner_id == run.id))
-    for machine_id in _machines(run):
-        # Only younger runs, so that rows are always locked in the order of their numbers.
-        following = _waiting_on([machine_id]).where(Run.number > run.number).limit(1)
-        if waiting := db.scalar(following.with_for_update(of=Run, key_share=True)):
-            schedule(db, waiting)
+def _holder(db: Session, machine_ids: Collection[UUID]) -> str | None:
+    held = db.execute(
+        select(Machine.name, Run.number, Run.finished_at, Job.kind)
+        .join(Hold, Hold.machine_id == Machine.id)
+        .outerjoin(Run, Run.id == Hold.owner_id)
+        .outerjoin(Job, Job.id == Hold.owner_id)
+        .where(Machine.id.in_(machine_ids))
+    ).first()
+    if held is None:
+        return None
+    machine, number, finished_at, job_kind = held
+    if job_kind:
+        return f"A job is using {machine} to {CHANGES[job_kind]}."
+    if finished_at:
+        return f"Run {number} has not been cleaned up on {machine}, which takes no other run until it answers."
+    return f"Run {number} is using {machine}." if number else f"{machine} is reserved."
+
+
+def _job_ahead(db: Session, machine_ids: Collection[UUID], owner: Run | Job) -> str | None:
+    ahead = _jobs_waiting_on(machine_ids)
+    if isinstance(owner, Job):
+        ahead = ahead.where(tuple_(Job.created_at, Job.id) < (owner.created_at, owner.id))
+    job = db.scalar(ahead.limit(1))
+    return f"A job goes first, to {CHANGES[job.kind]}." if job else None
+
+
+def release(db: Session, owner: Run | Job) -> None:
+    """Give up the owner's machines, or its place in their queues, and wake whichever job or run is next."""
+    db.execute(delete(Hold).where(Hold.owner_id == owner.id))
+    for machine_id in _machines(db, owner):
+        # A job whose row is locked is awake already.
+        jobs = _jobs_waiting_on([machine_id]).where(Job.id != owner.id).limit(1)
+        runs = _waiting_on([machine_id]).limit(1)
+        if isinstance(owner, Run):  # only younger runs, so that rows are always locked in the order of their numbers
+            runs = _waiting_on([machine_id]).where(Run.number > owner.number).limit(1)
+        following = db.scalar(jobs.with_for_update(of=Job, key_share=True, skip_locked=True)) or db.scalar(
+            runs.with_for_update(of=Run, key_share=True)
+        )
+        if following:
+            schedule(db, following)
