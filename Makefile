@@ -8,6 +8,8 @@ PIP_INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 NPM := cd frontend && ../$(BIN)/python ../scripts/npm.py
 # A background job inherits an ignored SIGINT, which would stall the tests of Ctrl-C.
 PYTEST := env --default-signal=INT $(BIN)/pytest
+# More processes than two cores have, since many tests wait. JOBS=0 runs the tests in pytest's own process.
+JOBS := 3
 LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --custom-compile-command "make lock"
 
 # Each of these files stands for a step that is done, so a step runs again only when its inputs change.
@@ -23,7 +25,7 @@ COMPOSE := .venv/tools/docker-compose-5/bin/docker-compose
 ACTIONLINT := .venv/tools/actionlint-1.7/bin/actionlint
 SHELLCHECK := .venv/tools/shellcheck-0/bin/shellcheck
 
-.PHONY: help run install dev test test-quick test-python test-frontend test-e2e lint lint-python lint-frontend \
+.PHONY: help run install dev test test-tools test-quick test-python test-frontend test-e2e lint lint-python lint-frontend \
 	lint-migrations lint-client lint-repository format client lock wheel hooks system-packages
 
 help: ## List these targets
@@ -39,11 +41,17 @@ dev: $(DEV_TOOLS) $(WEB) ## Start with live reload on port 5173, with data in .d
 
 test: test-python test-frontend test-e2e ## Install what is needed and run every test
 
+# Tests start hundreds of Python processes, and each would compile the project again.
+test-quick test-python test-e2e: export PYTHONDONTWRITEBYTECODE :=
+
+test-tools: $(DEV_TOOLS) $(WEB) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) system-packages ## Install what checks and tests need
+	@scripts/find-chromium.sh >/dev/null
+
 test-quick: $(DEV_TOOLS) ## The Python tests that start no worker or host (ARGS="-k fio")
-	$(PYTEST) -m "not slow" $(ARGS)
+	$(PYTEST) -n $(JOBS) -m "not slow" $(ARGS)
 
 test-python: $(DEV_TOOLS) $(WEB) system-packages ## pytest, on real PostgreSQL, Redis, Celery, sshd and fio
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -n $(JOBS) --durations=10 $(ARGS)
 
 test-frontend: $(BACKEND) $(NODE_MODULES) ## Vitest
 	$(NPM) run test

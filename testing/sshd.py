@@ -20,9 +20,19 @@ def make_key(path, *options):
     return path.read_text()
 
 
+_held_ports = []
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """A port on which nothing listens, and which the kernel gives to nobody else while this process lives.
+
+    A server can take it if it sets SO_REUSEADDR, as nearly all do.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    _held_ports.append(holder)
+    return holder.getsockname()[1]
 
 
 class Sshd:
@@ -83,7 +93,7 @@ class Sshd:
         log.write_text("")
         program = shutil.which("sshd") or "/usr/sbin/sshd"
         self.process = subprocess.Popen([*self.wrapper, program, "-D", "-f", self.folder / "config", "-E", log])
-        eventually(lambda: "listening" in log.read_text() or self.process.poll() is not None, 20, "sshd's start")
+        eventually(lambda: "listening" in log.read_text() or self.process.poll() is not None, 60, "sshd's start")
         assert self.process.poll() is None, log.read_text()
 
     def connections(self):

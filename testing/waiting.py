@@ -5,12 +5,13 @@ import time
 FINAL = ("succeeded", "failed", "cancelled")
 
 
-def eventually(probe, timeout_s=60, what="the condition"):
+def eventually(probe, timeout_s=60, what="the condition", longest_pause_s=0.25):
     """Call `probe` until it gives something true, and return that."""
-    deadline = time.monotonic() + timeout_s
+    began = time.monotonic()
     while not (result := probe()):
-        assert time.monotonic() < deadline, f"{what} did not come about in {timeout_s} s"
-        time.sleep(0.05)
+        waited_s = time.monotonic() - began
+        assert waited_s < timeout_s, f"{what} did not come about in {timeout_s} s"
+        time.sleep(min(0.02 + waited_s / 10, longest_pause_s))  # a probe takes the CPU from what it waits for
     return result
 
 

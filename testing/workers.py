@@ -1,17 +1,36 @@
 """Real worker processes."""
 
+import multiprocessing
 import os
+import runpy
 import signal
-import subprocess
 import sys
+from contextlib import suppress
 
 _COMMANDS = {
     "worker": ["worker", "--site", "default", "--site", "local", "--threads", "4"],
     "ingest": ["ingest", "--processes", "1"],
     "scheduler": ["scheduler"],
 }
-# Short, so that tests of dead workers and silent hosts end soon.
-_TIMINGS = {"PMEMDASH_LEASE_S": "4", "PMEMDASH_PATIENCE_S": "8"}
+# Short enough that tests of dead workers and silent hosts end soon, and long enough for a busy machine.
+_TIMINGS = {"PMEMDASH_LEASE_S": "10", "PMEMDASH_PATIENCE_S": "8"}
+
+# Imports are most of a worker's start, so each is forked from a process that has done them and nothing else.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["pmemdash_workers.serving", "pmemdash_workers.scheduler", "pytest"])
+
+
+def _run(arguments, env, log_path):
+    """What `python -m pmemdash_workers ARGUMENTS` does, in a session of its own."""
+    os.setsid()
+    os.chdir(log_path.parent)
+    os.environ.clear()
+    os.environ.update(env)
+    with log_path.open("ab") as log:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(log.fileno(), stream.fileno())
+    sys.argv[1:] = arguments
+    runpy.run_module("pmemdash_workers", run_name="__main__")
 
 
 class Workers:
@@ -30,21 +49,16 @@ class Workers:
             self.kill(name)
 
     def start(self, name):
-        with (self.folder / f"{name}.log").open("ab") as log:
-            self.processes[name] = subprocess.Popen(
-                [sys.executable, "-m", "pmemdash_workers", *_COMMANDS[name]],
-                env=self.env,
-                cwd=self.folder,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+        process = _FORKS.Process(target=_run, args=(_COMMANDS[name], self.env, self.folder / f"{name}.log"))
+        process.start()
+        self.processes[name] = process
 
     def kill(self, name):
         process = self.processes.pop(name)
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+        with suppress(ProcessLookupError):  # it may not have its session yet
+            os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.join()
 
     def logs(self):
         return "".join(path.read_text() for path in sorted(self.folder.glob("*.log")))

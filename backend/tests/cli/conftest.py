@@ -33,12 +33,13 @@ class Server:
         uvicorn = [sys.executable, "-m", "uvicorn", "--factory", "pmemdash.app:create_app", "--no-access-log"]
         command = with_few_descriptors(128, *uvicorn, "--port", self.port)
         self.process = subprocess.Popen(command, env=os.environ | self.settings)
-        eventually(self._answers, what="the server's start")
+        with httpx2.Client(trust_env=False) as http:
+            eventually(lambda: self._answers(http), 180, "the server's start")
 
-    def _answers(self):
+    def _answers(self, http):
         assert self.process.poll() is None
         with suppress(httpx2.TransportError):
-            return httpx2.get(f"{self.url}/healthz", trust_env=False).is_success
+            return http.get(f"{self.url}/healthz").is_success
 
     def stop(self):
         self.process.kill()
@@ -106,7 +107,7 @@ class Cli:
                 if answers and answers[0][0].encode() in shown[answered_at:]:
                     answered_at = len(shown)
                     terminal.write(answers.pop(0)[1].encode() + b"\n")
-        assert process.wait(10) == status, shown.decode()
+        assert process.wait(60) == status, shown.decode()
         assert not answers
         return shown.decode()
 
@@ -114,9 +115,11 @@ class Cli:
 @pytest.fixture(scope="session")
 def server(backing_services):
     started = Server(backing_services)
-    started.start()
-    yield started
-    started.stop()
+    try:
+        started.start()
+        yield started
+    finally:
+        started.stop()
 
 
 @pytest.fixture

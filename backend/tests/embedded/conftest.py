@@ -3,24 +3,17 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx2
 import psutil
+import psycopg
 import pytest
 
 from pmemdash.embedded.instance import find_instance
+from testing.waiting import eventually
 
 PMEMDASH = Path(sys.executable).with_name("pmemdash")
-
-
-def _wait_for(condition, timeout_s=60):
-    deadline = time.monotonic() + timeout_s
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"still not true after {timeout_s} s"
-        time.sleep(0.02)
-    return result
 
 
 class Up:
@@ -49,7 +42,7 @@ class Up:
         return self._output.read_text()
 
     def wait_for_text(self, text):
-        _wait_for(lambda: text in self.output or self.process.poll() is not None, 150)
+        eventually(lambda: text in self.output or self.process.poll() is not None, 150)
         assert text in self.output, self.output
         return self
 
@@ -65,6 +58,11 @@ class Up:
     def get(self, path):
         headers = {"Authorization": f"Bearer {self.instance.token}"}
         return httpx2.get(self.instance.url + path, headers=headers, trust_env=False, timeout=30)
+
+    def sql(self, statement):
+        with psycopg.connect(self.instance.settings["PMEMDASH_DATABASE_URL"]) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
 
     def cli(self, command):
         done = subprocess.run(
@@ -93,7 +91,7 @@ class Up:
 
 @pytest.fixture
 def wait_for():
-    return _wait_for
+    return eventually
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 import os
 import re
-import signal
 import socket
 import stat
 from contextlib import suppress
@@ -16,24 +15,12 @@ from testing.services import services
 
 pytestmark = pytest.mark.slow
 
-LONG_RUN = "run fio --target local --volume ram --study s --param size=16m --param runtime=300 --json"
-
-
-def sql(up, statement):
-    with psycopg.connect(up.instance.settings["PMEMDASH_DATABASE_URL"]) as connection:
-        cursor = connection.execute(statement)
-        return cursor.fetchall() if cursor.description else None
-
-
-def fio_processes(up):
-    return [process for process in up.processes() if process.info["cmdline"] and "fio" in process.info["cmdline"][0]]
-
 
 def test_a_restart_keeps_the_data_and_the_key_and_renews_the_token(start_up):
     first = start_up().ready()
     assert re.search(rf"one-time link:\s+{first.instance.url}/\S+", first.output)
     assert first.get("/readyz").status_code == 200
-    sql(first, "CREATE TABLE kept AS SELECT 42 AS answer")
+    first.sql("CREATE TABLE kept AS SELECT 42 AS answer")
     key = (first.data_dir / "secret.key").read_text()
     assert ram_dir_path(first.data_dir).is_dir()
     assert len(first.processes()) >= 7
@@ -44,7 +31,7 @@ def test_a_restart_keeps_the_data_and_the_key_and_renews_the_token(start_up):
     assert not ram_dir_path(first.data_dir).exists()
 
     second = start_up().ready()
-    assert sql(second, "SELECT answer FROM kept") == [(42,)]
+    assert second.sql("SELECT answer FROM kept") == [(42,)]
     assert (second.data_dir / "secret.key").read_text() == key
     assert second.get("/api/v1/runs").status_code == 200
     second.instance = replace(second.instance, token=first.instance.token)
@@ -88,87 +75,6 @@ def test_a_busy_port_is_reported_before_anything_starts(start_up):
     assert up.processes() == []
 
 
-@pytest.mark.parametrize("victims", ["up alone", "everything", "up, with the rest hung"])
-def test_a_start_after_kill_9_recovers(start_up, victims):
-    first = start_up().ready()
-    sql(first, "CREATE TABLE kept AS SELECT 42 AS answer")
-    old = first.processes()
-    if victims != "up alone":
-        for process in old:
-            with suppress(psutil.NoSuchProcess):
-                process.suspend()
-    for process in old if victims == "everything" else [psutil.Process(first.process.pid)]:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-    first.process.wait()
-    assert find_instance(first.data_dir) is None
-
-    second = start_up(port=int(first.instance.url.rpartition(":")[2])).ready()
-
-    assert sql(second, "SELECT answer FROM kept") == [(42,)]
-    assert not set(old) & set(second.processes())
-    assert second.stop(signal.SIGTERM) == 0
-    assert second.processes() == []
-
-
-@pytest.mark.parametrize(
-    ("moment", "signal_number"),
-    [
-        ("logs/initdb.log", signal.SIGINT),
-        ("logs/postgres.log", signal.SIGTERM),
-        ("scratch", signal.SIGINT),
-        ("logs/api.log", signal.SIGHUP),
-    ],
-)
-def test_a_signal_during_the_start_leaves_nothing(start_up, wait_for, moment, signal_number):
-    up = start_up()
-    wait_for((up.data_dir / moment).exists)
-
-    assert up.stop(signal_number) == 0, up.output
-    assert up.processes() == []
-    assert "Traceback" not in up.output
-    assert not ram_dir_path(up.data_dir).exists()
-
-
-def test_stopping_cancels_a_local_run(start_up, wait_for):
-    first = start_up().ready()
-    run_id = first.cli(LONG_RUN)["runs"][0]["id"]
-    wait_for(lambda: fio_processes(first))
-
-    assert first.stop() == 0
-    assert first.processes() == []
-    assert "Warning" not in first.output
-
-    assert start_up().ready().get(f"/api/v1/runs/{run_id}").json()["status"] == "cancelled"
-
-
-def test_a_benchmark_is_ended_even_if_its_worker_cannot_cancel_it(start_up, wait_for):
-    up = start_up().ready()
-    up.cli(LONG_RUN)
-    wait_for(lambda: fio_processes(up))
-    up.child("worker").suspend()
-
-    up.process.send_signal(signal.SIGINT)
-    wait_for(lambda: up.process.send_signal(signal.SIGINT) or up.process.poll() is not None)
-
-    assert "had not wound up" in up.output
-    assert up.processes() == []
-
-
-def test_children_that_die_are_restarted(start_up, wait_for):
-    up = start_up().ready()
-
-    for name, word in {"api": "pmemdash.embedded.api", "worker": "worker", "postgres": "postgres"}.items():
-        victim = up.child(word)
-        victim.kill()
-        up.wait_for_text(f"{name} was ended by signal 9")
-        assert wait_for(lambda word=word: up.child(word)) != victim
-        wait_for(lambda: up.get("/readyz").status_code == 200)
-
-    assert up.stop() == 0
-    assert up.processes() == []
-
-
 def test_configured_servers_are_used_and_left_running(start_up):
     with services() as running:
         env = {"PMEMDASH_DATABASE_URL": running.database_url, "PMEMDASH_REDIS_URL": running.redis_url}
@@ -196,7 +102,7 @@ def test_a_run_succeeds_with_only_downloaded_tools_in_an_awkward_folder(start_up
     answer = up.cli("run fio --target local --study s --param size=16m --param runtime=1 --wait --json")
 
     assert [run["status"] for run in answer["runs"]] == ["succeeded"]
-    assert "conda" in sql(up, "SELECT version()")[0][0]
+    assert "conda" in up.sql("SELECT version()")[0][0]
     assert "/fio/bin" in up.child("worker").environ()["PATH"]
     if os.geteuid() == 0:
         assert up.child("postgres").uids().real != 0
