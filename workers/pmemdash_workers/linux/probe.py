@@ -6,20 +6,25 @@ import time
 from pmemdash.workloads.facts import TargetFacts, VolumeFacts
 from pmemdash.workloads.registry import TOOLS
 from pmemdash_workers.errors import HostError
+from pmemdash_workers.linux.contents import read_contents
+from pmemdash_workers.linux.environment import settings_of
+from pmemdash_workers.linux.guards import identity_of, why_not_writable
+from pmemdash_workers.linux.media import describe, filesystem_medium
 from pmemdash_workers.linux.scripts import TIMEOUT_S, require_success, run_script
+from pmemdash_workers.linux.survey import Survey
 from pmemdash_workers.systems import TargetProbe
 from pmemdash_workers.transports.base import Transport
 
 _CLOCK_READINGS = 3
 
 
-def _probe(transport: Transport, *args: str) -> dict[str, str]:
-    lines = run_script(transport, "probe", *args, doing="look at the target").splitlines()
-    return {key: value.strip() for key, _, value in (line.partition("=") for line in lines)}
+def _probe(transport: Transport, *args: str) -> Survey:
+    return Survey(run_script(transport, "probe", *args, doing="look at the target"))
 
 
 def probe_target(transport: Transport) -> TargetProbe:
-    seen = _probe(transport, "target", *(word for tool in TOOLS for word in (tool.name, tool.version_flag)))
+    survey = _probe(transport, "target", *(word for tool in TOOLS for word in (tool.name, tool.version_flag)))
+    seen = survey.said
     if seen.get("system") != "Linux":
         raise HostError("not_linux", f"The target runs {seen.get('system', 'an unknown system')}, not Linux.")
     if lacking := [key.removeprefix("lacks.") for key in seen if key.startswith("lacks.")]:
@@ -27,7 +32,9 @@ def probe_target(transport: Transport) -> TargetProbe:
         raise HostError("tool_missing", f"The target lacks {', '.join(lacking)}.", advice)
     facts = TargetFacts.model_validate(
         seen
+        | settings_of(survey)
         | {
+            "system": "linux",
             "memory_bytes": int(seen["memory_kib"]) * 1024 if "memory_kib" in seen else None,
             "fio_engines": seen.get("fio_engines", "").split(),
             "tools": {
@@ -44,13 +51,45 @@ def _version(banner: str) -> str:
 
 
 def probe_volume(transport: Transport, kind: str, path: str, pinned_identity: str | None) -> VolumeFacts:
-    seen = _probe(transport, kind, path)
+    survey = _probe(transport, kind, path)
+    if "uid" not in survey.said:  # it did not get as far as the survey
+        return VolumeFacts(problem=survey.said["problem"])
+    return _device_facts(transport, survey, path, pinned_identity) if kind == "device" else _directory_facts(survey)
+
+
+def _directory_facts(survey: Survey) -> VolumeFacts:
+    seen = survey.said
     options = seen.get("mount_options", "").split(",")
-    dax = bool({"dax", "dax=always"} & set(options)) or ("dax_attribute" in seen and "dax=never" not in options)
-    facts = VolumeFacts.model_validate(seen | {"dax": dax})
-    if pinned_identity and facts.identity and facts.identity != pinned_identity:
-        facts.problem = f"{path} is no longer the device that was allowed; remove the volume and allow it again"
-    return facts
+    mount = survey.mount_of(seen.get("folder", ""))
+    device = survey.device_of(mount) if mount else None
+    blocks, block_bytes, family = seen["statfs"].split(" ", 2)
+    filesystem = mount.filesystem if mount else family
+    return VolumeFacts.model_validate(
+        seen
+        | (describe(device) if device else {"medium": filesystem_medium(filesystem)})
+        | {
+            "filesystem": filesystem,
+            "free_bytes": int(blocks) * int(block_bytes),
+            "dax": bool(mount and mount.dax) or ("dax_attribute" in seen and "dax=never" not in options),
+        }
+    )
+
+
+def _device_facts(transport: Transport, survey: Survey, path: str, pinned_identity: str | None) -> VolumeFacts:
+    number = ":".join(str(int(part, 16)) for part in survey.said["number"].split(":"))
+    device = survey.numbered(number, block="block" in survey.said)
+    if device is None:
+        return VolumeFacts(problem=f"{path} is not a block or DAX device")
+    contents = read_contents(transport, device)
+    cause = why_not_writable(device, contents, pinned_identity)
+    return VolumeFacts(
+        **describe(device),
+        problem=cause and f"{path} {cause}",
+        free_bytes=device.size_bytes,
+        direct_io=device.is_block or None,
+        dax=not device.is_block,
+        identity=identity_of(device, contents),
+    )
 
 
 def read_clock(transport: Transport) -> tuple[float, float]:

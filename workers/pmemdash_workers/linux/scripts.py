@@ -7,13 +7,15 @@ from pmemdash_workers.errors import HostError
 from pmemdash_workers.transports.base import Completed, Transport, as_text
 
 TIMEOUT_S = 30
+_REPORTING = ("probe", "contents", "storage")
 
 
 @cache
 def source(name: str) -> str:
-    common, script = (files(__package__).joinpath(f"{part}.sh").read_text() for part in ("common", name))
+    parts = ("common", "survey", name) if name in _REPORTING else ("common", name)
+    script = "\n".join(files(__package__).joinpath(f"{part}.sh").read_text() for part in parts)
     # The braces make the shell read all of it before it runs any, so a cut connection cannot run half a line.
-    return f"{{\n{common}\n{script}\n}}\n"
+    return f"{{\n{script}\n}}\n"
 
 
 def require_success(completed: Completed, doing: str) -> Completed:
