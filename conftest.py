@@ -1,4 +1,4 @@
-pytest_plugins = ["testing.fixtures"]
+pytest_plugins = ["testing.fixtures", "testing.lab"]
 
 
 def pytest_collection_modifyitems(config, items):

@@ -1,0 +1,1 @@
+"""Hosts to try pmemdash on, without hardware. See docs/lab.md."""
