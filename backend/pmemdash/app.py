@@ -20,16 +20,34 @@ from pmemdash.core.secrets import get_cipher
 from pmemdash.figures import router as figures
 from pmemdash.figures import saved_router as saved_figures
 from pmemdash.hosts import router as hosts
+from pmemdash.hosts import target_router as targets
 from pmemdash.jobs import router as jobs
 from pmemdash.published import router as published
 from pmemdash.results import router as results
 from pmemdash.runs import router as runs
 from pmemdash.studies import router as studies
 from pmemdash.uploads import router as uploads
+from pmemdash.vms import router as vms
+from pmemdash.vsphere import router as vsphere
 
 API = "/api/v1"
 FRONT_END = Path(__file__).parent / "web"
-_FEATURES = (accounts, hosts, jobs, runs, results, uploads, studies, comparisons, figures, saved_figures, published)
+_FEATURES = (
+    accounts,
+    hosts,
+    targets,
+    vms,
+    vsphere,
+    jobs,
+    runs,
+    results,
+    uploads,
+    studies,
+    comparisons,
+    figures,
+    saved_figures,
+    published,
+)
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "default": {
         "description": "An RFC 9457 problem",

@@ -1,129 +1,62 @@
-import posixpath
-import re
 import uuid
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import AfterValidator, Field, SecretStr, StringConstraints, model_validator
+from pydantic import Field, model_validator
 
-from pmemdash.core.queue import DEFAULT_SITE
 from pmemdash.core.schemas import Failure, Input, Line, Output, Slug
-from pmemdash.metrics.labels import spell_value
+from pmemdash.hosts.inventory import Hardware, Limit, Vm
+from pmemdash.hosts.login_schemas import GuestLoginIn, GuestLoginOut, OfferedKey, SshIn, SshOut
+from pmemdash.hosts.volume_schemas import Directory, VolumeIn, VolumeOut
+from pmemdash.jobs.schemas import JobOut
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.facts import TargetFacts, VolumeFacts, VolumeKind
+from pmemdash.workloads.facts import TargetFacts
 
-HostKind = Literal["native"]
-Hop = Literal["jump", "host"]
-
-
-def _absolute(path: str) -> str:
-    if not path.startswith("/") or not path.isprintable() or ".." in path.split("/"):
-        raise ValueError("give an absolute path, without `..`")
-    return "/" + posixpath.normpath(path).lstrip("/")
-
-
-AbsolutePath = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000), AfterValidator(_absolute)]
-Storage = Annotated[Line, AfterValidator(lambda value: spell_value("storage", value))]
-
-
-class LoginIn(Input):
-    """An SSH login. When a host is edited, leave the credentials out to keep the stored ones."""
-
-    address: Annotated[str, StringConstraints(strip_whitespace=True, max_length=253, pattern=r"^[\w.:%-]+$")] = Field(
-        description="A host name or an IP address."
-    )
-    port: int = Field(22, ge=1, le=65535)
-    username: Line
-    private_key: SecretStr | None = Field(None, max_length=20000, description="The key file's text.")
-    passphrase: SecretStr | None = Field(None, max_length=1000)
-    password: SecretStr | None = Field(None, max_length=1000)
-
-    @model_validator(mode="after")
-    def _one_way_in(self) -> Self:
-        if self.private_key and self.password:
-            raise ValueError("give a private key or a password, not both")
-        return self
-
-
-class SshIn(LoginIn):
-    sudo: bool = Field(False, description="Run every command as root through sudo.")
-    sudo_password: SecretStr | None = Field(
-        None, max_length=1000, description="If sudo asks for one, and it is not the login's password."
-    )
-    jump: LoginIn | None = None
-
-
-class VolumeIn(Input):
-    name: Slug
-    kind: VolumeKind = "directory"
-    path: AbsolutePath = Field(description="Runs write only in a sub-folder of a directory, and all over a device.")
-    storage: Storage = Field(description="nvme, san, pmem-disk, pmem, pmem-aware, ram, cxl, or any other word.")
-    is_default: bool = Field(False, description="A target's first volume is its default anyway.")
-    confirm_overwrite: str | None = Field(None, description="For a device: its path again. Its contents will be lost.")
-
-    @model_validator(mode="after")
-    def _safe(self) -> Self:
-        if self.kind == "directory":
-            if re.match(r"/(proc|sys|dev(?!/shm(/|$)))(/|$)", self.path):
-                raise ValueError(f"{self.path} is not a directory for files")
-        elif not re.fullmatch(r"/dev/dax\d+\.\d+", self.path):
-            raise ValueError("a raw device must be a DAX device, such as /dev/dax0.0; mount a block device instead")
-        elif self.confirm_overwrite != self.path:
-            raise ValueError(
-                f"benchmarks destroy what {self.path} holds; to allow that, repeat it in confirm_overwrite"
-            )
-        return self
-
-
-class VolumePatch(Input):
-    storage: Storage | None = Field(None, description="For later runs. Earlier ones keep their labels.")
-    is_default: Literal[True] | None = None
+HostKind = Literal["native", "kvm", "esxi"]
+SystemName = Literal["linux", "windows"]
+HostState = Literal["needs_host_key", "needs_certificate", "unchecked", "ready", "needs_attention", "unreachable"]
+TargetState = Literal["provisioning", "needs_host_key", "unchecked", "ready", "needs_attention", "unreachable", "off"]
 
 
 class HostIn(Input):
-    name: Slug = Field(description="Also the name of its target.")
+    name: Slug = Field(description="Also the name of a native host's target.")
     kind: HostKind = "native"
+    system: SystemName = Field("linux", description="Of a native host.")
     machine: Slug | None = Field(None, description="Hosts of one machine never run at once. The name unless given.")
-    site: Slug = Field(DEFAULT_SITE, description="Which workers reach it.")
-    ssh: SshIn
-    work_dir: AbsolutePath | None = Field(None, description="For job files and output. In /var/tmp unless given.")
+    site: Slug | None = Field(None, description="Which workers reach it. Its vSphere server's, or else `default`.")
+    ssh: SshIn | None = Field(None, description="Optional on ESXi, where it adds esxtop, pcm and logs.")
+    vsphere_server: Line | None = Field(None, description="For ESXi: a registered server, by name or id.")
+    vsphere_host: Line | None = Field(None, description="For ESXi: its name there, unless that has only one host.")
+    bios_profile: Line | None = Field(None, description="The BIOS settings in your words. Runs record it.")
+    guest_login: GuestLoginIn | None = Field(None, description="Given to each new guest that brings no login.")
+    work_dir: Directory | None = Field(None, description="For job files and output. In /var/tmp unless given.")
     volumes: list[VolumeIn] = Field([], max_length=100)
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        if self.kind == "esxi" and not self.vsphere_server:
+            raise ValueError("an ESXi host needs vsphere_server: register its vCenter, or the host itself, as one")
+        if self.kind != "esxi" and (self.vsphere_server or self.vsphere_host):
+            raise ValueError("vsphere_server and vsphere_host are for the kind esxi")
+        if self.kind != "esxi" and not self.ssh:
+            raise ValueError(f"a {self.kind} host needs ssh")
+        if self.kind != "native" and (self.volumes or self.work_dir or self.system != "linux"):
+            raise ValueError("benchmarks run in a hypervisor's guests, so give volumes, work_dir and system to those")
+        if self.kind == "native" and self.guest_login:
+            raise ValueError("a native host has no guests, so it takes no guest_login")
+        return self
 
 
 class HostPatch(Input):
     machine: Slug | None = None
     site: Slug | None = None
-    ssh: SshIn | None = Field(None, description="A new address or port needs its host key confirmed again.")
-    work_dir: AbsolutePath | None = Field(None, description="Null goes back to the default.")
-
-
-class ConfirmKeyIn(Input):
-    fingerprint: Line = Field(description="As `ssh-keygen -lf` prints it on the host: SHA256:...")
-
-
-class HostKey(Output):
-    type: str
-    fingerprint: str
-
-
-class OfferedKey(HostKey):
-    hop: Hop = Field(description="A jump host's key is confirmed first; then fetch again for the host's own.")
-    replaces: str | None = Field(description="The fingerprint that is pinned now, if the key has changed.")
-
-
-class LoginOut(Output):
-    """Credentials are never returned."""
-
-    address: str
-    port: int
-    username: str
-    auth: Literal["key", "password"]
-    host_key: HostKey | None
-
-
-class SshOut(LoginOut):
-    sudo: bool
-    jump: LoginOut | None
+    system: SystemName | None = Field(None, description="Of a native host.")
+    ssh: SshIn | None = Field(
+        None, description="A new address or port needs its host key confirmed again. On ESXi, null removes the login."
+    )
+    bios_profile: Line | None = Field(None, description="Null removes it.")
+    guest_login: GuestLoginIn | None = Field(None, description="For guests that are added later. Null removes it.")
+    work_dir: Directory | None = Field(None, description="Null goes back to the default.")
 
 
 class ToolReport(Output):
@@ -133,20 +66,20 @@ class ToolReport(Output):
     install: str | None
 
 
+class ContractCheck(Output):
+    """One of the things that pmemdash relies on a hypervisor for, tried without changing anything."""
+
+    name: str
+    passed: bool
+    detail: str
+
+
 class CheckReport(Output):
     reachable: bool
     failure: Failure | None = None
     tools: list[ToolReport] = []
     findings: list[Finding] = []
-
-
-class VolumeOut(Output):
-    name: str
-    kind: VolumeKind
-    path: str
-    storage: str
-    is_default: bool
-    facts: VolumeFacts | None
+    contract: list[ContractCheck] = []
 
 
 class TargetOut(Output):
@@ -154,13 +87,24 @@ class TargetOut(Output):
     name: str
     host: str
     platform: str
+    system: SystemName
+    state: TargetState
     work_dir: str | None
     facts: TargetFacts | None
     volumes: list[VolumeOut]
+    report: CheckReport | None
+    vm: Vm | None = Field(description="As its host last listed it.")
+    created: bool = Field(description="pmemdash made the VM, and destroys it when the target is removed.")
+    changes_allowed: bool = Field(description="pmemdash may change the VM's devices and power.")
+    changed: bool = Field(description="A VM that existed has been changed, and not put back yet.")
+    ssh: SshOut | None = Field(description="A guest's own login. Its address is empty until one is found.")
+    fixed_address: bool = Field(description="An admin gave the address, so the hypervisor is not asked for it.")
+    offered_key: OfferedKey | None
+    job: JobOut | None = Field(description="The job that is at work on it, or its last one if that failed.")
 
 
 class HoldOut(Output):
-    owner_kind: Literal["run", "plan", "reservation"]
+    owner_kind: Literal["run", "job", "plan", "reservation"]
     owner_id: uuid.UUID
     since: datetime
 
@@ -171,8 +115,16 @@ class HostOut(Output):
     kind: HostKind
     machine: str
     site: str
-    state: Literal["needs_host_key", "unchecked", "ready", "needs_attention", "unreachable"]
-    ssh: SshOut | None = Field(description="Null for `local`, the machine that `pmemdash up` runs on.")
+    state: HostState
+    system: SystemName | None = Field(description="Of a native host.")
+    ssh: SshOut | None = Field(description="Null for `local`, and for an ESXi host without SSH.")
+    vsphere_server: str | None
+    vsphere_host: str | None
+    bios_profile: str | None
+    guest_login: GuestLoginOut | None
+    hardware: Hardware | None = Field(description="Of a hypervisor, once it has been checked.")
+    limits: list[Limit]
+    leftover_count: int
     offered_key: OfferedKey | None
     report: CheckReport | None
     checked_at: datetime | None

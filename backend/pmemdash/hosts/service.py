@@ -1,20 +1,24 @@
-"""Registering hosts and allowing volumes."""
+"""Finding, registering, editing and removing hosts."""
 
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pmemdash.core.errors import Conflict, Invalid, NotFound
-from pmemdash.core.queue import LOCAL_SITE, site_queue
+from pmemdash.core.queue import DEFAULT_SITE, LOCAL_SITE
 from pmemdash.core.schemas import as_uuid
-from pmemdash.hosts import logins
-from pmemdash.hosts.models import Hold, Host, Machine, Target, Volume
-from pmemdash.hosts.schemas import HostIn, HostPatch, VolumeIn, VolumePatch
+from pmemdash.hosts import logins, usage, volumes
+from pmemdash.hosts.checks import check_host_if_possible
+from pmemdash.hosts.models import Host, Machine, Target, Volume
+from pmemdash.hosts.schemas import HostIn, HostPatch
+from pmemdash.hosts.volume_schemas import VolumeIn
 from pmemdash.jobs.models import Job
-from pmemdash.jobs.service import start_job
-from pmemdash.runs.models import Run, RunTarget
+from pmemdash.jobs.service import move_jobs, refuse_local_site
+from pmemdash.runs.models import Run
+from pmemdash.vms.stored import is_changed
+from pmemdash.vsphere.service import get_server, pick_host
 
 LOCAL = "local"
 
@@ -38,14 +42,15 @@ def get_target(db: Session, name_or_id: str) -> Target:
 
 
 def get_volume(target: Target, name: str | None) -> Volume:
-    """The default one when no name is given."""
-    for volume in target.volumes:
-        if volume.name == name or (name is None and volume.is_default):
-            return volume
-    if not target.volumes:
-        raise Conflict(f"{target.name} has no volume. An admin must allow one on the Hosts page.", code="no_volume")
-    known = ", ".join(volume.name for volume in target.volumes)
-    raise NotFound(f"{target.name} has no volume {name!r}. It has: {known}.", code="no_such_volume")
+    """A volume that a run can use: the default one when no name is given."""
+    volume = volumes.find_volume(target, name)
+    if volume.provision and not volume.provision["ready"]:
+        raise Conflict(
+            f"The volume {volume.name} of {target.name} is not prepared. Wait for its job; if that failed, an admin "
+            "can remove the volume and add it again.",
+            code="volume_not_ready",
+        )
+    return volume
 
 
 def _machine(db: Session, name: str) -> Machine:
@@ -53,147 +58,103 @@ def _machine(db: Session, name: str) -> Machine:
     return db.scalars(select(Machine).where(Machine.name == name)).one()
 
 
-def _refuse_local_site(site: str | None) -> None:
-    if site == LOCAL_SITE:
-        raise Invalid(
-            f"The site {LOCAL_SITE} is kept for the machine that `pmemdash up` runs on.", code="reserved_name"
-        )
+def claim_name(db: Session, name: str) -> None:
+    """Hosts and targets share one set of names."""
+    db.execute(select(func.pg_advisory_xact_lock(func.hashtext(f"name {name}"))))
+    if name == LOCAL or any(db.scalar(select(model.id).where(model.name == name)) for model in (Host, Target)):
+        cause = f"The name {name} is taken. Pick another."
+        raise Conflict(cause, code="name_taken", fields={"name": cause})
 
 
 def register_host(db: Session, spec: HostIn) -> Host:
-    _refuse_local_site(spec.site)
-    if spec.name == LOCAL or db.scalar(select(Target.id).where(Target.name == spec.name)):
-        cause = f"The name {spec.name} is taken. Pick another."
-        raise Conflict(cause, code="name_taken", fields={"name": cause})
-    target = Target(name=spec.name, work_dir=spec.work_dir)
+    refuse_local_site(spec.site)
+    claim_name(db, spec.name)
+    server = get_server(db, spec.vsphere_server) if spec.vsphere_server else None
     host = Host(
         name=spec.name,
         kind=spec.kind,
         machine=_machine(db, spec.machine or spec.name),
-        site=spec.site,
-        ssh=logins.apply_ssh(None, spec.ssh),
-        targets=[target],
+        site=spec.site or (server.site if server else DEFAULT_SITE),
+        ssh=logins.apply_ssh(None, spec.ssh) if spec.ssh else None,
+        vsphere=server,
+        vsphere_host=pick_host(db, server, spec.vsphere_host) if server else None,
+        bios_profile=spec.bios_profile,
     )
-    for volume in spec.volumes:
-        _append_volume(target, volume)
+    logins.set_guest_login(host, spec.guest_login)
+    if spec.kind == "native":
+        target = Target(name=spec.name, system=spec.system)
+        volumes.set_work_dir(target, spec.work_dir)
+        host.targets.append(target)
+        for volume in spec.volumes:
+            volumes.allow_volume(target, volume)
     db.add(host)
-    db.flush()
+    check_host_if_possible(db, host)
     return host
 
 
 def edit_host(db: Session, host: Host, patch: HostPatch) -> None:
     _refuse_local(host)
-    _refuse_local_site(patch.site)
+    refuse_local_site(patch.site)
+    given = patch.model_fields_set
     moved = patch.machine not in (None, host.machine.name) or patch.site not in (None, host.site)
     if moved:  # a login may change under a run, since that is how a run that lost its way in is saved
-        _refuse_while_used(db, host, Run.due_at.is_not(None))
+        usage.refuse_runs(db, host, Run.due_at.is_not(None))
+    if patch.machine not in (None, host.machine.name):
+        usage.refuse_changes(db, host)
     if patch.machine:
         host.machine = _machine(db, patch.machine)
     if patch.site:
         host.site = patch.site
-        db.execute(
-            update(Job).where(Job.host_id == host.id, Job.due_at.is_not(None)).values(queue=site_queue(host.site))
-        )
-    if patch.ssh:
-        host.ssh = logins.apply_ssh(host.ssh, patch.ssh)
+        move_jobs(db, Job.host_id == host.id, host.site)
+    if patch.ssh or ("ssh" in given and host.kind == "esxi"):
+        host.ssh = logins.apply_ssh(host.ssh, patch.ssh) if patch.ssh else None
         host.report = host.checked_at = None
+    if "bios_profile" in given:
+        host.bios_profile = patch.bios_profile
+    if host.kind == "native":
+        _edit_native(db, host, patch)
+    elif patch.work_dir or patch.system:
+        raise Invalid(f"{host.name} is a hypervisor. Set work_dir and system on its guests.", code="wrong_kind")
+    elif "guest_login" in given:
+        logins.set_guest_login(host, patch.guest_login)
+    check_host_if_possible(db, host)
+
+
+def _edit_native(db: Session, host: Host, patch: HostPatch) -> None:
+    if patch.guest_login:
+        raise Invalid(f"{host.name} is a native host, so it has no guests to log in to.", code="wrong_kind")
+    [target] = host.targets
+    if patch.system and patch.system != target.system:
+        usage.refuse_runs(db, host, Run.due_at.is_not(None))
+        if target.volumes:
+            raise Conflict(f"The volumes of {host.name} are {target.system} paths. Remove them first.", code="in_use")
+        target.system, target.facts, target.work_dir = patch.system, None, None
     if "work_dir" in patch.model_fields_set:
-        host.targets[0].work_dir = patch.work_dir
-    _check_if_possible(db, host)
+        volumes.set_work_dir(target, patch.work_dir)
 
 
-def remove_host(db: Session, host: Host) -> None:
+def remove_host(db: Session, host: Host, *, force: bool = False) -> None:
     """Its runs stay. Those that ended while it was unreachable stop trying to clean up."""
     _refuse_local(host)
-    _refuse_while_used(db, host, Run.finished_at.is_(None))
-    stranded = db.scalars(
-        update(Run)
-        .where(_runs_on(host), Run.due_at.is_not(None), Run.queue == site_queue(host.site))
-        .values(step=None, due_at=None, lease_until=None, waiting_for=None)
-        .returning(Run.id)
-    ).all()
-    db.execute(delete(Hold).where(Hold.owner_id.in_(stranded)))
+    usage.lock(db, host)
+    usage.refuse_while_used(db, host)
+    left = [target.name for target in host.targets if target.created or is_changed(target)]
+    if left and not force:
+        raise Conflict(
+            f"pmemdash created or changed these VMs on {host.name}: {', '.join(left)}. Remove those targets first, "
+            "which destroys or puts back their VMs. Or force the removal, which leaves the VMs as they are.",
+            code="host_has_vms",
+        )
+    usage.abandon_clean_ups(db, host)
     db.delete(host)
 
 
-def _runs_on(host: Host) -> ColumnElement[bool]:
-    return Run.targets.any(RunTarget.target_id.in_([target.id for target in host.targets]))
-
-
-def _refuse_while_used(db: Session, host: Host, unfinished: ColumnElement[bool]) -> None:
-    if number := db.scalar(select(Run.number).where(_runs_on(host), unfinished).order_by(Run.number).limit(1)):
-        raise Conflict(f"Run {number} is still using {host.name}. Wait for it, or cancel it.", code="host_busy")
-
-
 def _refuse_local(host: Host) -> None:
-    if host.ssh is None:
+    if host.name == LOCAL:
         raise Conflict("`pmemdash up` sets up the host local at every start, so it cannot be changed.", code="built_in")
 
 
-def fetch_host_key(db: Session, host: Host) -> Job:
-    if host.ssh is None:
-        raise Conflict(f"{host.name} is not reached over SSH, so it has no host key.", code="built_in")
-    return start_job(db, "fetch_host_key", host.id, host.site)
-
-
-def confirm_host_key(db: Session, host: Host, fingerprint: str) -> None:
-    logins.pin_offered_key(host, fingerprint)
-    host.report = host.checked_at = None
-    _check_if_possible(db, host)
-
-
-def check_host(db: Session, host: Host) -> Job:
-    logins.require_pinned_keys(host)
-    return start_job(db, "check_host", host.id, host.site)
-
-
-def _check_if_possible(db: Session, host: Host) -> None:
-    db.flush()
-    if logins.keys_are_pinned(host):
-        check_host(db, host)
-
-
-def _append_volume(target: Target, spec: VolumeIn) -> Volume:
-    if any(volume.name == spec.name for volume in target.volumes):
-        cause = f"{target.name} already has a volume {spec.name}."
-        raise Conflict(cause, code="name_taken", fields={"name": cause})
-    volume = Volume(name=spec.name, kind=spec.kind, path=spec.path, storage=spec.storage, is_default=False)
-    target.volumes.append(volume)
-    if spec.is_default or len(target.volumes) == 1:
-        _make_default(target, volume)
-    return volume
-
-
-def _make_default(target: Target, chosen: Volume) -> None:
-    for volume in target.volumes:
-        volume.is_default = volume is chosen
-
-
-def add_volume(db: Session, target: Target, spec: VolumeIn) -> Volume:
-    volume = _append_volume(target, spec)
-    _check_if_possible(db, target.host)
-    return volume
-
-
-def edit_volume(target: Target, name: str, patch: VolumePatch) -> Volume:
-    volume = get_volume(target, name)
-    volume.storage = patch.storage or volume.storage
-    if patch.is_default:
-        _make_default(target, volume)
-    return volume
-
-
-def remove_volume(db: Session, target: Target, name: str) -> None:
-    """Withdraws the permission, also from queued runs. Nothing on the host is touched."""
-    volume = get_volume(target, name)
-    target.volumes.remove(volume)
-    # A raw device never becomes the default by accident.
-    if volume.is_default and (heir := next((other for other in target.volumes if other.kind == "directory"), None)):
-        _make_default(target, heir)
-    _check_if_possible(db, target.host)
-
-
-def register_local(db: Session, volumes: dict[str, Path], work_dir: Path) -> None:
+def register_local(db: Session, folders: dict[str, Path], work_dir: Path) -> None:
     """Create or refresh the target `local`. Each volume's name is also its storage label."""
     host = db.scalar(select(Host).where(Host.name == LOCAL))
     if host is None:
@@ -201,12 +162,12 @@ def register_local(db: Session, volumes: dict[str, Path], work_dir: Path) -> Non
             name=LOCAL, kind="native", machine=_machine(db, LOCAL), site=LOCAL_SITE, targets=[Target(name=LOCAL)]
         )
         db.add(host)
-    target = host.targets[0]
+    [target] = host.targets
     target.work_dir = str(work_dir)
-    for name, path in volumes.items():
+    for name, path in folders.items():
         volume = next((volume for volume in target.volumes if volume.name == name), None)
         if volume is None:
-            volume = _append_volume(target, VolumeIn(name=name, path=str(path), storage=name))
+            volume = volumes.allow_volume(target, VolumeIn(name=name, path=str(path), storage=name))
         volume.path, volume.facts = str(path), None
     target.facts = host.report = None  # tools may have come or gone since the last start
-    _check_if_possible(db, host)
+    check_host_if_possible(db, host)

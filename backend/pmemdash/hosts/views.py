@@ -5,33 +5,66 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pmemdash.core.database import Json
 from pmemdash.hosts import logins
+from pmemdash.hosts.login_schemas import LoginOut, SshOut
 from pmemdash.hosts.models import Hold, Host, SshEndpoint, Target
-from pmemdash.hosts.schemas import CheckReport, HoldOut, HostOut, LoginOut, SshOut, TargetOut
+from pmemdash.hosts.schemas import CheckReport, HoldOut, HostOut, TargetOut
 from pmemdash.jobs.models import Job
+from pmemdash.jobs.service import notable_jobs
+from pmemdash.vms.stored import find_leftovers, is_changed, stored_vm
+from pmemdash.vsphere.certificates import is_trusted
+
+_OF_TARGET = ("id", "name", "system", "work_dir", "facts", "volumes", "created", "fixed_address")
+_OF_HOST = ("id", "name", "kind", "site", "report", "checked_at", "vsphere_host", "bios_profile", "guest_login")
 
 
-def show_target(target: Target) -> TargetOut:
-    return TargetOut.model_validate(
-        {name: getattr(target, name) for name in ("id", "name", "work_dir", "facts", "volumes")}
-        | {"host": target.host.name, "platform": target.host.kind}
-    )
+def show_targets(db: Session, targets: Sequence[Target]) -> list[TargetOut]:
+    jobs = notable_jobs(db, [target.id for target in targets])
+    return [
+        TargetOut.model_validate(
+            {name: getattr(target, name) for name in _OF_TARGET}
+            | {
+                "host": target.host.name,
+                "platform": target.host.kind,
+                "state": _target_state(target, jobs.get(target.id)),
+                "report": target.report if target.vm_id else target.host.report,
+                "vm": stored_vm(target),
+                "changes_allowed": target.created or target.changes_allowed,
+                "changed": is_changed(target),
+                "ssh": target.ssh and _show_ssh(target.ssh),
+                "offered_key": logins.offered_key(target),
+                "job": jobs.get(target.id),
+            }
+        )
+        for target in targets
+    ]
+
+
+def show_target(db: Session, target: Target) -> TargetOut:
+    return show_targets(db, [target])[0]
 
 
 def show_hosts(db: Session, hosts: Sequence[Host]) -> list[HostOut]:
     holds = {hold.machine_id: HoldOut.model_validate(hold) for hold in db.scalars(select(Hold))}
-    busy = set(db.scalars(select(Job.host_id).where(Job.due_at.is_not(None))))
+    busy = set(db.scalars(select(Job.host_id).where(Job.due_at.is_not(None), Job.target_id.is_(None))))
+    targets = {shown.id: shown for shown in show_targets(db, [each for host in hosts for each in host.targets])}
     return [
         HostOut.model_validate(
-            {name: getattr(host, name) for name in ("id", "name", "kind", "site", "report", "checked_at")}
+            {name: getattr(host, name) for name in _OF_HOST}
             | {
                 "machine": host.machine.name,
-                "state": _state(host),
+                "state": _host_state(host),
+                "system": next((target.system for target in host.targets if target.vm_id is None), None),
                 "ssh": host.ssh and _show_ssh(host.ssh),
+                "vsphere_server": host.vsphere and host.vsphere.name,
+                "hardware": (host.inventory or {}).get("hardware"),
+                "limits": (host.inventory or {}).get("limits", []),
+                "leftover_count": len(find_leftovers(db, host)),
                 "offered_key": logins.offered_key(host),
                 "checking": host.id in busy,
                 "hold": holds.get(host.machine_id),
-                "targets": [show_target(target) for target in host.targets],
+                "targets": [targets[target.id] for target in host.targets],
             }
         )
         for host in hosts
@@ -42,16 +75,37 @@ def show_host(db: Session, host: Host) -> HostOut:
     return show_hosts(db, [host])[0]
 
 
-def _state(host: Host) -> str:
+def _host_state(host: Host) -> str:
+    if host.vsphere and not is_trusted(host.vsphere):
+        return "needs_certificate"
     if not logins.keys_are_pinned(host) or logins.offered_key(host):
         return "needs_host_key"
-    if host.report is None:
+    return _reported_state(host.report)
+
+
+def _target_state(target: Target, job: Job | None) -> str:
+    if target.vm_id is None:
+        return _host_state(target.host)
+    if job and job.due_at and job.kind in ("create_vm", "add_storage"):
+        return "provisioning"
+    if logins.offered_key(target):
+        return "needs_host_key"
+    unprepared = any(volume.provision and not volume.provision["ready"] for volume in target.volumes)
+    if unprepared or (job and job.status == "failed" and job.kind != "check_target"):
+        return "needs_attention"
+    if (vm := stored_vm(target)) and vm.power != "on":
+        return "off"
+    return _reported_state(target.report)
+
+
+def _reported_state(stored: Json | None) -> str:
+    if stored is None:
         return "unchecked"
-    report = CheckReport.model_validate(host.report)
+    report = CheckReport.model_validate(stored)
     if not report.reachable:
         return "unreachable"
     troubled = report.failure or any(finding.severity != "info" for finding in report.findings)
-    return "needs_attention" if troubled else "ready"
+    return "needs_attention" if troubled or not all(check.passed for check in report.contract) else "ready"
 
 
 def _show_login(endpoint: SshEndpoint) -> LoginOut:

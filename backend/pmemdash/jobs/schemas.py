@@ -6,15 +6,22 @@ from pydantic import Field
 
 from pmemdash.core.schemas import Failure, Output
 
-JobKind = Literal["fetch_host_key", "check_host"]
+LookKind = Literal["fetch_host_key", "check_host", "check_target", "fetch_certificate", "check_vsphere"]
+ChangeKind = Literal[
+    "create_vm", "add_storage", "remove_storage", "set_power", "restore_vm", "remove_target", "remove_leftover"
+]
+JobKind = Literal[LookKind, ChangeKind]
 
 
 class JobOut(Output):
     id: uuid.UUID
     kind: JobKind
-    host_id: uuid.UUID
+    host_id: uuid.UUID | None
+    target_id: uuid.UUID | None = Field(description="Null again once the target has been removed.")
+    vsphere_id: uuid.UUID | None
     status: Literal["queued", "running", "succeeded", "failed"]
-    result: dict[str, Any] | None = Field(description="An OfferedKey or a CheckReport. The host shows it too.")
+    doing: str | None = Field(description="What it is doing or waiting for, for people to watch.")
+    result: dict[str, Any] | None = Field(description="What it found. Its host, target or server shows that too.")
     failure: Failure | None
     created_at: datetime
     finished_at: datetime | None

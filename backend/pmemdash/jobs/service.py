@@ -1,16 +1,32 @@
 import uuid
+from collections.abc import Collection, Sequence
+from typing import get_args
 
+from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
-from pmemdash.core.errors import NotFound
+from pmemdash.core.database import Json
+from pmemdash.core.errors import Invalid, NotFound
 from pmemdash.core.leases import schedule
-from pmemdash.core.queue import site_queue
+from pmemdash.core.queue import LOCAL_SITE, site_queue
+from pmemdash.hosts.models import Host, Target
 from pmemdash.jobs.models import Job
-from pmemdash.jobs.schemas import JobKind
+from pmemdash.jobs.schemas import ChangeKind, JobKind
+from pmemdash.vsphere.models import VsphereServer
+
+_IS_CHANGE = Job.kind.in_(get_args(ChangeKind))
 
 
-def start_job(db: Session, kind: JobKind, host_id: uuid.UUID, site: str) -> Job:
-    job = Job(kind=kind, host_id=host_id, queue=site_queue(site))
+def start_job(db: Session, kind: JobKind, subject: Host | Target | VsphereServer, given: Json | None = None) -> Job:
+    db.flush()
+    job = Job(kind=kind, input=given or {})
+    if isinstance(subject, Target):
+        job.target_id, subject = subject.id, subject.host
+    if isinstance(subject, Host):
+        job.host_id = subject.id
+    else:
+        job.vsphere_id = subject.id
+    job.queue = site_queue(subject.site)
     schedule(db, job)
     db.add(job)
     db.flush()
@@ -22,3 +38,32 @@ def get_job(db: Session, job_id: uuid.UUID) -> Job:
     if job is None:
         raise NotFound(f"There is no job {job_id}.", code="no_such_job")
     return job
+
+
+def changes_under_way(db: Session, host_id: uuid.UUID) -> Sequence[Job]:
+    """The unfinished jobs that change a host or its guests, oldest first."""
+    unfinished = select(Job).where(Job.host_id == host_id, Job.due_at.is_not(None), _IS_CHANGE)
+    return db.scalars(unfinished.order_by(Job.created_at)).all()
+
+
+def notable_jobs(db: Session, target_ids: Collection[uuid.UUID]) -> dict[uuid.UUID | None, Job]:
+    """For each target, the job that is at work (a change before a check), or else its last one if that failed."""
+    at_work = Job.due_at.is_not(None)
+    latest = (
+        select(Job)
+        .where(Job.target_id.in_(target_ids))
+        .distinct(Job.target_id)
+        .order_by(Job.target_id, (at_work & _IS_CHANGE).desc(), at_work.desc(), Job.finished_at.desc())
+    )
+    return {job.target_id: job for job in db.scalars(latest) if job.status != "succeeded"}
+
+
+def move_jobs(db: Session, which: ColumnElement[bool], site: str) -> None:
+    db.execute(update(Job).where(which, Job.due_at.is_not(None)).values(queue=site_queue(site)))
+
+
+def refuse_local_site(site: str | None) -> None:
+    if site == LOCAL_SITE:
+        raise Invalid(
+            f"The site {LOCAL_SITE} is kept for the machine that `pmemdash up` runs on.", code="reserved_name"
+        )

@@ -191,7 +191,7 @@ export interface paths {
         put?: never;
         /**
          * Check Host
-         * @description Look at reachability, tools, versions and volumes.
+         * @description Look at reachability, tools, versions and volumes; on a hypervisor, at its contract and its inventory.
          */
         post: operations["check_host"];
         delete?: never;
@@ -228,6 +228,51 @@ export interface paths {
         get: operations["get_target"];
         put?: never;
         post?: never;
+        /**
+         * Remove Target
+         * @description Destroy a VM that pmemdash created, or put back one that existed, then forget the target. Its runs stay.
+         */
+        delete: operations["remove_target"];
+        options?: never;
+        head?: never;
+        /** Edit Target */
+        patch: operations["edit_target"];
+        trace?: never;
+    };
+    "/api/v1/targets/{target}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Target
+         * @description Look at reachability, tools and volumes. A guest's key that is not pinned appears as its `offered_key`.
+         */
+        post: operations["check_target"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/targets/{target}/host-key/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm Target Key
+         * @description Pin the offered key. A check starts by itself.
+         */
+        post: operations["confirm_target_key"];
         delete?: never;
         options?: never;
         head?: never;
@@ -266,13 +311,253 @@ export interface paths {
         post?: never;
         /**
          * Remove Volume
-         * @description Withdraw the permission. Nothing on the host is touched.
+         * @description Withdraw the permission, touching nothing (204). A job detaches a provisioned volume's device, and its data.
          */
         delete: operations["remove_volume"];
         options?: never;
         head?: never;
         /** Edit Volume */
         patch: operations["edit_volume"];
+        trace?: never;
+    };
+    "/api/v1/hosts/{host}/inventory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Inventory
+         * @description A hypervisor's hardware, datastores, VMs and leftovers, as last seen. A check refreshes them.
+         */
+        get: operations["get_inventory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hosts/{host}/leftovers/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Remove Leftover
+         * @description Destroy a VM or a file that this instance made, and that belongs to no target.
+         */
+        post: operations["remove_leftover"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hosts/{host}/vms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Vm
+         * @description Clone a VM, give it its storage, start it and prepare it. Its target exists at once, as `provisioning`.
+         */
+        post: operations["create_vm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hosts/{host}/targets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Target
+         * @description Make a VM that exists a target. A check starts by itself.
+         */
+        post: operations["add_target"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/targets/{target}/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Storage
+         * @description Give the VM a device and make a volume of it. The VM is shut down and started again.
+         */
+        post: operations["add_storage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/targets/{target}/power": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Set Power */
+        post: operations["set_power"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/targets/{target}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Vm
+         * @description Put back a VM that existed: detach the devices that pmemdash gave it, with their data, and restore its power.
+         */
+        post: operations["restore_vm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vsphere-servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Vsphere Servers */
+        get: operations["list_vsphere_servers"];
+        put?: never;
+        /**
+         * Register Vsphere Server
+         * @description Store a vCenter or a lone ESXi host. Without a CA, nothing logs in until its certificate is confirmed.
+         */
+        post: operations["register_vsphere_server"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vsphere-servers/{server}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Vsphere Server */
+        get: operations["get_vsphere_server"];
+        put?: never;
+        post?: never;
+        /**
+         * Remove Vsphere Server
+         * @description Forget a server that no registered host is reached through, and its password.
+         */
+        delete: operations["remove_vsphere_server"];
+        options?: never;
+        head?: never;
+        /** Edit Vsphere Server */
+        patch: operations["edit_vsphere_server"];
+        trace?: never;
+    };
+    "/api/v1/vsphere-servers/{server}/certificate/fetch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fetch Certificate
+         * @description Ask the server for its certificate. One that is not trusted yet appears as its `offered_certificate`.
+         */
+        post: operations["fetch_certificate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vsphere-servers/{server}/certificate/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm Certificate
+         * @description Trust the offered certificate and no other. A check starts by itself.
+         */
+        post: operations["confirm_certificate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vsphere-servers/{server}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Vsphere Server
+         * @description Log in and list its hosts.
+         */
+        post: operations["check_vsphere_server"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/jobs/{job_id}": {
@@ -1082,6 +1367,24 @@ export interface components {
         ArtifactPatch: {
             hints: components["schemas"]["Hints"];
         };
+        /**
+         * Attachment
+         * @description A device that pmemdash gave to a VM.
+         */
+        Attachment: {
+            spec: components["schemas"]["DeviceSpec"];
+            device: components["schemas"]["VmDevice"];
+            /**
+             * Serial
+             * @description Part of the disk's serial number or WWN, as the guest sees it.
+             */
+            serial: string | null;
+            /**
+             * Nvdimm Handle
+             * @description The NVDIMM's ACPI handle, as the guest sees it.
+             */
+            nvdimm_handle: number | null;
+        };
         /** AuthState */
         AuthState: {
             /** @description Null when nobody is signed in. */
@@ -1165,6 +1468,23 @@ export interface components {
             differences: components["schemas"]["Difference"][];
             claim: components["schemas"]["ClaimResult"] | null;
         };
+        /** Certificate */
+        Certificate: {
+            /**
+             * Fingerprint
+             * @description SHA-256: AA:BB:...
+             */
+            fingerprint: string;
+            /** Subject */
+            subject: string;
+            /** Issuer */
+            issuer: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
         /** CheckReport */
         CheckReport: {
             /** Reachable */
@@ -1180,6 +1500,11 @@ export interface components {
              * @default []
              */
             findings: components["schemas"]["Finding"][];
+            /**
+             * Contract
+             * @default []
+             */
+            contract: components["schemas"]["ContractCheck"][];
         };
         /** Claim */
         Claim: {
@@ -1355,6 +1680,14 @@ export interface components {
             };
             claim?: components["schemas"]["Claim"] | null;
         };
+        /** ConfirmCertificateIn */
+        ConfirmCertificateIn: {
+            /**
+             * Fingerprint
+             * @description SHA-256, as hex digits with or without colons.
+             */
+            fingerprint: string;
+        };
         /** ConfirmKeyIn */
         ConfirmKeyIn: {
             /**
@@ -1362,6 +1695,18 @@ export interface components {
              * @description As `ssh-keygen -lf` prints it on the host: SHA256:...
              */
             fingerprint: string;
+        };
+        /**
+         * ContractCheck
+         * @description One of the things that pmemdash relies on a hypervisor for, tried without changing anything.
+         */
+        ContractCheck: {
+            /** Name */
+            name: string;
+            /** Passed */
+            passed: boolean;
+            /** Detail */
+            detail: string;
         };
         /** Curve */
         Curve: {
@@ -1381,6 +1726,61 @@ export interface components {
             };
             /** Points */
             points: components["schemas"]["Point"][];
+        };
+        /**
+         * Datastore
+         * @description A vSphere datastore or a libvirt storage pool.
+         */
+        Datastore: {
+            /** Name */
+            name: string;
+            /**
+             * Type
+             * @description In the hypervisor's words: VMFS, NFS, PMEM, dir.
+             */
+            type: string;
+            /** Medium */
+            medium: ("pmem" | "nvme" | "san" | "ssd" | "hdd" | "network" | "ram") | null;
+            /** Path */
+            path: string | null;
+            /** Capacity Bytes */
+            capacity_bytes: number | null;
+            /** Free Bytes */
+            free_bytes: number | null;
+            /**
+             * Shared
+             * @description Other hosts reach it too.
+             */
+            shared: boolean | null;
+        };
+        /**
+         * DeviceSpec
+         * @description A device to give to a VM.
+         */
+        DeviceSpec: {
+            /**
+             * Token
+             * @description 16 hex digits of pmemdash's choosing, by which a retry finds the device again.
+             */
+            token: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "disk" | "pmem_disk" | "nvdimm";
+            /** Size Bytes */
+            size_bytes: number;
+            /**
+             * Datastore
+             * @description For PMEM: the host's own unless given.
+             */
+            datastore: string | null;
+            /**
+             * Emulate
+             * @description PMEM may be backed by a datastore that is not.
+             * @default false
+             */
+            emulate: boolean;
         };
         /**
          * Difference
@@ -1703,6 +2103,110 @@ export interface components {
             /** Source */
             source: string | null;
         };
+        /** FoundHost */
+        FoundHost: {
+            /**
+             * Name
+             * @description As vSphere knows it.
+             */
+            name: string;
+            /** Cluster */
+            cluster: string | null;
+            /** Product */
+            product: string | null;
+            /** Connected */
+            connected: boolean;
+            /** Pmem Bytes */
+            pmem_bytes: number | null;
+        };
+        /**
+         * GuestLoginIn
+         * @description An SSH login without an address. In an edit, leave the credentials out to keep the stored ones.
+         */
+        GuestLoginIn: {
+            /**
+             * Port
+             * @default 22
+             */
+            port?: number;
+            /** Username */
+            username: string;
+            /**
+             * Private Key
+             * @description The key file's text.
+             */
+            private_key?: string | null;
+            /** Passphrase */
+            passphrase?: string | null;
+            /** Password */
+            password?: string | null;
+            /**
+             * Sudo
+             * @description Run every command as root through sudo.
+             * @default false
+             */
+            sudo?: boolean;
+            /**
+             * Sudo Password
+             * @description If sudo asks for one, and it is not the login's password.
+             */
+            sudo_password?: string | null;
+        };
+        /**
+         * GuestLoginOut
+         * @description Credentials are never returned.
+         */
+        GuestLoginOut: {
+            /** Port */
+            port: number;
+            /** Username */
+            username: string;
+            /**
+             * Auth
+             * @enum {string}
+             */
+            auth: "key" | "password";
+            /** Sudo */
+            sudo: boolean;
+        };
+        /** Hardware */
+        Hardware: {
+            /**
+             * Product
+             * @description VMware ESXi 8.0.2, or QEMU 10.0.2 with libvirt 11.3.0.
+             */
+            product: string;
+            /**
+             * Build
+             * @description ESXi's build number, or the host's kernel.
+             */
+            build: string | null;
+            /** Model */
+            model: string | null;
+            /** Bios Version */
+            bios_version: string | null;
+            /** Cpu Model */
+            cpu_model: string | null;
+            /** Sockets */
+            sockets: number | null;
+            /** Cores */
+            cores: number | null;
+            /** Threads */
+            threads: number | null;
+            /** Memory Bytes */
+            memory_bytes: number | null;
+            /**
+             * Power Policy
+             * @description ESXi's power policy, or the host's CPU governor.
+             */
+            power_policy: string | null;
+            /**
+             * Numa
+             * @default []
+             */
+            numa: components["schemas"]["NumaNode"][];
+            pmem: components["schemas"]["HostPmem"];
+        };
         /** Headline */
         Headline: {
             /** Metric */
@@ -1751,6 +2255,11 @@ export interface components {
              * @description Whether iostat's first report covers the time since boot.
              */
             first_report?: ("since-boot" | "interval") | null;
+            /**
+             * Recorded On
+             * @description For a collector that ran on the VM's host.
+             */
+            recorded_on?: "host" | null;
             /**
              * Latency Unit
              * @description The unit of a fio latency log.
@@ -1801,7 +2310,7 @@ export interface components {
              * Owner Kind
              * @enum {string}
              */
-            owner_kind: "run" | "plan" | "reservation";
+            owner_kind: "run" | "job" | "plan" | "reservation";
             /**
              * Owner Id
              * Format: uuid
@@ -1813,19 +2322,42 @@ export interface components {
              */
             since: string;
         };
+        /**
+         * HostEnvironment
+         * @description What lay under a target when a run began.
+         */
+        HostEnvironment: {
+            /** Host */
+            host: string;
+            /**
+             * Bios Profile
+             * @description As the admin entered it.
+             */
+            bios_profile: string | null;
+            /** @description Null on a native host, whose target says it all. */
+            hardware: components["schemas"]["Hardware"] | null;
+            vm: components["schemas"]["Vm"] | null;
+        };
         /** HostIn */
         HostIn: {
             /**
              * Name
-             * @description Also the name of its target.
+             * @description Also the name of a native host's target.
              */
             name: string;
             /**
              * Kind
              * @default native
-             * @constant
+             * @enum {string}
              */
-            kind?: "native";
+            kind?: "native" | "kvm" | "esxi";
+            /**
+             * System
+             * @description Of a native host.
+             * @default linux
+             * @enum {string}
+             */
+            system?: "linux" | "windows";
             /**
              * Machine
              * @description Hosts of one machine never run at once. The name unless given.
@@ -1833,11 +2365,28 @@ export interface components {
             machine?: string | null;
             /**
              * Site
-             * @description Which workers reach it.
-             * @default default
+             * @description Which workers reach it. Its vSphere server's, or else `default`.
              */
-            site?: string;
-            ssh: components["schemas"]["SshIn"];
+            site?: string | null;
+            /** @description Optional on ESXi, where it adds esxtop, pcm and logs. */
+            ssh?: components["schemas"]["SshIn"] | null;
+            /**
+             * Vsphere Server
+             * @description For ESXi: a registered server, by name or id.
+             */
+            vsphere_server?: string | null;
+            /**
+             * Vsphere Host
+             * @description For ESXi: its name there, unless that has only one host.
+             */
+            vsphere_host?: string | null;
+            /**
+             * Bios Profile
+             * @description The BIOS settings in your words. Runs record it.
+             */
+            bios_profile?: string | null;
+            /** @description Given to each new guest that brings no login. */
+            guest_login?: components["schemas"]["GuestLoginIn"] | null;
             /**
              * Work Dir
              * @description For job files and output. In /var/tmp unless given.
@@ -1867,9 +2416,9 @@ export interface components {
             name: string;
             /**
              * Kind
-             * @constant
+             * @enum {string}
              */
-            kind: "native";
+            kind: "native" | "kvm" | "esxi";
             /** Machine */
             machine: string;
             /** Site */
@@ -1878,9 +2427,27 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "needs_host_key" | "unchecked" | "ready" | "needs_attention" | "unreachable";
-            /** @description Null for `local`, the machine that `pmemdash up` runs on. */
+            state: "needs_host_key" | "needs_certificate" | "unchecked" | "ready" | "needs_attention" | "unreachable";
+            /**
+             * System
+             * @description Of a native host.
+             */
+            system: ("linux" | "windows") | null;
+            /** @description Null for `local`, and for an ESXi host without SSH. */
             ssh: components["schemas"]["SshOut"] | null;
+            /** Vsphere Server */
+            vsphere_server: string | null;
+            /** Vsphere Host */
+            vsphere_host: string | null;
+            /** Bios Profile */
+            bios_profile: string | null;
+            guest_login: components["schemas"]["GuestLoginOut"] | null;
+            /** @description Of a hypervisor, once it has been checked. */
+            hardware: components["schemas"]["Hardware"] | null;
+            /** Limits */
+            limits: components["schemas"]["Limit"][];
+            /** Leftover Count */
+            leftover_count: number;
             offered_key: components["schemas"]["OfferedKey"] | null;
             report: components["schemas"]["CheckReport"] | null;
             /** Checked At */
@@ -1901,13 +2468,40 @@ export interface components {
             machine?: string | null;
             /** Site */
             site?: string | null;
-            /** @description A new address or port needs its host key confirmed again. */
+            /**
+             * System
+             * @description Of a native host.
+             */
+            system?: ("linux" | "windows") | null;
+            /** @description A new address or port needs its host key confirmed again. On ESXi, null removes the login. */
             ssh?: components["schemas"]["SshIn"] | null;
+            /**
+             * Bios Profile
+             * @description Null removes it.
+             */
+            bios_profile?: string | null;
+            /** @description For guests that are added later. Null removes it. */
+            guest_login?: components["schemas"]["GuestLoginIn"] | null;
             /**
              * Work Dir
              * @description Null goes back to the default.
              */
             work_dir?: string | null;
+        };
+        /** HostPmem */
+        HostPmem: {
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "app_direct" | "memory_mode" | "mixed" | "emulated" | "none" | "unknown";
+            /** Capacity Bytes */
+            capacity_bytes: number | null;
+            /**
+             * Free Bytes
+             * @description What VMs can still be given.
+             */
+            free_bytes: number | null;
         };
         /**
          * Inspected
@@ -1968,6 +2562,22 @@ export interface components {
              */
             label_values: components["schemas"]["LabelValue"][];
         };
+        /** InventoryOut */
+        InventoryOut: {
+            hardware: components["schemas"]["Hardware"];
+            /** Free Memory Bytes */
+            free_memory_bytes: number | null;
+            /** Limits */
+            limits: components["schemas"]["Limit"][];
+            /** Datastores */
+            datastores: components["schemas"]["Datastore"][];
+            /** Vms */
+            vms: components["schemas"]["VmOut"][];
+            /** Leftovers */
+            leftovers: components["schemas"]["Leftover"][];
+            /** Checked At */
+            checked_at: string | null;
+        };
         /** JobOut */
         JobOut: {
             /**
@@ -1979,20 +2589,29 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "fetch_host_key" | "check_host";
+            kind: "fetch_host_key" | "check_host" | "check_target" | "fetch_certificate" | "check_vsphere" | "create_vm" | "add_storage" | "remove_storage" | "set_power" | "restore_vm" | "remove_target" | "remove_leftover";
+            /** Host Id */
+            host_id: string | null;
             /**
-             * Host Id
-             * Format: uuid
+             * Target Id
+             * @description Null again once the target has been removed.
              */
-            host_id: string;
+            target_id: string | null;
+            /** Vsphere Id */
+            vsphere_id: string | null;
             /**
              * Status
              * @enum {string}
              */
             status: "queued" | "running" | "succeeded" | "failed";
             /**
+             * Doing
+             * @description What it is doing or waiting for, for people to watch.
+             */
+            doing: string | null;
+            /**
              * Result
-             * @description An OfferedKey or a CheckReport. The host shows it too.
+             * @description What it found. Its host, target or server shows that too.
              */
             result: {
                 [key: string]: unknown;
@@ -2116,6 +2735,50 @@ export interface components {
             reason: string;
         };
         /**
+         * Leftover
+         * @description Something that this instance made on a host, and that belongs to no target.
+         */
+        Leftover: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "vm" | "file";
+            /**
+             * Id
+             * @description The VM's id, or the file's path.
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Size Bytes */
+            size_bytes: number | null;
+        };
+        /** LeftoverIn */
+        LeftoverIn: {
+            /**
+             * Id
+             * @description As the host's inventory lists it.
+             */
+            id: string;
+        };
+        /**
+         * Limit
+         * @description Something that a host cannot do.
+         */
+        Limit: {
+            /**
+             * Ability
+             * @enum {string}
+             */
+            ability: "change_vms" | "clone" | "migrate" | "pmem" | "host_collectors" | "host_logs";
+            /**
+             * Reason
+             * @description A sentence that says why, and what would change it.
+             */
+            reason: string;
+        };
+        /**
          * Line
          * @description Many values with no trials of their own: a distribution, or samples over time.
          */
@@ -2184,11 +2847,6 @@ export interface components {
          */
         LoginIn: {
             /**
-             * Address
-             * @description A host name or an IP address.
-             */
-            address: string;
-            /**
              * Port
              * @default 22
              */
@@ -2204,6 +2862,11 @@ export interface components {
             passphrase?: string | null;
             /** Password */
             password?: string | null;
+            /**
+             * Address
+             * @description A host name or an IP address.
+             */
+            address: string;
         };
         /**
          * LoginOut
@@ -2347,6 +3010,40 @@ export interface components {
              */
             token: string;
         };
+        /** NumaNode */
+        NumaNode: {
+            /** Id */
+            id: number;
+            /**
+             * Cpus
+             * @description As Linux lists them: 0-7,16-23.
+             */
+            cpus: string | null;
+            /** Memory Bytes */
+            memory_bytes: number | null;
+        };
+        /** OfferedCertificate */
+        OfferedCertificate: {
+            /**
+             * Fingerprint
+             * @description SHA-256: AA:BB:...
+             */
+            fingerprint: string;
+            /** Subject */
+            subject: string;
+            /** Issuer */
+            issuer: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+            /**
+             * Replaces
+             * @description The fingerprint that is trusted now, if the certificate has changed.
+             */
+            replaces: string | null;
+        };
         /** OfferedKey */
         OfferedKey: {
             /** Type */
@@ -2409,6 +3106,16 @@ export interface components {
         Page_TokenOut_: {
             /** Items */
             items: components["schemas"]["TokenOut"][];
+            /**
+             * Next Cursor
+             * @description Pass as `cursor` for the next page. Null on the last one.
+             */
+            next_cursor: string | null;
+        };
+        /** Page[VsphereServerOut] */
+        Page_VsphereServerOut_: {
+            /** Items */
+            items: components["schemas"]["VsphereServerOut"][];
             /**
              * Next Cursor
              * @description Pass as `cursor` for the next page. Null on the last one.
@@ -2577,6 +3284,14 @@ export interface components {
              */
             is_knee: boolean;
         };
+        /** PowerIn */
+        PowerIn: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "on" | "off";
+        };
         /**
          * Preview
          * @description What a launch would do, going by the host's last check.
@@ -2687,6 +3402,32 @@ export interface components {
             fields: {
                 [key: string]: string;
             };
+        };
+        /**
+         * Provision
+         * @description A volume whose device pmemdash gives to the VM. It is stored first, and filled in as the work is done.
+         */
+        Provision: {
+            spec: components["schemas"]["DeviceSpec"];
+            /**
+             * Filesystem
+             * @description `none` and `devdax` are raw devices.
+             * @enum {string}
+             */
+            filesystem: "ext4" | "xfs" | "none" | "devdax";
+            /** Dax */
+            dax: boolean;
+            /**
+             * Filesystem Uuid
+             * @description Chosen beforehand, so that pmemdash knows its own signature.
+             */
+            filesystem_uuid: string;
+            attachment: components["schemas"]["Attachment"] | null;
+            /**
+             * Ready
+             * @default false
+             */
+            ready: boolean;
         };
         /** PublishedFigureOut */
         PublishedFigureOut: {
@@ -3062,6 +3803,7 @@ export interface components {
                 [key: string]: components["schemas"]["VolumeUse"];
             };
             environment: components["schemas"]["TargetFacts"] | null;
+            host_environment: components["schemas"]["HostEnvironment"] | null;
             /** Clock Offsets */
             clock_offsets: components["schemas"]["ClockOffset"][];
         };
@@ -3366,13 +4108,11 @@ export interface components {
              */
             error: string | null;
         };
-        /** SshIn */
+        /**
+         * SshIn
+         * @description An SSH login, perhaps through another. In an edit, leave the credentials out to keep the stored ones.
+         */
         SshIn: {
-            /**
-             * Address
-             * @description A host name or an IP address.
-             */
-            address: string;
             /**
              * Port
              * @default 22
@@ -3400,6 +4140,11 @@ export interface components {
              * @description If sudo asks for one, and it is not the login's password.
              */
             sudo_password?: string | null;
+            /**
+             * Address
+             * @description A host name or an IP address.
+             */
+            address: string;
             jump?: components["schemas"]["LoginIn"] | null;
         };
         /** SshOut */
@@ -3419,6 +4164,53 @@ export interface components {
             /** Sudo */
             sudo: boolean;
             jump: components["schemas"]["LoginOut"] | null;
+        };
+        /**
+         * StorageIn
+         * @description A device to give to a VM, and the volume to make of it.
+         */
+        StorageIn: {
+            /** Name */
+            name: string;
+            /**
+             * Storage
+             * @description pmem and pmem-aware are an NVDIMM, pmem-disk is a disk on PMEM, and any other word is a disk.
+             */
+            storage: string;
+            /**
+             * Size
+             * @description Such as 16g.
+             */
+            size: string;
+            /**
+             * Filesystem
+             * @description `none` and `devdax` stay raw.
+             * @default ext4
+             * @enum {string}
+             */
+            filesystem?: "ext4" | "xfs" | "none" | "devdax";
+            /**
+             * Dax
+             * @description Mount with DAX. Unless given, on for pmem-aware and otherwise off.
+             */
+            dax?: boolean | null;
+            /**
+             * Datastore
+             * @description A vSphere datastore or a libvirt pool.
+             */
+            datastore?: string | null;
+            /**
+             * Emulate
+             * @description On KVM, PMEM may be backed by ordinary storage. Runs are marked.
+             * @default false
+             */
+            emulate?: boolean;
+            /**
+             * Is Default
+             * @description A target's first directory is its default anyway.
+             * @default false
+             */
+            is_default?: boolean;
         };
         /** StudyIn */
         StudyIn: {
@@ -3543,6 +4335,12 @@ export interface components {
         };
         /** TargetFacts */
         TargetFacts: {
+            /**
+             * System
+             * @default linux
+             * @enum {string}
+             */
+            system: "linux" | "windows";
             /** Hostname */
             hostname: string | null;
             /** Os */
@@ -3568,6 +4366,41 @@ export interface components {
              * @default false
              */
             hypervisor: boolean;
+            /**
+             * Virtualization
+             * @description Which one: kvm, vmware, qemu (in software), microsoft.
+             */
+            virtualization: string | null;
+            /** Bios Version */
+            bios_version: string | null;
+            /**
+             * Kernel Options
+             * @description The kernel's command line.
+             */
+            kernel_options: string | null;
+            /**
+             * Governor
+             * @description The CPU governor, or Windows' power plan.
+             */
+            governor: string | null;
+            /**
+             * Mitigations
+             * @description The kernel's word on each CPU vulnerability.
+             * @default {}
+             */
+            mitigations: {
+                [key: string]: string;
+            };
+            /**
+             * Huge Pages
+             * @description How many are set aside, by size: 2m, 1g.
+             * @default {}
+             */
+            huge_pages: {
+                [key: string]: number;
+            };
+            /** Transparent Huge Pages */
+            transparent_huge_pages: string | null;
             /** Boot Id */
             boot_id: string | null;
             /** User */
@@ -3592,6 +4425,42 @@ export interface components {
              */
             fio_numa: boolean;
         };
+        /**
+         * TargetIn
+         * @description A VM that exists. pmemdash never destroys it.
+         */
+        TargetIn: {
+            /**
+             * Vm
+             * @description Its name or id in the host's inventory.
+             */
+            vm: string;
+            /**
+             * Name
+             * @description Made from the VM's name unless given.
+             */
+            name?: string | null;
+            /** @description The host's guest_login unless given. */
+            login?: components["schemas"]["GuestLoginIn"] | null;
+            /**
+             * Address
+             * @description Unless given, the hypervisor is asked each time.
+             */
+            address?: string | null;
+            /** @description On ESXi. A KVM guest is always reached through its host. */
+            jump?: components["schemas"]["LoginIn"] | null;
+            /**
+             * System
+             * @description What the hypervisor says unless given, or else linux.
+             */
+            system?: ("linux" | "windows") | null;
+            /**
+             * Changes Allowed
+             * @description pmemdash may change its devices and power, and puts it back.
+             * @default false
+             */
+            changes_allowed?: boolean;
+        };
         /** TargetOut */
         TargetOut: {
             /**
@@ -3605,11 +4474,67 @@ export interface components {
             host: string;
             /** Platform */
             platform: string;
+            /**
+             * System
+             * @enum {string}
+             */
+            system: "linux" | "windows";
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "provisioning" | "needs_host_key" | "unchecked" | "ready" | "needs_attention" | "unreachable" | "off";
             /** Work Dir */
             work_dir: string | null;
             facts: components["schemas"]["TargetFacts"] | null;
             /** Volumes */
             volumes: components["schemas"]["VolumeOut"][];
+            report: components["schemas"]["CheckReport"] | null;
+            /** @description As its host last listed it. */
+            vm: components["schemas"]["Vm"] | null;
+            /**
+             * Created
+             * @description pmemdash made the VM, and destroys it when the target is removed.
+             */
+            created: boolean;
+            /**
+             * Changes Allowed
+             * @description pmemdash may change the VM's devices and power.
+             */
+            changes_allowed: boolean;
+            /**
+             * Changed
+             * @description A VM that existed has been changed, and not put back yet.
+             */
+            changed: boolean;
+            /** @description A guest's own login. Its address is empty until one is found. */
+            ssh: components["schemas"]["SshOut"] | null;
+            /**
+             * Fixed Address
+             * @description An admin gave the address, so the hypervisor is not asked for it.
+             */
+            fixed_address: boolean;
+            offered_key: components["schemas"]["OfferedKey"] | null;
+            /** @description The job that is at work on it, or its last one if that failed. */
+            job: components["schemas"]["JobOut"] | null;
+        };
+        /** TargetPatch */
+        TargetPatch: {
+            login?: components["schemas"]["GuestLoginIn"] | null;
+            /**
+             * Address
+             * @description Null goes back to asking the hypervisor.
+             */
+            address?: string | null;
+            /** @description Null removes it. */
+            jump?: components["schemas"]["LoginIn"] | null;
+            /** Changes Allowed */
+            changes_allowed?: boolean | null;
+            /**
+             * Work Dir
+             * @description Null goes back to the default.
+             */
+            work_dir?: string | null;
         };
         /** TokenIn */
         TokenIn: {
@@ -3834,6 +4759,208 @@ export interface components {
             /** Trial Count */
             trial_count: number;
         };
+        /** Vm */
+        Vm: {
+            /**
+             * Id
+             * @description The domain's UUID, or vSphere's instance UUID. It stays the same in a migration.
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Power
+             * @enum {string}
+             */
+            power: "on" | "off" | "suspended";
+            /**
+             * Is Template
+             * @default false
+             */
+            is_template: boolean;
+            /** Guest Os */
+            guest_os: ("linux" | "windows") | null;
+            /** Vcpus */
+            vcpus: number | null;
+            /**
+             * Memory Bytes
+             * @description RAM, without NVDIMMs.
+             */
+            memory_bytes: number | null;
+            /**
+             * Numa Nodes
+             * @description The host's nodes that it is pinned to.
+             */
+            numa_nodes: string | null;
+            /**
+             * Hardware Version
+             * @description vmx-19, or QEMU's machine type.
+             */
+            hardware_version: string | null;
+            /**
+             * Emulated Cpu
+             * @description It runs under software emulation.
+             * @default false
+             */
+            emulated_cpu: boolean;
+            /**
+             * Addresses
+             * @description The likeliest first. Empty until the guest reports one.
+             * @default []
+             */
+            addresses: string[];
+            /**
+             * Devices
+             * @default []
+             */
+            devices: components["schemas"]["VmDevice"][];
+            /**
+             * Created By
+             * @description The pmemdash instance that made this very VM, if one did.
+             */
+            created_by: string | null;
+        };
+        /** VmDevice */
+        VmDevice: {
+            /**
+             * Key
+             * @description Tells it from the VM's other devices, for as long as it is attached.
+             */
+            key: string;
+            /**
+             * Kind
+             * @description By its class and its backing, not by its name.
+             * @enum {string}
+             */
+            kind: "disk" | "pmem_disk" | "nvdimm";
+            /** Size Bytes */
+            size_bytes: number | null;
+            /** Bus */
+            bus: string | null;
+            /** Datastore */
+            datastore: string | null;
+            /**
+             * Backing
+             * @description The file or device on the host.
+             */
+            backing: string | null;
+            /**
+             * Emulated
+             * @description It poses as PMEM, and its backing is not.
+             * @default false
+             */
+            emulated: boolean;
+        };
+        /** VmIn */
+        VmIn: {
+            /**
+             * Name
+             * @description Of the VM and of its target.
+             */
+            name: string;
+            /**
+             * Template
+             * @description The name of a template, or of a VM that is powered off.
+             */
+            template?: string | null;
+            /**
+             * Image
+             * @description Or a disk image on a KVM host, which is never written.
+             */
+            image?: string | null;
+            /** Vcpus */
+            vcpus?: number | null;
+            /**
+             * Memory
+             * @description Such as 4g.
+             */
+            memory?: string | null;
+            /**
+             * Numa Node
+             * @description The host's node to pin it to.
+             */
+            numa_node?: number | null;
+            /** Datastore */
+            datastore?: string | null;
+            /**
+             * System
+             * @description The template's unless given, or else linux.
+             */
+            system?: ("linux" | "windows") | null;
+            /** @description The host's guest_login unless given. */
+            login?: components["schemas"]["GuestLoginIn"] | null;
+            /**
+             * Volumes
+             * @default []
+             */
+            volumes?: components["schemas"]["StorageIn"][];
+        };
+        /** VmOut */
+        VmOut: {
+            /**
+             * Id
+             * @description The domain's UUID, or vSphere's instance UUID. It stays the same in a migration.
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Power
+             * @enum {string}
+             */
+            power: "on" | "off" | "suspended";
+            /**
+             * Is Template
+             * @default false
+             */
+            is_template: boolean;
+            /** Guest Os */
+            guest_os: ("linux" | "windows") | null;
+            /** Vcpus */
+            vcpus: number | null;
+            /**
+             * Memory Bytes
+             * @description RAM, without NVDIMMs.
+             */
+            memory_bytes: number | null;
+            /**
+             * Numa Nodes
+             * @description The host's nodes that it is pinned to.
+             */
+            numa_nodes: string | null;
+            /**
+             * Hardware Version
+             * @description vmx-19, or QEMU's machine type.
+             */
+            hardware_version: string | null;
+            /**
+             * Emulated Cpu
+             * @description It runs under software emulation.
+             * @default false
+             */
+            emulated_cpu: boolean;
+            /**
+             * Addresses
+             * @description The likeliest first. Empty until the guest reports one.
+             * @default []
+             */
+            addresses: string[];
+            /**
+             * Devices
+             * @default []
+             */
+            devices: components["schemas"]["VmDevice"][];
+            /**
+             * Created By
+             * @description The pmemdash instance that made this very VM, if one did.
+             */
+            created_by: string | null;
+            /**
+             * Target
+             * @description The name of its target, if it is one.
+             */
+            target: string | null;
+        };
         /** VolumeFacts */
         VolumeFacts: {
             /**
@@ -3850,6 +4977,26 @@ export interface components {
              * @description The kernel's name of the block device, as iostat shows it.
              */
             device: string | null;
+            /** Device Model */
+            device_model: string | null;
+            /**
+             * Medium
+             * @description What the device was found to be. `virtual` is a disk whose backing the guest cannot see.
+             */
+            medium: ("pmem" | "nvme" | "ssd" | "hdd" | "san" | "network" | "ram" | "virtual") | null;
+            /**
+             * Emulated
+             * @description It poses as PMEM, and is not.
+             * @default false
+             */
+            emulated: boolean;
+            /** Numa Node */
+            numa_node: number | null;
+            /**
+             * Io Statistics
+             * @description The kernel counts its requests, so iostat can see them.
+             */
+            io_statistics: boolean | null;
             /** Free Bytes */
             free_bytes: number | null;
             /**
@@ -3890,7 +5037,7 @@ export interface components {
             storage: string;
             /**
              * Is Default
-             * @description A target's first volume is its default anyway.
+             * @description A target's first directory is its default anyway.
              * @default false
              */
             is_default?: boolean;
@@ -3909,13 +5056,18 @@ export interface components {
              * @enum {string}
              */
             kind: "directory" | "device";
-            /** Path */
+            /**
+             * Path
+             * @description Empty until a provisioned raw device has been found in the guest.
+             */
             path: string;
             /** Storage */
             storage: string;
             /** Is Default */
             is_default: boolean;
             facts: components["schemas"]["VolumeFacts"] | null;
+            /** @description Set if pmemdash gives the VM this volume's device. */
+            provision: components["schemas"]["Provision"] | null;
         };
         /** VolumePatch */
         VolumePatch: {
@@ -3944,6 +5096,123 @@ export interface components {
             /** Storage */
             storage: string;
             facts: components["schemas"]["VolumeFacts"] | null;
+        };
+        /** VsphereReport */
+        VsphereReport: {
+            /** Reachable */
+            reachable: boolean;
+            failure: components["schemas"]["Failure"] | null;
+            /** Kind */
+            kind: ("vcenter" | "esxi") | null;
+            /** Product */
+            product: string | null;
+            /**
+             * Hosts
+             * @default []
+             */
+            hosts: components["schemas"]["FoundHost"][];
+        };
+        /** VsphereServerIn */
+        VsphereServerIn: {
+            /** Name */
+            name: string;
+            /**
+             * Address
+             * @description A host name or an IP address.
+             */
+            address: string;
+            /**
+             * Port
+             * @default 443
+             */
+            port?: number;
+            /** Username */
+            username: string;
+            /**
+             * Password
+             * Format: password
+             */
+            password: string;
+            /**
+             * Ca Certificate
+             * @description PEM. Without one, an admin confirms the server's own certificate.
+             */
+            ca_certificate?: string | null;
+            /**
+             * Site
+             * @description Which workers reach it.
+             * @default default
+             */
+            site?: string;
+        };
+        /**
+         * VsphereServerOut
+         * @description The password is never returned.
+         */
+        VsphereServerOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Site */
+            site: string;
+            /** Address */
+            address: string;
+            /** Port */
+            port: number;
+            /** Username */
+            username: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "needs_certificate" | "unchecked" | "ready" | "needs_attention" | "unreachable";
+            /** Ca Certificate */
+            ca_certificate: string | null;
+            certificate: components["schemas"]["Certificate"] | null;
+            offered_certificate: components["schemas"]["OfferedCertificate"] | null;
+            report: components["schemas"]["VsphereReport"] | null;
+            /** Checked At */
+            checked_at: string | null;
+            /**
+             * Checking
+             * @description A job for this server is queued or running.
+             */
+            checking: boolean;
+            /**
+             * Registered Hosts
+             * @description From a host's name in vSphere to its name in pmemdash.
+             */
+            registered_hosts: {
+                [key: string]: string;
+            };
+        };
+        /** VsphereServerPatch */
+        VsphereServerPatch: {
+            /**
+             * Address
+             * @description Its certificate must be confirmed again.
+             */
+            address?: string | null;
+            /** Port */
+            port?: number | null;
+            /** Username */
+            username?: string | null;
+            /**
+             * Password
+             * @description Needed with a new CA, and with a new address under a CA.
+             */
+            password?: string | null;
+            /**
+             * Ca Certificate
+             * @description Null removes it.
+             */
+            ca_certificate?: string | null;
+            /** Site */
+            site?: string | null;
         };
         /**
          * Window
@@ -4345,7 +5614,10 @@ export interface operations {
     };
     remove_host: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Even if VMs stay created or changed. */
+                force?: boolean;
+            };
             header?: never;
             path: {
                 host: string;
@@ -4574,6 +5846,152 @@ export interface operations {
             };
         };
     };
+    remove_target: {
+        parameters: {
+            query?: {
+                /** @description Leave the VM as it is (204). */
+                forget?: boolean;
+            };
+            header?: never;
+            path: {
+                target: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description The target was forgotten */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_target: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TargetPatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TargetOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_target: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    confirm_target_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConfirmKeyIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TargetOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     add_volume: {
         parameters: {
             query?: never;
@@ -4623,6 +6041,15 @@ export interface operations {
         requestBody?: never;
         responses: {
             /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description The permission was withdrawn */
             204: {
                 headers: {
                     [name: string]: unknown;
@@ -4664,6 +6091,515 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["VolumeOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_inventory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InventoryOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_leftover: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LeftoverIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_vm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VmIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_target: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TargetIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TargetOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_storage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StorageIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_power: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PowerIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_vm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_vsphere_servers: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_VsphereServerOut_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    register_vsphere_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VsphereServerIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VsphereServerOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_vsphere_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VsphereServerOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_vsphere_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_vsphere_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VsphereServerPatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VsphereServerOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fetch_certificate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    confirm_certificate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConfirmCertificateIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VsphereServerOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_vsphere_server: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
                 };
             };
             /** @description An RFC 9457 problem */

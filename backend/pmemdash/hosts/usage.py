@@ -1,0 +1,72 @@
+"""Whether runs or jobs are using a host or a target."""
+
+from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy.orm import Session
+
+from pmemdash.core.errors import Conflict
+from pmemdash.core.queue import site_queue
+from pmemdash.hosts.models import Hold, Host, Target
+from pmemdash.jobs.models import Job
+from pmemdash.jobs.service import changes_under_way
+from pmemdash.runs.models import Run, RunTarget
+
+_DOING = {
+    "create_vm": "creating a VM",
+    "add_storage": "adding storage",
+    "remove_storage": "removing storage",
+    "set_power": "switching the power",
+    "restore_vm": "putting a VM back",
+    "remove_target": "removing a target",
+    "remove_leftover": "removing a leftover",
+}
+
+
+def _host(subject: Host | Target) -> Host:
+    return subject if isinstance(subject, Host) else subject.host
+
+
+def lock(db: Session, subject: Host | Target) -> None:
+    """Requests that change one host take turns, and each sees what the one before it stored."""
+    db.execute(select(Host.id).where(Host.id == _host(subject).id).with_for_update(key_share=True))
+    db.expire_all()
+
+
+def _runs_on(subject: Host | Target) -> ColumnElement[bool]:
+    targets = subject.targets if isinstance(subject, Host) else [subject]
+    return Run.targets.any(RunTarget.target_id.in_([target.id for target in targets]))
+
+
+def _busy(subject: Host | Target, message: str) -> Conflict:
+    return Conflict(message, code="host_busy" if isinstance(subject, Host) else "target_busy")
+
+
+def refuse_runs(db: Session, subject: Host | Target, unfinished: ColumnElement[bool]) -> None:
+    if number := db.scalar(select(Run.number).where(_runs_on(subject), unfinished).order_by(Run.number).limit(1)):
+        raise _busy(subject, f"Run {number} is still using {subject.name}. Wait for it, or cancel it.")
+
+
+def change_under_way(db: Session, subject: Host | Target) -> Job | None:
+    jobs = changes_under_way(db, _host(subject).id)
+    return next((job for job in jobs if subject.id in (job.host_id, job.target_id)), None)
+
+
+def refuse_changes(db: Session, subject: Host | Target) -> None:
+    if job := change_under_way(db, subject):
+        raise _busy(subject, f"{subject.name} is busy: a job is {_DOING[job.kind]}. Wait for it to end.")
+
+
+def refuse_while_used(db: Session, subject: Host | Target) -> None:
+    """Jobs that only look do not count: one that no worker takes would keep its host for ever."""
+    refuse_runs(db, subject, Run.finished_at.is_(None))
+    refuse_changes(db, subject)
+
+
+def abandon_clean_ups(db: Session, subject: Host | Target) -> None:
+    """Runs that ended while it was unreachable stop trying to clean up, and give up their machines."""
+    stranded = db.scalars(
+        update(Run)
+        .where(_runs_on(subject), Run.due_at.is_not(None), Run.queue == site_queue(_host(subject).site))
+        .values(step=None, due_at=None, lease_until=None, waiting_for=None)
+        .returning(Run.id)
+    ).all()
+    db.execute(delete(Hold).where(Hold.owner_id.in_(stranded)))
