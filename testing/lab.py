@@ -11,7 +11,7 @@ from workers.lab import root, state
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
-        if "lab" in getattr(item, "fixturenames", ()):
+        if "lab_hosts" in getattr(item, "fixturenames", ()):
             item.add_marker("lab")
     marked = [item for item in items if item.get_closest_marker("lab")]
     for item in marked:
@@ -22,7 +22,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture(scope="session")
-def lab():
+def lab_hosts():
     """Its hosts are up, with no guest running. Nothing is registered."""
     name = f"test-{os.getpid()}"
     root.call("start", "--name", name, "--until-exit-of", str(os.getpid()))
