@@ -68,3 +68,37 @@ def values(run, metric, **labels):
         for item in run["measurements"]
         if item["metric"] == metric and labels.items() <= item["labels"].items()
     ]
+
+
+def succeeded(client, response, timeout_s=60):
+    """The job that a request started, once it has ended well."""
+    job = finished_job(client, ok(response, 202), timeout_s)
+    assert job["status"] == "succeeded", job["failure"]
+    return job
+
+
+def failure_of(client, response, timeout_s=60):
+    job = finished_job(client, ok(response, 202), timeout_s)
+    assert job["status"] == "failed", job
+    return job["failure"]
+
+
+def settled(client, name, timeout_s=60):
+    """The target, once its jobs have ended."""
+
+    def probe():
+        target = ok(client.get(f"/targets/{name}"))
+        return (target["job"] is None or target["job"]["finished_at"]) and target
+
+    return eventually(probe, timeout_s, "the target's jobs")
+
+
+def ready_vsphere(client, simulator, hosts=("esx-1",), **fields):
+    """The simulator as the server `vc`, trusted by its CA, and some of its hosts under their own names."""
+    login = {name: getattr(simulator, name) for name in ("address", "port", "username", "password", "ca_certificate")}
+    ok(client.post("/vsphere-servers", json={"name": "vc"} | login), 201)
+    eventually(lambda: ok(client.get("/vsphere-servers/vc"))["state"] == "ready", what="the server's check")
+    for name in hosts:
+        spec = {"name": name, "kind": "esxi", "vsphere_server": "vc", "vsphere_host": name}
+        ok(client.post("/hosts", json=spec | fields), 201)
+        assert checked(client, name)["state"] == "ready"

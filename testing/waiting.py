@@ -41,9 +41,9 @@ def finished_run(client, run_id, timeout_s=90):
     return run_when(client, run_id, lambda run: run["status"] in FINAL and run["step"] is None, timeout_s)
 
 
-def finished_job(client, job):
+def finished_job(client, job, timeout_s=60):
     def probe():
         current = ok(client.get(f"/jobs/{job['id']}"))
         return current["finished_at"] and current
 
-    return eventually(probe, what="the end of the job")
+    return eventually(probe, timeout_s, "the end of the job")
