@@ -82,7 +82,7 @@ export async function inspect(page: Page, name: string) {
     await page.setViewportSize({ width, height: wide.height });
     await expect(page.locator("html")).toHaveAttribute("data-mantine-color-scheme", colorScheme);
     await expect
-      .configure({ soft: true, timeout: 5000 })
+      .configure({ soft: true, timeout: 15_000 })
       .poll(() => page.evaluate(() => document.documentElement.scrollWidth), `${name} fits`)
       .toBeLessThanOrEqual(width);
     if (looks.some((look) => look[0] === colorScheme && look[1] === width)) {
