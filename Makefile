@@ -24,9 +24,10 @@ WEB_SOURCES := $(shell find frontend/src frontend/public 2>/dev/null) $(wildcard
 COMPOSE := .venv/tools/docker-compose-5/bin/docker-compose
 ACTIONLINT := .venv/tools/actionlint-1.7/bin/actionlint
 SHELLCHECK := .venv/tools/shellcheck-0/bin/shellcheck
+PWSH := .venv/tools/powershell-7/bin/pwsh
 
 .PHONY: help run install dev test test-tools test-quick test-python test-frontend test-e2e lint lint-python lint-frontend \
-	lint-migrations lint-client lint-repository format client lock wheel hooks system-packages
+	lint-migrations lint-client lint-repository lab lab-down test-lab format client lock wheel hooks system-packages
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -39,19 +40,28 @@ install: $(BACKEND) $(WEB) ## Install into .venv and build the front end
 dev: $(DEV_TOOLS) $(WEB) ## Start with live reload on port 5173, with data in .dev
 	@exec scripts/dev.sh
 
+lab: $(BACKEND) ## Start hosts and a guest on this machine, and register them in the running instance
+	@$(BIN)/python -m workers.lab up $(ARGS)
+
+lab-down: $(BACKEND) ## Unregister the lab and remove it
+	@$(BIN)/python -m workers.lab down $(ARGS)
+
 test: test-python test-frontend test-e2e ## Install what is needed and run every test
 
 # Tests start hundreds of Python processes, and each would compile the project again.
-test-quick test-python test-e2e: export PYTHONDONTWRITEBYTECODE :=
+test-quick test-python test-lab test-e2e: export PYTHONDONTWRITEBYTECODE :=
 
-test-tools: $(DEV_TOOLS) $(WEB) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) system-packages ## Install what checks and tests need
+test-tools: $(DEV_TOOLS) $(WEB) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) $(PWSH) system-packages ## Install what checks and tests need
 	@scripts/find-chromium.sh >/dev/null
 
 test-quick: $(DEV_TOOLS) ## The Python tests that start no worker or host (ARGS="-k fio")
 	$(PYTEST) -n $(JOBS) -m "not slow" $(ARGS)
 
-test-python: $(DEV_TOOLS) $(WEB) system-packages ## pytest, on real PostgreSQL, Redis, Celery, sshd and fio
+test-python: $(DEV_TOOLS) $(WEB) $(PWSH) system-packages ## pytest, on real PostgreSQL, Redis, Celery, sshd and fio
 	$(PYTEST) -n $(JOBS) --durations=10 $(ARGS)
+
+test-lab: $(DEV_TOOLS) $(WEB) ## The tests on libvirt and QEMU, which need root or sudo
+	$(PYTEST) -m lab --durations=10 $(ARGS)
 
 test-frontend: $(BACKEND) $(NODE_MODULES) ## Vitest
 	$(NPM) run test
@@ -80,7 +90,7 @@ lint-client: $(NODE_MODULES) ## Check that the API client is current
 lint-repository: $(DEV_TOOLS) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) ## Compose, workflows, scripts, spelling and lock files
 	$(COMPOSE) config --quiet
 	$(ACTIONLINT) -shellcheck $(SHELLCHECK)
-	$(SHELLCHECK) scripts/*.sh docker/*.sh .ci/run
+	$(SHELLCHECK) scripts/*.sh docker/*.sh workers/lab/*.sh workers/lab/guest/*.sh .ci/run
 	git ls-files -z '*.md' | xargs -0 $(BIN)/codespell
 	@echo "Checking that the lock files name no registry"
 	@grep -nE '://' requirements/*.txt; [ $$? = 1 ]
@@ -139,5 +149,6 @@ $(WEB): $(NODE_MODULES) $(WEB_SOURCES) | $(BACKEND)
 $(COMPOSE): SPEC := docker-compose 5.*
 $(ACTIONLINT): SPEC := actionlint 1.7.*
 $(SHELLCHECK): SPEC := shellcheck 0.*
-$(COMPOSE) $(ACTIONLINT) $(SHELLCHECK): | $(BACKEND)
+$(PWSH): SPEC := powershell 7.*
+$(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) $(PWSH): | $(BACKEND)
 	$(BIN)/python -m pmemdash.embedded.conda "$$PWD/$(patsubst %/bin,%,$(@D))" "$(SPEC)"
