@@ -45,8 +45,8 @@ class Api:
     def patch(self, *path: str, body: Document) -> Any:
         return self._json("PATCH", path, _ANSWER_S, json=body)
 
-    def delete(self, *path: str) -> None:
-        self._json("DELETE", path, _ANSWER_S)
+    def delete(self, *path: str, query: Mapping[str, Any] | None = None) -> Any:
+        return self._json("DELETE", path, _ANSWER_S, params=_given(query or {}))
 
     def list_all(self, *path: str, query: Mapping[str, Any] | None = None) -> Iterator[Document]:
         paging: Document = {"limit": _PAGE_SIZE, **(query or {})}

@@ -1,43 +1,68 @@
-"""What a worker does on a host for `pmemdash host`: fetching its keys, and checking it."""
+"""Checking hosts, targets and vSphere servers, and pinning keys. `route` is the API's name for their kind."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from pmemdash.cli import jobs
 from pmemdash.cli.errors import CommandError, Refused
 from pmemdash.cli.output import Document, tell
-from pmemdash.cli.polling import poll
 from pmemdash.cli.prompts import confirm
-from pmemdash.cli.views.hosts import tell_offered_key
-from pmemdash.cli.views.notes import failure_words
-from pmemdash.cli.views.progress import spinner
+from pmemdash.cli.views.checks import tell_offered_key
 
 if TYPE_CHECKING:
     from pmemdash.cli.api import Api
 
 
-def check(api: "Api", name: str, timeout_s: float | None) -> Document:
-    """The host, with a fresh report."""
+def check(api: "Api", route: str, name: str, timeout_s: float | None) -> Document:
+    """Its document, with a fresh report."""
     try:
-        return _run_job(api, name, ("check",), f"Checking {name}", timeout_s)
+        job = api.post(route, name, "check")
     except Refused as error:
-        if error.code == "host_key_unconfirmed":  # that is the check's answer, not a mistake in asking for it
+        # These are the check's answer, not a mistake in asking for it.
+        if error.code in ("host_key_unconfirmed", "certificate_unconfirmed"):
             raise CommandError(error.code, error.detail, error.known) from error
         raise
+    jobs.finish(api, job, f"Checking {name}", timeout_s)
+    checked: Document = api.get(route, name)
+    return checked
 
 
-def is_usable(host: Document) -> bool:
-    report = host["report"]
+def has_passed(checked: Document) -> bool:
+    """Of a host or a target."""
+    report = checked["report"]
     return (
-        host["state"] in ("ready", "needs_attention")
+        checked["state"] in ("ready", "needs_attention")
+        and report is not None
         and not report["failure"]
         and all(finding["severity"] != "error" for finding in report["findings"])
+        and all(each["passed"] for each in report["contract"])
     )
 
 
-def pin_keys(api: "Api", name: str, fingerprints: list[str], timeout_s: float | None) -> Document:
+def after_check(api: "Api", route: str, name: str, timeout_s: float | None) -> Document:
+    """A host or a target, once the check that started by itself has ended."""
+
+    def is_idle(latest: Document) -> bool:
+        return not (latest["checking"] if route == "hosts" else latest["job"] and not latest["job"]["finished_at"])
+
+    return jobs.wait_until(api, (route, name), is_idle, f"Checking {name}", timeout_s)
+
+
+def _fetch_key(api: "Api", route: str, name: str, timeout_s: float | None) -> Document:
+    """A guest's key is fetched by its check, which fails for as long as that key is not pinned."""
+    job = api.post(route, name, *(("host-key", "fetch") if route == "hosts" else ("check",)))
+    try:
+        jobs.finish(api, job, f"Fetching the key of {name}", timeout_s)
+    except CommandError as error:
+        if not (error.code.startswith("host_key") and api.get(route, name)["offered_key"]):
+            raise
+    owner: Document = api.get(route, name)
+    return owner
+
+
+def pin_keys(api: "Api", route: str, name: str, fingerprints: list[str], timeout_s: float | None) -> Document:
     """A jump host's key comes first, since the host's own can only be fetched through it."""
-    host: Document = api.get("hosts", name)
-    hops = ["jump", "host"] if host["ssh"] and host["ssh"]["jump"] else ["host"]
+    owner: Document = api.get(route, name)
+    hops = ["jump", "host"] if owner["ssh"] and owner["ssh"]["jump"] else ["host"]
     if len(fingerprints) > len(hops):
         raise Refused("usage", f"--fingerprint is given {len(fingerprints)} times, more than {name} has keys.")
     # A single fingerprint for two hops is for whichever key is offered first.
@@ -45,50 +70,28 @@ def pin_keys(api: "Api", name: str, fingerprints: list[str], timeout_s: float | 
     spare = [] if expected else list(fingerprints)
 
     for _ in hops:
-        host = _run_job(api, name, ("host-key", "fetch"), f"Fetching the key of {name}", timeout_s)
-        offered = host["offered_key"]
+        owner = _fetch_key(api, route, name, timeout_s)
+        offered = owner["offered_key"]
         if offered is None:
-            tell(f"{name} still has the key that is pinned.")
+            tell(f"{name} has the key that is pinned.")
             break
-        tell_offered_key(host)
+        tell_offered_key(owner)
         confirmed = expected.get(offered["hop"]) or (spare.pop() if spare else None)
         if confirmed is None:
             confirm("Is that its fingerprint?", instead="Compare the fingerprint, then pass it with --fingerprint.")
-        host = api.post("hosts", name, "host-key", "confirm", body={"fingerprint": confirmed or offered["fingerprint"]})
+        owner = api.post(route, name, "host-key", "confirm", body={"fingerprint": confirmed or offered["fingerprint"]})
         tell(("Pinned.", "green"))
         if offered["hop"] == "host":
             break
 
-    pinned = _pinned(host)
+    pinned = _pinned(owner)
     wrong = [one for hop, one in expected.items() if pinned[hop] != one] + list({*spare} - {*pinned.values()})
     if wrong:
         raise Refused("fingerprint_mismatch", f"{wrong[0]} is not the key that is pinned and offered for {name}.")
     # Pinning the last key starts a check.
-    return _wait(api, ("hosts", name), lambda latest: not latest["checking"], f"Checking {name}", timeout_s)
+    return after_check(api, route, name, timeout_s)
 
 
-def _pinned(host: Document) -> dict[str, str | None]:
-    logins = {"jump": host["ssh"]["jump"], "host": host["ssh"]}
+def _pinned(owner: Document) -> dict[str, str | None]:
+    logins = {"jump": owner["ssh"]["jump"], "host": owner["ssh"]}
     return {hop: login and login["host_key"] and login["host_key"]["fingerprint"] for hop, login in logins.items()}
-
-
-def _run_job(api: "Api", name: str, route: tuple[str, ...], title: str, timeout_s: float | None) -> Document:
-    started = api.post("hosts", name, *route)
-    job = _wait(api, ("jobs", started["id"]), lambda latest: latest["finished_at"] is not None, title, timeout_s)
-    if failure := job["failure"]:
-        raise CommandError(failure["code"], failure_words(failure), {"failure": failure})
-    host: Document = api.get("hosts", name)
-    return host
-
-
-def _wait(
-    api: "Api", path: tuple[str, ...], is_done: Callable[[Document], bool], title: str, timeout_s: float | None
-) -> Document:
-    try:
-        with spinner(title):
-            return next(filter(is_done, poll(api, *path, timeout_s=timeout_s)))
-    except CommandError as error:
-        if error.code != "timeout":
-            raise
-        advice = "The job goes on. If it never ends, see that a worker serves the host's site."
-        raise CommandError(error.code, f"{title}: {error.detail} {advice}") from error

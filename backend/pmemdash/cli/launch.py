@@ -8,6 +8,7 @@ from pmemdash.cli import options, output
 from pmemdash.cli.batches import report_batch
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import Refused
+from pmemdash.cli.prompts import read_text
 from pmemdash.cli.views.runs import show_preview
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ def run(
         list[str] | None, typer.Option(metavar="[ROLE=]NAME", help="What it writes. Else the target's default.")
     ] = None,
     param: Annotated[
-        list[str] | None, typer.Option(metavar="K=V", help="A parameter, by the tool's own name. Repeat for more.")
+        list[str] | None,
+        typer.Option(metavar="K=V", help="A parameter, by the tool's own name. K=@PATH reads a file. Repeat for more."),
     ] = None,
     label: options.Labels = None,
     repeat: Annotated[int, typer.Option(metavar="N", min=1, help="How many runs to make.")] = 1,
@@ -35,7 +37,8 @@ def run(
 
     Example: pmemdash run fio --target local --study s --param rw=randread --repeat 3 --wait
     """
-    params, labels = options.pairs("--param", param), options.pairs("--label", label)
+    params = {name: _value(name, value) for name, value in options.pairs("--param", param).items()}
+    labels = options.pairs("--label", label)
     api = connect()
     spec = {
         "workload": workload,
@@ -53,6 +56,13 @@ def run(
         output.emit(preview)
     else:
         show_preview(preview, repeat)
+
+
+def _value(name: str, given: str) -> str:
+    """`@PATH` stands for a file's text, and `@@` for a leading `@`."""
+    if given.startswith("@") and not given.startswith("@@"):
+        return read_text(given[1:], f"--param {name}").rstrip("\r\n")
+    return given.removeprefix("@")
 
 
 def _volumes(api: "Api", workload: str, given: list[str]) -> dict[str, str]:

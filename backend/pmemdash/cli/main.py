@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from typer.main import get_command
 
-from pmemdash.cli import admin, hosts, output, runs, studies, targets
+from pmemdash.cli import admin, hosts, output, runs, studies, targets, vsphere
 from pmemdash.cli.compare import compare
 from pmemdash.cli.download import download
 from pmemdash.cli.edit import edit
@@ -35,6 +35,7 @@ app.command()(download)
 app.command()(compare)
 app.add_typer(hosts.app, name="host")
 app.add_typer(targets.app, name="target")
+app.add_typer(vsphere.app, name="vsphere")
 app.add_typer(studies.app, name="study")
 app.add_typer(admin.app, name="admin")
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -48,6 +48,21 @@ Timeout = Annotated[
 ]
 Everything = Annotated[bool, typer.Option("--all", help="List every figure, not only the main ones.")]
 RunOrBatch = Annotated[str, typer.Argument(metavar="RUN", help="A run's number or id, or a batch's id.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
+Site = Annotated[str | None, typer.Option("--site", metavar="NAME", help="Which workers reach it.")]
+System = Annotated[Literal["linux", "windows"] | None, typer.Option("--system", help="What it runs.")]
+Hypervisor = Annotated[str, typer.Option("--host", metavar="NAME", help="The KVM or ESXi host.")]
+TargetName = Annotated[str, typer.Argument(metavar="TARGET", help="The target's name.")]
+VolumeName = Annotated[str, typer.Argument(metavar="VOLUME", help="The volume's name.")]
+IsDefault = Annotated[bool, typer.Option("--default", help="Use it for runs that name no volume.")]
+Fingerprints = Annotated[
+    list[str] | None,
+    typer.Option(metavar="SHA256:...", help="Pin only this key, and do not ask. Give a jump host's first."),
+]
+
+
+def given(**values: object) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 @contextmanager

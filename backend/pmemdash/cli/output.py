@@ -3,9 +3,9 @@
 import json
 import re
 import sys
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from rich import box
 from rich.cells import cell_len
@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 Document = dict[str, Any]
+Shown = TypeVar("Shown")
 Part = str | tuple[str, str] | Text  # the tuple is words and their style
 
 # Control characters other than tab and newline, marks that reorder text, and bytes of a name that was not UTF-8.
@@ -50,6 +51,13 @@ def text(*parts: Part) -> Text:
 def emit(document: object) -> None:
     """The one thing on standard output under `--json`."""
     sys.stdout.write(json.dumps(document, indent=2) + "\n")
+
+
+def report(document: Shown, show: Callable[[Shown], None], as_json: bool) -> None:
+    if as_json:
+        emit(document)
+    else:
+        show(document)
 
 
 def say(*parts: Part) -> None:

@@ -40,10 +40,32 @@ def read_secret(source: str | None, what: str, *, one_line: bool = True) -> str 
     return secret
 
 
-def confirm(question: str, *, instead: str) -> None:
-    """Returns only on a yes. `instead` says how to go on where there is nobody to ask."""
+def read_text(source: str, option: str) -> str:
+    """A file that is no secret, so that an error may name it. `-` is standard input."""
+    try:
+        if source == STANDARD_INPUT:
+            content = sys.stdin.read(_MOST_CHARACTERS + 1)
+        else:
+            with Path(source).expanduser().open(encoding="utf-8-sig") as file:
+                content = file.read(_MOST_CHARACTERS + 1)
+    except OSError as error:
+        raise Refused("unreadable_file", f"{option}: cannot read {source}: {error.strerror}.") from error
+    except UnicodeError as error:
+        raise Refused("unreadable_file", f"{option}: {source} is not UTF-8 text.") from error
+    if len(content) > _MOST_CHARACTERS:
+        raise Refused("too_large", f"{option}: {source} has more than {_MOST_CHARACTERS:,} characters.")
+    return content
+
+
+def ask(question: str, *, instead: str) -> str:
+    """`instead` says how to go on where there is nobody to ask."""
     if not can_ask():
         raise Refused("not_confirmed", f"This needs a confirmation, and there is no terminal to ask on. {instead}")
-    tell(question, " [y/N] ", end="")
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    tell(question, " ", end="")
+    return sys.stdin.readline().strip()
+
+
+def confirm(question: str, *, instead: str) -> None:
+    """Returns only on a yes."""
+    if ask(f"{question} [y/N]", instead=instead).lower() not in ("y", "yes"):
         raise Refused("not_confirmed", "That was not a yes, so it was not done.")

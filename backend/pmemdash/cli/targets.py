@@ -4,15 +4,17 @@ from typing import Annotated
 
 import typer
 
-from pmemdash.cli import options, output
+from pmemdash.cli import host_jobs, jobs, logins, options, output, vms
 from pmemdash.cli.connection import connect
-from pmemdash.cli.prompts import confirm
-from pmemdash.cli.views.hosts import show_target, show_targets
+from pmemdash.cli.errors import ExitStatus, Refused
+from pmemdash.cli.options import TargetName, VolumeName
+from pmemdash.cli.prompts import ask, confirm
+from pmemdash.cli.views.targets import show_target, show_targets
 
-app = typer.Typer(help="See where benchmarks run, and allow the volumes that they may write.")
+app = typer.Typer(help="See where benchmarks run, add guests, and allow the volumes that benchmarks may write.")
 
-TargetName = Annotated[str, typer.Argument(metavar="TARGET", help="The target's name.")]
-VolumeName = Annotated[str, typer.Argument(metavar="VOLUME", help="The volume's name.")]
+Address = Annotated[str | None, typer.Option("--address", metavar="ADDRESS", help="Else the hypervisor is asked.")]
+_CHANGES = "pmemdash may change its devices and power, and puts it back."
 
 
 @app.command("list")
@@ -21,11 +23,7 @@ def list_targets(as_json: options.AsJson = False) -> None:
 
     Example: pmemdash target list
     """
-    targets = list(connect().list_all("targets"))
-    if as_json:
-        output.emit(targets)
-    else:
-        show_targets(targets)
+    output.report(list(connect().list_all("targets")), show_targets, as_json)
 
 
 @app.command()
@@ -34,11 +32,104 @@ def show(name: TargetName, as_json: options.AsJson = False) -> None:
 
     Example: pmemdash target show local
     """
-    target = connect().get("targets", name)
-    if as_json:
-        output.emit(target)
-    else:
-        show_target(target)
+    output.report(connect().get("targets", name), show_target, as_json)
+
+
+@app.command()
+def add(
+    vm: Annotated[str, typer.Argument(metavar="VM", help="Its name or id in `pmemdash host inventory`.")],
+    host: options.Hypervisor,
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Else made from the VM's name.")] = None,
+    allow_changes: Annotated[bool, typer.Option("--allow-changes", help=_CHANGES)] = False,
+    address: Address = None,
+    system: options.System = None,
+    guest_user: logins.GuestUser = None,
+    guest_port: logins.GuestPort = None,
+    guest_sudo: logins.GuestSudo = False,
+    guest_key_file: logins.GuestKeyFile = None,
+    guest_passphrase_file: logins.GuestPassphraseFile = None,
+    guest_password_file: logins.GuestPasswordFile = None,
+    guest_sudo_password_file: logins.GuestSudoPasswordFile = None,
+    jump: logins.Jump = None,
+    jump_key_file: logins.JumpKeyFile = None,
+    jump_passphrase_file: logins.JumpPassphraseFile = None,
+    jump_password_file: logins.JumpPasswordFile = None,
+    timeout: options.Timeout = jobs.LOOK_TIMEOUT_S,
+    as_json: options.AsJson = False,
+) -> None:
+    """Make a VM that exists a target, and check it. Without --guest-user it gets its host's login for guests.
+
+    Example: pmemdash target add db-vm --host esx-1 --allow-changes
+    """
+    guest_files = (guest_key_file, guest_passphrase_file, guest_password_file, guest_sudo_password_file)
+    jump_files = (jump_key_file, jump_passphrase_file, jump_password_file)
+    logins.refuse_lone_jump_secret(jump, jump_files)
+    logins.refuse_shared_input(*guest_files, *jump_files)
+    api = connect()
+    login = logins.guest_login(guest_user, guest_port, guest_sudo, guest_files)
+    body = options.given(vm=vm, name=name, address=address, system=system, changes_allowed=allow_changes, login=login)
+    body["jump"] = logins.jump_login(jump, jump_files, login or {})
+    added = api.post("hosts", host, "targets", body=body)
+    output.report(host_jobs.after_check(api, "targets", added["name"], timeout), show_target, as_json)
+
+
+@app.command()
+def edit(
+    name: TargetName,
+    allow_changes: Annotated[bool | None, typer.Option("--allow-changes/--forbid-changes", help=_CHANGES)] = None,
+    address: Address = None,
+    work_dir: Annotated[str | None, typer.Option(metavar="DIR", help="For job files and output.")] = None,
+    guest_user: logins.GuestUser = None,
+    guest_port: logins.GuestPort = None,
+    guest_sudo: logins.GuestSudo = False,
+    guest_key_file: logins.GuestKeyFile = None,
+    guest_passphrase_file: logins.GuestPassphraseFile = None,
+    guest_password_file: logins.GuestPasswordFile = None,
+    guest_sudo_password_file: logins.GuestSudoPasswordFile = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Change a guest's permission, login, address or work folder. An empty value goes back to the default.
+
+    Example: pmemdash target edit db-vm --allow-changes
+    """
+    api = connect()
+    guest_files = (guest_key_file, guest_passphrase_file, guest_password_file, guest_sudo_password_file)
+    login = logins.guest_login(guest_user, guest_port, guest_sudo, guest_files)
+    body = options.given(changes_allowed=allow_changes, login=login)
+    body |= {field: value or None for field, value in options.given(address=address, work_dir=work_dir).items()}
+    if not body:
+        raise Refused("usage", "Give something to change. See `pmemdash target edit --help`.")
+    output.report(api.patch("targets", name, body=body), show_target, as_json)
+
+
+@app.command()
+def trust(
+    name: TargetName,
+    fingerprint: options.Fingerprints = None,
+    timeout: options.Timeout = jobs.LOOK_TIMEOUT_S,
+    as_json: options.AsJson = False,
+) -> None:
+    """Fetch a target's key, show its fingerprint, and pin it once you confirm it.
+
+    Example: pmemdash target trust db-vm
+    """
+    api = connect()
+    target = api.get("targets", name)
+    route, owner = ("targets", target["name"]) if target["ssh"] else ("hosts", target["host"])
+    host_jobs.pin_keys(api, route, owner, fingerprint or [], timeout)
+    output.report(api.get("targets", name), show_target, as_json)
+
+
+@app.command()
+def check(name: TargetName, timeout: options.Timeout = jobs.LOOK_TIMEOUT_S, as_json: options.AsJson = False) -> None:
+    """Check a target's login, tools and volumes. Exits 1 when it is out of reach or the check finds an error.
+
+    Example: pmemdash target check vm1
+    """
+    target = host_jobs.check(connect(), "targets", name, timeout)
+    output.report(target, show_target, as_json)
+    if not host_jobs.has_passed(target):
+        raise typer.Exit(ExitStatus.FAILED)
 
 
 @app.command()
@@ -47,24 +138,25 @@ def add_volume(
     name: VolumeName,
     path: Annotated[str, typer.Argument(metavar="PATH", help="Its absolute path on the target.")],
     storage: Annotated[str, typer.Option(metavar="WORD", help="Its label: nvme, san, pmem, ram, cxl, or any word.")],
-    default: Annotated[bool, typer.Option("--default", help="Use it for runs that name no volume.")] = False,
-    device: Annotated[bool, typer.Option("--device", help="It is a DAX device. Benchmarks destroy its data.")] = False,
+    default: options.IsDefault = False,
+    device: Annotated[bool, typer.Option("--device", help="It is a raw device. Benchmarks destroy its data.")] = False,
     confirm_overwrite: Annotated[
         str | None, typer.Option(metavar="PATH", help="The device's path again, in place of the question.")
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Allow benchmarks to write in a directory, or over a DAX device.
+    """Allow benchmarks to write in a directory, or over a raw device.
 
     Example: pmemdash target add-volume db-03 pmem0 /mnt/pmem0 --storage pmem
     """
     api = connect()
     if device and confirm_overwrite is None:
-        confirm(
-            f"Benchmarks will destroy all that {path} on {target} holds. Allow that?",
+        confirm_overwrite = ask(
+            f"Benchmarks will destroy all that {path} on {target} holds. To allow that, type its name:",
             instead=f"Benchmarks destroy what {path} holds; to allow that, repeat it with --confirm-overwrite.",
         )
-        confirm_overwrite = path
+        if confirm_overwrite != path:
+            raise Refused("not_confirmed", f"That was not {path}, so it was not allowed.")
     spec = {"name": name, "path": path, "storage": storage, "is_default": default}
     spec |= {"kind": "device" if device else "directory", "confirm_overwrite": confirm_overwrite}
     volume = api.post("targets", target, "volumes", body=spec)
@@ -72,17 +164,31 @@ def add_volume(
         output.emit(volume)
     else:
         output.say(f"Benchmarks on {target} may now write {volume['path']}, as the volume {volume['name']}.")
-        output.say(f"To see whether they can: pmemdash host check {target}")
+        output.say(f"To see whether they can: pmemdash target check {target}")
 
 
 @app.command()
-def remove_volume(target: TargetName, name: VolumeName, as_json: options.AsJson = False) -> None:
-    """Withdraw the permission to write a volume. Nothing on the target is touched.
+def remove_volume(
+    target: TargetName,
+    name: VolumeName,
+    yes: options.Yes = False,
+    timeout: options.Timeout = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Withdraw the permission to write a volume. If pmemdash gave the VM its device, that is destroyed.
 
     Example: pmemdash target remove-volume db-03 pmem0
     """
-    connect().delete("targets", target, "volumes", name)
+    api = connect()
+    if not yes and any(each["name"] == name and each["provision"] for each in api.get("targets", target)["volumes"]):
+        confirm(f"Shut {target} down, and destroy the device of {name} with its data?", instead="Add --yes.")
+    if job := api.delete("targets", target, "volumes", name):
+        jobs.finish(api, job, f"Removing {name} from {target}", timeout)
     if as_json:
         output.emit({"removed": name})
     else:
         output.say(f"Benchmarks on {target} may no longer write the volume {name}.")
+
+
+for command in (vms.create, vms.add_storage, vms.power, vms.restore, vms.remove):
+    app.command()(command)

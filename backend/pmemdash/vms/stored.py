@@ -37,10 +37,13 @@ def _target_names(db: Session) -> dict[str | None, str]:
     return {row.vm_id: row.name for row in db.execute(select(Target.vm_id, Target.name))}
 
 
-def find_leftovers(db: Session, host: Host) -> list[Leftover]:
-    if host.inventory is None or (instance := db.scalar(select(Instance.id))) is None:
+def find_leftovers(db: Session, host: Host, inventory: Inventory | None = None) -> list[Leftover]:
+    """In the stored inventory, unless a fresh one is given."""
+    if inventory is None and host.inventory:
+        inventory = Inventory.model_validate(host.inventory)
+    if inventory is None or (instance := db.scalar(select(Instance.id))) is None:
         return []
-    inventory, targets = Inventory.model_validate(host.inventory), _target_names(db)
+    targets = _target_names(db)
     return [
         Leftover(kind="vm", id=vm.id, name=vm.name, size_bytes=sum(each.size_bytes or 0 for each in vm.devices) or None)
         for vm in inventory.vms
