@@ -51,7 +51,8 @@ def group_samples(selection: Selection, question: Question, metric: Metric, case
     # With `source` among them, sides that share no source cannot pair.
     splitting = (case_labels | selection.subject_labels | question.splits | {"source"}) - {question.by}
     splitting -= grouping.ignored
-    followers = (_FOLLOWERS.get(question.by, frozenset()) & splitting) - question.splits
+    # Emulated trials are never averaged with real ones. They may be set against them, since each carries a warning.
+    followers = ((_FOLLOWERS.get(question.by, frozenset()) | {"emulated"}) & splitting) - question.splits
     must_match = splitting - followers
 
     cases: dict[Key, list[Sample]] = {}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-COLLECTORS = ("iostat", "perfmon", "mpstat", "esxtop", "pcm")
+COLLECTORS = ("iostat", "perfmon", "mpstat", "esxtop", "pcm", "vsphere", "host-iostat", "host-perfmon", "host-mpstat")
 
 
 def rank_sources(trial_counts: Mapping[str, int], *, collector_first: bool = False) -> list[str]:

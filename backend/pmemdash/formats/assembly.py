@@ -22,7 +22,7 @@ from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Measurement, Window
 from pmemdash.metrics.windows import overlap_s
 
-__all__ = ["AssembledTrial", "Assembly", "RunFile", "assemble"]
+__all__ = ["AssembledTrial", "Assembly", "RunFile", "assemble", "target_label"]
 
 _MAX_REPORT_DELAY_S = 30.0
 _LOG_JITTER_S = 0.1
@@ -110,6 +110,14 @@ def assemble(
             draft.key += "+"
         trials[draft.key] = _finish(draft, windows.get(draft.key, default_window), run)
     return Assembly(list(trials.values()), findings)
+
+
+def target_label(file: RunFile, run: Sequence[RunFile]) -> Labels:
+    """Where a file was recorded, if the run's other files need telling from it."""
+    if file.target is None:
+        return {}
+    several = any(other.target not in (None, file.target) and not other.parsed.on_host for other in run)
+    return {"target": file.target} if several else {}
 
 
 def _is_log(file: RunFile) -> bool:
@@ -232,10 +240,9 @@ def _recording_drafts(files: Sequence[RunFile], run: Sequence[RunFile]) -> list[
 def _finish(draft: _Draft, entered: Window | None, run: Sequence[RunFile]) -> AssembledTrial:
     window = entered or draft.window
     trial = AssembledTrial(draft.key, {}, {}, window, [], [], _measured_at(draft))
-    several_targets = len({file.target for file in run} - {None}) > 1
 
     def add(file: RunFile, measurements: Sequence[Measurement]) -> None:
-        part = {"target": file.target} if several_targets and file.target else {}
+        part = target_label(file, run)
         trial.measurements += [(file.sha256, replace(one, labels=part | one.labels)) for one in measurements]
 
     for file, result in draft.results:

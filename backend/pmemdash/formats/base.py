@@ -44,6 +44,7 @@ class Hints(BaseModel):
     first_report: Literal["since-boot", "interval"] | None = Field(
         None, description="Whether iostat's first report covers the time since boot."
     )
+    recorded_on: Literal["host"] | None = Field(None, description="For a collector that ran on the VM's host.")
     latency_unit: Literal["ns", "us"] | None = Field(None, description="The unit of a fio latency log.")
     log_kind: Literal["iops", "bw", "lat", "clat", "slat"] | None = Field(
         None, description="What a fio log holds, when its name does not say."
@@ -151,5 +152,6 @@ class Parsed:
     measured_at: datetime | None = None  # naive when the file gives no zone; None when it gives no date
     facts: dict[str, str] = field(default_factory=dict)  # about the machine or the tool: hostname, kernel, ...
     warnings: list[str] = field(default_factory=list)
+    on_host: bool = False  # recorded under the VM that was measured
     findings: list[Finding] = field(default_factory=list)  # for each trial that a file without results joins
     label_values: list[LabelValue] = field(default_factory=list)  # of a table's text columns, before any mapping

@@ -13,7 +13,7 @@ from pmemdash.formats.fio import registry as fio
 from pmemdash.formats.memory import registry as memory
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.tables.reader import PARSER as TABLE
-from pmemdash.metrics.labels import MAX_VALUE_LENGTH, Labels
+from pmemdash.metrics.labels import MAX_VALUE_LENGTH, ON_HOST, Labels
 from pmemdash.metrics.records import Measurement, Series
 
 # The first that recognises a file reads it, so formats with a clear signature come first.
@@ -58,6 +58,8 @@ def parse(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> Parsed:
         cause = f"its layout is one that the reader does not expect ({type(error).__name__}). Please report the file"
         raise ParseError(cause, name=_storable(name), format=parser.name if parser else None) from error
     parsed.warnings = source.all_warnings()
+    if hints.recorded_on == "host":
+        _set_apart(parsed)
     _make_storable(parsed)
     return parsed
 
@@ -106,6 +108,15 @@ def _warn_of_other_tools(source: Source, chosen: Parser) -> None:
     others = (one for one in _PARSERS if one not in (*kin, *memory.INVENTORIES, fio.LOG))
     if unread := [one.name for one in others if one.recognises(top)]:
         source.warn(f"Only {chosen.name} was read. Put the output of {' and '.join(unread)} in a file of its own.")
+
+
+def _set_apart(parsed: Parsed) -> None:
+    """A host sees its guest's work again. Under a source of their own, its figures are never added to the guest's."""
+    parsed.on_host = True
+    records: list[Measurement | Series] = [*parsed.measurements, *parsed.series]
+    for record in records:
+        if (source := record.labels["source"]) in ("iostat", "mpstat", "perfmon"):
+            record.labels = record.labels | {"source": ON_HOST + source}
 
 
 def _storable(text: str, limit: int = 4 * MAX_VALUE_LENGTH) -> str:

@@ -17,7 +17,7 @@ from sqlalchemy.orm import Session, aliased
 from pmemdash.analysis.naming import count, listing
 from pmemdash.core.bulk import copy_rows
 from pmemdash.core.database import Json
-from pmemdash.formats.assembly import AssembledTrial, Assembly, RunFile, assemble
+from pmemdash.formats.assembly import AssembledTrial, Assembly, RunFile, assemble, target_label
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.metrics.summary import series_stats
@@ -88,6 +88,9 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
 
 def _note_readings(db: Session, run: Run, readings: Readings) -> tuple[list[_Source], list[Finding]]:
     offsets = {target.name: _clock_offset(target.clock_offsets) for target in run.targets}
+    for target in run.targets:
+        for host, recording in (target.on_host or {}).get("recordings", {}).items():
+            offsets[host] = _clock_offset(recording["clock_offsets"])
     sources, findings = [], []
     for artifact in result_files(db, run):
         reading = readings[artifact.id]
@@ -126,8 +129,12 @@ def _clock_offset(measured: list[Json]) -> float:
 
 def _volume_roles(run: Run) -> list[Json]:
     """A launched run knows which device holds what."""
-    volumes = [(role, volume["facts"] or {}) for target in run.targets for role, volume in target.volumes.items()]
-    return [{"device": facts["device"], "role": role} for role, facts in volumes if facts.get("device")]
+    return [
+        {"device": device, "role": role, "target": target.name}
+        for target in run.targets
+        for role, volume in target.volumes.items()
+        if (device := (volume["facts"] or {}).get("device"))
+    ]
 
 
 def _unmatched_roles(run: Run, assembly: Assembly) -> Iterator[Finding]:
@@ -221,10 +228,12 @@ def _save_series(db: Session, run: Run, sources: list[_Source], rules: list[Json
             seconds = axis.seconds - (offset_s if axis.clock == "utc" else 0)
             span = (float(seconds[0]), float(seconds[-1])) if len(seconds) else (None, None)
             axes.append((axis_id, artifact_id, axis.clock, *span, samples.CODEC, samples.pack(seconds)))
+        part = target_label(source.file, [other.file for other in sources]) if source.file.target else {}
         for series in source.file.parsed.series:
+            labels = with_role(part | series.labels, rules)
             stats = series_stats(series)
             place = (run.id, artifact_id, axis_ids[series.axis])
-            what = (series.metric, series.unit, series.layer, with_role(series.labels, rules), series.resolution)
+            what = (series.metric, series.unit, series.layer, labels, series.resolution)
             summary = (stats.count, stats.mean, stats.min, stats.max)
             rows.append((*place, *what, *summary, samples.CODEC, samples.pack(series.values)))
         for event in source.file.parsed.events:

@@ -46,7 +46,8 @@ def matching_rule(labels: Labels, rules: Sequence[Mapping[str, Any]]) -> Mapping
     device = labels.get("device", "").lower()
     for rule in rules if device else ():
         glob = rule["device"].lower().removeprefix("/dev/")
-        if device == glob or fnmatchcase(device, glob):
+        elsewhere = "target" in rule and labels.get("target", rule["target"]) != rule["target"]
+        if (device == glob or fnmatchcase(device, glob)) and not elsewhere:
             return rule
     return None
 

@@ -51,14 +51,16 @@ def has_older_run_waiting(db: Session, run: Run) -> bool:
     return db.scalar(_waiting_on(_machines(db, run)).where(Run.number < run.number).limit(1)) is not None
 
 
+def is_holding(db: Session, owner: Run | Job) -> bool:
+    return bool(db.scalar(select(exists().where(Hold.owner_id == owner.id))))
+
+
 def acquire(db: Session, owner: Run | Job) -> str | None:
     """Take all the owner's machines or none. Returns what it has to wait for, or None once it has them."""
-    if db.scalar(select(exists().where(Hold.owner_id == owner.id))):
+    if is_holding(db, owner):
         return None
     machine_ids = _machines(db, owner)
-    # A job goes with its host, and then nobody is left to give its machine back.
-    db.execute(delete(Hold).where(Hold.owner_kind == "job", ~exists().where(Job.id == Hold.owner_id)))
-    if obstacle := _holder(db, machine_ids) or _job_ahead(db, machine_ids, owner):
+    if obstacle := holder(db, owner) or _job_ahead(db, machine_ids, owner):
         return obstacle
 
     # The primary key decides between two that both saw the machine free. Id order rules out a deadlock.
@@ -71,13 +73,16 @@ def acquire(db: Session, owner: Run | Job) -> str | None:
     return None
 
 
-def _holder(db: Session, machine_ids: Collection[UUID]) -> str | None:
+def holder(db: Session, owner: Run | Job) -> str | None:
+    """Says who has one of the machines that the owner needs."""
+    # A job goes with its host, and then nobody is left to give its machine back.
+    db.execute(delete(Hold).where(Hold.owner_kind == "job", ~exists().where(Job.id == Hold.owner_id)))
     held = db.execute(
         select(Machine.name, Run.number, Run.finished_at, Job.kind)
         .join(Hold, Hold.machine_id == Machine.id)
         .outerjoin(Run, Run.id == Hold.owner_id)
         .outerjoin(Job, Job.id == Hold.owner_id)
-        .where(Machine.id.in_(machine_ids))
+        .where(Machine.id.in_(_machines(db, owner)))
     ).first()
     if held is None:
         return None

@@ -13,7 +13,7 @@ from pmemdash.core.errors import Invalid
 from pmemdash.core.leases import schedule
 from pmemdash.core.problems import field_messages, join_messages
 from pmemdash.core.queue import site_queue
-from pmemdash.hosts.logins import require_pinned_keys
+from pmemdash.hosts.logins import require_ready
 from pmemdash.hosts.models import Target
 from pmemdash.hosts.service import get_target, get_volume
 from pmemdash.metrics.labels import PART_LABELS, Labels
@@ -47,7 +47,7 @@ def check_order(db: Session, spec: PreviewIn) -> Order:
             f"There is no workload {spec.workload!r}. Pick from: {', '.join(WORKLOADS)}.", code="no_such_workload"
         )
     target = get_target(db, spec.target)
-    require_pinned_keys(target.host)
+    require_ready(target)
     if unknown := set(spec.volumes) - set(workload.volume_roles):
         roles = ", ".join(workload.volume_roles)
         raise Invalid(f"{workload.name} has no volume role {min(unknown)!r}. It has: {roles}.", code="no_such_role")
@@ -71,6 +71,8 @@ def _recipe(workload: Workload[Any], requested: dict[str, Any], placement: Place
         spellings = {title: param for param, title in known.items()} | {param: param for param in known}
         close = [spellings[match] for match in difflib.get_close_matches(name.lower(), spellings, n=1)]
         advice = f"Did you mean {close[0]}?" if close else f"It has: {', '.join(known)}."
+        if other := next((one.name for one in WORKLOADS.values() if name in one.params.model_fields), None):
+            advice = advice if close else f"The workload {other} has."
         cause = f"{workload.name} has no parameter {name!r}. {advice}"
         raise Invalid(cause, code="bad_parameters", fields={f"params.{name}": cause})
     try:
@@ -100,7 +102,9 @@ def refuse_part_labels(given: Labels) -> None:
 
 
 def host_labels(target: Target) -> Labels:
-    return {"platform": target.host.kind, "machine": target.host.machine.name, "host": target.host.name}
+    host = target.host
+    profile = {"bios_profile": host.bios_profile} if host.bios_profile else {}
+    return {"platform": host.kind, "machine": host.machine.name, "host": host.name, **profile}
 
 
 def preview(order: Order) -> Preview:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from pmemdash.core.schemas import Failure, Input, LabelsIn, Line, Moment, Name, Output
+from pmemdash.hosts.inventory import HostEnvironment
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.results.schemas import ArtifactOut, Figures, Headline, RoleRule, TrialOut, WindowIn
 from pmemdash.runs.steps import Status
@@ -88,6 +89,7 @@ class RunTargetOut(Output):
     part: str
     volumes: dict[str, VolumeUse]
     environment: TargetFacts | None
+    host_environment: HostEnvironment | None
     clock_offsets: list[ClockOffset]
 
 

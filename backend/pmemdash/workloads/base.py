@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Protocol, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
@@ -30,9 +30,16 @@ class Tool:
     package: str
     purpose: str
     required: bool = True  # for a run to start at all
+    system: str = "linux"  # which the advice is for
+    windows_install: str | None = None
+
+    def on(self, system: str) -> "Tool":
+        return replace(self, system=system)
 
     @property
     def install(self) -> str:
+        if self.system == "windows":
+            return self.windows_install or f"its Windows installer, and have {self.name}.exe on the system's PATH"
         return f"`apt-get install {self.package}` or `dnf install {self.package}`"
 
 
@@ -76,6 +83,7 @@ class Collector:
     env: Mapping[str, str]
     output: str
     hints: Mapping[str, str] = field(default_factory=dict)
+    counters: tuple[str, ...] = ()  # perfmon's, in English; those that the target has follow argv, in its language
 
 
 class Parameters(BaseModel):

@@ -1,4 +1,4 @@
-"""The collectors that record beside every benchmark on Linux."""
+"""The collectors that record beside every benchmark."""
 
 from pmemdash.workloads.base import Collector, Tool
 
@@ -18,4 +18,51 @@ MPSTAT = Collector(
     _PLAIN,
     "mpstat.txt",
     {"zone": "UTC"},
+)
+
+_DISK_COUNTERS = (
+    "Disk Transfers/sec",
+    "Disk Reads/sec",
+    "Disk Writes/sec",
+    "Disk Bytes/sec",
+    "Disk Read Bytes/sec",
+    "Disk Write Bytes/sec",
+    "Avg. Disk sec/Transfer",
+    "Avg. Disk sec/Read",
+    "Avg. Disk sec/Write",
+    "Avg. Disk Bytes/Transfer",
+    "Avg. Disk Queue Length",
+    "% Idle Time",
+)
+_PROCESSOR_COUNTERS = ("% Processor Time", "% User Time", "% Privileged Time", "% Idle Time")
+_DATABASE_COUNTERS = (
+    "Transactions/sec",
+    "Log Flushes/sec",
+    "Log Bytes Flushed/sec",
+    "Log Flush Waits/sec",
+    "Log Flush Wait Time",
+    "Log Flush Write Time (ms)",
+)
+
+# With -o, typeperf writes through a buffer that is lost when it is ended. Its console gets each row at once.
+PERFMON = Collector(
+    Tool(
+        "typeperf",
+        "",
+        "Windows",
+        "records disks, CPU use and SQL Server beside a benchmark",
+        required=False,
+        system="windows",
+        windows_install="`sfc /scannow` to restore it, since it is part of Windows",
+    ),
+    ("typeperf", "-si", "1"),
+    {},
+    "perfmon.csv",
+    counters=(
+        *(rf"\PhysicalDisk(*)\{name}" for name in _DISK_COUNTERS),
+        *(rf"\Processor Information(_Total)\{name}" for name in _PROCESSOR_COUNTERS),
+        # SQLServer: stands for each instance, named ones too.
+        *(rf"\SQLServer:Databases(*)\{name}" for name in _DATABASE_COUNTERS),
+        r"\SQLServer:SQL Statistics\Batch Requests/sec",
+    ),
 )

@@ -7,7 +7,9 @@ from typing import Any
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.base import Collector, Command, Placement, Refusal, Workload
-from pmemdash.workloads.registry import COLLECTORS
+from pmemdash.workloads.found import emulation_findings, found_labels
+from pmemdash.workloads.registry import collectors_for
+from pmemdash.workloads.volume_checks import volume_findings
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,9 @@ class Recipe:
 def make_recipe(workload: Workload[Any], requested: Mapping[str, Any], placement: Placement) -> Recipe:
     """Raises pydantic's ValidationError for bad parameters, and Refusal for what cannot work on this target."""
     params = workload.resolve(workload.params.model_validate(requested), placement)
-    for tool in workload.tools:
+    system = placement.facts.system if placement.facts else "linux"
+    collectors = collectors_for(system)
+    for tool in (tool.on(system) for tool in workload.tools):
         if tool.required and not placement.has(tool):
             cause = f"{tool.name} is not installed on {placement.target}."
             raise Refusal("tool_missing", cause, f"Install it with {tool.install}, then check the host again.")
@@ -40,25 +44,19 @@ def make_recipe(workload: Workload[Any], requested: Mapping[str, Any], placement
             "info",
             f"{tool.name} is not installed on {placement.target}, so it records nothing. Use {tool.install}.",
         )
-        for tool in (collector.tool for collector in COLLECTORS)
+        for tool in (collector.tool for collector in collectors)
         if not placement.has(tool)
     ]
-    findings += [
-        Finding(
-            "storage_label_mismatch",
-            "warning",
-            f"The volume {volume.name} is labelled {volume.storage}, but it is in memory ({volume.facts.filesystem}).",
-        )
-        for volume in placement.volumes.values()
-        if volume.facts and volume.facts.in_memory and volume.storage in ("disk", "ssd", "nvme", "san")
-    ]
+    findings += [finding for volume in placement.volumes.values() for finding in volume_findings(volume)]
+    labels = workload.labels(params, placement)
+    findings += emulation_findings(placement, labels)
     return Recipe(
         params=params.model_dump(mode="json"),
         title=workload.summary(params),
-        labels={"workload": workload.name, **workload.labels(params, placement)},
+        labels={"workload": workload.name, **labels, **found_labels(placement, labels)},
         findings=findings,
         prepare=workload.prepare(params, placement),
         run=workload.run(params, placement),
         cleanup=workload.cleanup(params, placement),
-        collectors=[collector for collector in COLLECTORS if placement.has(collector.tool)],
+        collectors=[collector for collector in collectors if placement.has(collector.tool)],
     )

@@ -5,29 +5,40 @@ from dataclasses import asdict
 from sqlalchemy import func
 
 from pmemdash.core.database import transaction
+from pmemdash.hosts.inventory import HostEnvironment
 from pmemdash.hosts.models import Volume
+from pmemdash.metrics.labels import Labels
 from pmemdash.results.labelling import apply_labels
 from pmemdash.runs import holds
+from pmemdash.runs.launch import host_labels
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import RunTarget
 from pmemdash.runs.steps import STATUS, Step
 from pmemdash.workloads.base import Refusal
+from pmemdash.workloads.facts import VolumeUse
 from pmemdash.workloads.recipe import make_recipe
 from pmemdash.workloads.registry import WORKLOADS
 from pmemdash_workers.errors import HostError
-from pmemdash_workers.linux.probe import probe_target, probe_volume
+from pmemdash_workers.runs import guests
+from pmemdash_workers.runs.boots import boot_needed
 from pmemdash_workers.runs.clocks import measure_offset
 from pmemdash_workers.runs.context import Next, RunContext, live_target, placement_of
 
 # A run that ends wakes the next, so these only make up for a lost message.
 _FIRST_IN_LINE_S = 2
 _FURTHER_BACK_S = 30
+_AWAITING_BOOT_S = 5
 
 
 def wait(context: RunContext) -> Next:
     with context.edit() as (db, run):
-        if holds.has_older_run_waiting(db, run):
+        if not run.awaits_boot and holds.has_older_run_waiting(db, run):
             return Next(Step.WAIT, _FURTHER_BACK_S, waiting_for="Earlier runs are queued for the same machine.")
+        if holder := holds.holder(db, run):  # knocking at a host would disturb what is being measured
+            return Next(Step.WAIT, _FIRST_IN_LINE_S, waiting_for=run.waiting_for if run.awaits_boot else holder)
+    if boot := boot_needed(context):
+        return Next(Step.WAIT, _AWAITING_BOOT_S, waiting_for=boot)
+    with context.edit() as (db, run):
         if obstacle := holds.acquire(db, run):
             return Next(Step.WAIT, _FIRST_IN_LINE_S, waiting_for=obstacle)
         # With the holds, in one transaction: a run that is still queued never has any.
@@ -38,15 +49,15 @@ def wait(context: RunContext) -> Next:
 
 def check(context: RunContext) -> Next:
     work_dirs = {member.id: _look_at(context, member) for member in context.members}
+    server = context.member("server")
     try:
-        workload = WORKLOADS[context.run.workload or ""]
-        recipe = make_recipe(workload, context.run.requested_params, placement_of(context.member("server")))
+        recipe = make_recipe(WORKLOADS[context.run.workload or ""], context.run.requested_params, placement_of(server))
     except Refusal as refusal:
         raise HostError(refusal.code, refusal.cause, refusal.advice) from refusal
 
     with context.edit() as (db, run):
         run.params = recipe.params
-        run.launch_labels = run.launch_labels | recipe.labels
+        run.launch_labels = host_labels(live_target(db, server)) | _build_label(server) | recipe.labels
         run.findings = run.launch_findings = [asdict(finding) for finding in recipe.findings]
         apply_labels(run, [])
         for member in context.members:
@@ -57,29 +68,56 @@ def check(context: RunContext) -> Next:
     return Next(Step.PREPARE)
 
 
+def _build_label(member: RunTarget) -> Labels:
+    hardware = HostEnvironment.model_validate(member.host_environment).hardware
+    return {"build": ", ".join(filter(None, (hardware.product, hardware.build)))} if hardware else {}
+
+
 def _look_at(context: RunContext, member: RunTarget) -> str:
     """Put fresh facts on `member`, and return its work folder."""
     with transaction() as db:
         target = live_target(db, member)
-        allowed = {(volume.name, volume.kind, volume.path): volume for volume in target.volumes}
-    transport = context.transport(member)
-    probe = probe_target(transport)
+    under = HostEnvironment(host=target.host.name, bios_profile=target.host.bios_profile)
+    if target.vm_id is not None:
+        under = guests.bring_up(context, member, target.id)
+    system = context.system(member)
+    probe = system.probe_target()
+    if under.vm and under.vm.emulated_cpu:
+        probe.facts.virtualization = "qemu"
 
     uses = dict(placement_of(member).volumes)
     for use in uses.values():
-        volume = _require_allowed(allowed.get((use.name, use.kind, use.path)), use.name, member.name)
-        use.facts = probe_volume(transport, use.kind, use.path, volume.identity)
+        volume = allowed_volume(member, use)
+        use.path = volume.path
+        use.facts = system.probe_volume(use.kind, use.path, volume.identity)
+        if under.vm and (device := guests.device_behind(volume, under.vm)):
+            use.facts.emulated |= device.emulated
     member.volumes = {role: use.model_dump() for role, use in uses.items()}
     member.environment = probe.facts.model_dump()
-    member.clock_offsets = [measure_offset(transport)]
+    member.host_environment = under.model_dump(mode="json")
+    member.clock_offsets = [measure_offset(system.read_clock)]
     return member.work_dir or target.work_dir or probe.default_work_dir
 
 
-def _require_allowed(volume: Volume | None, name: str, target: str) -> Volume:
+def allowed_volume(member: RunTarget, use: VolumeUse) -> Volume:
+    """As it is allowed now. Only a device that pmemdash provisioned may have changed its path since the launch."""
+    with transaction() as db:
+        same = (one for one in live_target(db, member).volumes if (one.name, one.kind) == (use.name, use.kind))
+        volume = next((one for one in same if one.path == use.path or one.provision), None)
     if volume is None:
-        message = f"The volume {name} on {target} is no longer allowed."
+        message = f"The volume {use.name} on {member.name} is no longer allowed."
         raise HostError("volume_withdrawn", message, "Launch again on another volume.")
     if volume.kind == "device" and volume.identity is None:
-        message = f"The device of the volume {name} has not been identified."
-        raise HostError("device_unidentified", message, "Check the host, then launch again.")
+        message = f"The device of the volume {use.name} has not been found fit to write."
+        raise HostError("device_unidentified", message, "Check the target, then launch again.")
     return volume
+
+
+def check_devices_again(context: RunContext, member: RunTarget) -> None:
+    """Just before a command that writes them. The one before it may have taken hours."""
+    for use in placement_of(member).volumes.values():
+        if use.kind == "device":
+            facts = context.system(member).probe_volume(use.kind, use.path, allowed_volume(member, use).identity)
+            if facts.problem:
+                message = f"The volume {use.name} on {member.name} cannot be used: {facts.problem}."
+                raise HostError("volume_unusable", message, "Nothing more was written to it.")

@@ -1,16 +1,15 @@
 """Each target's clock against the database's, so that all series of a run share one axis."""
 
 import time
+from collections.abc import Callable
 
 from sqlalchemy import func, select
 
 from pmemdash.core.database import Json, transaction
-from pmemdash_workers.linux.probe import read_clock
-from pmemdash_workers.transports.base import Transport
 
 
-def measure_offset(transport: Transport) -> Json:
-    target_offset_s, target_error_s = read_clock(transport)
+def measure_offset(read_clock: Callable[[], tuple[float, float]]) -> Json:
+    target_offset_s, target_error_s = read_clock()
     with transaction() as db:
         db.connection()  # connecting is no part of the round trip
         before = time.time()

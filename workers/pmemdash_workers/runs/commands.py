@@ -10,6 +10,8 @@ from pmemdash.runs.steps import Step
 from pmemdash.workloads.base import Collector, Command
 from pmemdash.workloads.registry import WORKLOADS
 from pmemdash_workers.errors import HostError
+from pmemdash_workers.runs import host_recordings
+from pmemdash_workers.runs.admission import check_devices_again
 from pmemdash_workers.runs.context import Next, RunContext
 from pmemdash_workers.systems import Sighting, Workspace
 from pmemdash_workers.transports.base import quote
@@ -38,6 +40,8 @@ def run(context: RunContext) -> Next:
 
 
 def tear_down(context: RunContext) -> Next:
+    if not context.touched:
+        return Next(Step.CLEAN_UP)
     try:
         return _work_through(context, context.recipe.cleanup, Step.TEAR_DOWN, then=Step.CLEAN_UP)
     except CommandFailed as error:  # the result stands, and the folders are removed all the same
@@ -62,9 +66,18 @@ def _work_through(context: RunContext, commands: Sequence[Command], step: Step, 
     if index >= len(commands):
         return Next(then)
     command = commands[index]
-    workspace = context.workspace(context.member(command.part))
+    member = context.member(command.part)
+    workspace = context.workspace(member)
 
     if "started_at" not in progress:
+        if step == Step.RUN and index == 0:
+            host_recordings.start(context)
+        # A command that a dead worker started has the device open itself.
+        if (
+            any(use["kind"] == "device" for use in member.volumes.values())
+            and workspace.look(command).state == "absent"
+        ):
+            check_devices_again(context, member)
         workspace.start(command, collectors_of(context, command))
         context.note(f"{command.title}: {quote(command.argv)}")
         progress = {"command": index, "started_at": time.time(), "offsets": [0, 0], "entries": 0}

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from sqlalchemy.orm import Session
 
 from pmemdash.core.database import Json, transaction
 from pmemdash.core.leases import Lease
+from pmemdash.core.schemas import Failure
 from pmemdash.hosts.models import Target
+from pmemdash.metrics.records import Finding
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.steps import Step
@@ -17,10 +19,10 @@ from pmemdash.workloads.base import Placement
 from pmemdash.workloads.facts import TargetFacts, VolumeUse
 from pmemdash.workloads.recipe import Recipe, make_recipe
 from pmemdash.workloads.registry import WORKLOADS
+from pmemdash_workers.access import system_for
 from pmemdash_workers.errors import HostError
-from pmemdash_workers.linux.workspace import Workspace
-from pmemdash_workers.transports.base import Transport
-from pmemdash_workers.transports.registry import transport_for
+from pmemdash_workers.runs.outcomes import set_outcome
+from pmemdash_workers.systems import System, Workspace
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,27 @@ class RunContext:
         with self.edit() as (db, run):
             write_log(db, run, text)
 
+    def add_finding(self, finding: Finding) -> None:
+        with self.edit() as (_, run):
+            if asdict(finding) not in run.launch_findings:
+                run.launch_findings = [*run.launch_findings, asdict(finding)]
+                run.findings = [*run.findings, asdict(finding)]
+
+    def fail(self, failure: Failure) -> None:
+        """The run winds down from here, unless it has an outcome already."""
+        with self.edit() as (db, run):
+            set_outcome(db, run, "failed", failure)
+            self.run.outcome = run.outcome
+
+    def note_on_host(self, member: RunTarget, **changes: object) -> None:
+        """Before the deed, so that clean-up knows of it."""
+        with self.edit() as (db, _):
+            db.get_one(RunTarget, member.id).on_host = member.on_host = (member.on_host or {}) | changes
+
+    def forget_work_dir(self, member: RunTarget) -> None:
+        with self.edit() as (db, _):
+            db.get_one(RunTarget, member.id).work_dir = member.work_dir = None
+
     def member(self, part: str) -> RunTarget:
         return next(member for member in self.members if member.part == part)
 
@@ -77,12 +100,12 @@ class RunContext:
         """The same at every step, since the parameters and the facts were stored when the run was checked."""
         return make_recipe(WORKLOADS[self.run.workload or ""], self.run.params, placement_of(self.member("server")))
 
-    def transport(self, member: RunTarget) -> Transport:
+    def system(self, member: RunTarget) -> System:
         with transaction() as db:
-            return transport_for(live_target(db, member))
+            return system_for(live_target(db, member))
 
     def workspace(self, member: RunTarget) -> Workspace:
         assert member.work_dir, "the run has not been checked"
         volumes = placement_of(member).volumes
         directories = {role: use.path for role, use in volumes.items() if use.kind == "directory"}
-        return Workspace(self.transport(member), member.work_dir, self.run.id, directories)
+        return self.system(member).workspace(member.work_dir, self.run.id, directories)

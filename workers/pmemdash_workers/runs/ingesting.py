@@ -6,6 +6,7 @@ from pmemdash.core.schemas import Failure
 from pmemdash.formats.base import Parsed, ParseError
 from pmemdash.results import ingest
 from pmemdash.results.models import Trial
+from pmemdash.runs import holds
 from pmemdash.runs.models import Run
 from pmemdash.runs.steps import Step
 from pmemdash_workers.runs.context import Next, RunContext
@@ -25,8 +26,8 @@ def ingest_files(context: RunContext) -> Next:
         if run.outcome != "succeeded":
             run.headline = None
         finish(db, run)
-    # Results do not wait for a host that went silent before it was cleaned up.
-    return Next(Step.CLEAN_UP if context.touched else None)
+        # Results do not wait for a host that went silent before it was cleaned up.
+        return Next(Step.CLEAN_UP if holds.is_holding(db, run) else None)
 
 
 def _judge(run: Run, readings: ingest.Readings, trials: Sequence[Trial]) -> Failure | None:

@@ -21,7 +21,7 @@ from pmemdash.runs.models import Run
 from pmemdash.runs.steps import CANCELLABLE, FINAL, STATUS, Step
 from pmemdash_workers.errors import AccessDenied, HostError, HostUnreachable, crash_failure, internal_failure
 from pmemdash_workers.leasing import leased
-from pmemdash_workers.runs import admission, commands, ingesting, wrap_up
+from pmemdash_workers.runs import admission, commands, guests, ingesting, wrap_up
 from pmemdash_workers.runs.context import Next, RunContext
 from pmemdash_workers.runs.outcomes import set_outcome
 from pmemdash_workers.runs.setbacks import after_crashes, after_setback, wind_down
@@ -62,7 +62,9 @@ def _take_step(lease: Lease[Run]) -> None:
 
     trouble_since = context.run.progress.pop("trouble_since", None)
     try:
-        following = _STEPS[step](context)
+        if trouble_since:
+            guests.look_again(context, step)
+        following = wind_down(context.run) if context.run.outcome and step in CANCELLABLE else _STEPS[step](context)
     except (LeaseLost, OperationalError):
         raise  # without the database nothing can be recorded; the lease runs out and the step is taken again
     except Exception as error:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from pmemdash.core.schemas import Failure
 from pmemdash.core.settings import get_settings
+from pmemdash.runs import holds
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import Run
 from pmemdash.runs.steps import CANCELLABLE, FINAL, Step
@@ -71,4 +72,4 @@ def _give_up_parsing(db: Session, run: Run, failure: Failure) -> Next:
         run.findings = [*run.findings, {"code": "stale_figures", "severity": "error", "message": message}]
     set_outcome(db, run, "failed", failure)
     finish(db, run)
-    return Next(Step.CLEAN_UP if any(member.work_dir for member in run.targets) else None)
+    return Next(Step.CLEAN_UP if holds.is_holding(db, run) else None)

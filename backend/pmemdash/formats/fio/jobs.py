@@ -8,6 +8,7 @@ from pmemdash.formats.documents import Json, mapping, number
 from pmemdash.formats.fio import options as fio_options
 from pmemdash.formats.fio.options import Options
 from pmemdash.metrics.catalogue import percentile_metric
+from pmemdash.metrics.fio_values import seconds, whole_number
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Histogram, Layer, Measurement
 
@@ -52,7 +53,7 @@ class Job:
 
     @property
     def ramp_s(self) -> float:
-        return fio_options.seconds(self.options, "ramp_time") or 0.0
+        return seconds(self.options, "ramp_time") or 0.0
 
     @property
     def operations(self) -> float:
@@ -60,7 +61,7 @@ class Job:
 
     @property
     def numjobs(self) -> int:
-        return fio_options.whole_number(self.options.get("numjobs", "1")) or 1
+        return whole_number(self.options.get("numjobs", "1")) or 1
 
     @property
     def threads_timed(self) -> int:

@@ -3,25 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from pmemdash.metrics.fio_values import ALIASES, whole_number
 from pmemdash.metrics.labels import Labels, spell_size
 
 Options = dict[str, str]
 
-_ALIASES = {
-    "readwrite": "rw",
-    "blocksize": "bs",
-    "blocksize_range": "bsrange",
-    "blockalign": "ba",
-    "io_limit": "io_size",
-    "iodepth_batch_submit": "iodepth_batch",
-    "iodepth_batch_complete": "iodepth_batch_complete_min",
-    "nr_files": "nrfiles",
-    "timeout": "runtime",
-    "iomem": "mem",
-    "ratemin": "rate_min",
-    "wait_for_previous": "stonewall",
-    "ss": "steadystate",
-}
 _MIXED_PATTERNS = ("rw", "randrw")
 # Options that change the result, each with the value at which it changes nothing. Only other values become labels.
 _RARE = {
@@ -51,9 +37,6 @@ _ACCOUNTED_FOR = re.compile(
 )
 _OPTION_NAME = re.compile(r"[a-z][a-z0-9_]{0,40}")
 _EARLY_ENDS = ("steadystate", "exitall", "number_ios", "io_size", "fill_device")
-_SIZE = re.compile(r"(0x[0-9a-f]{1,16}|\d{1,19})(?:([kmgtp])(ib|i|b)?|b)?", re.ASCII)
-_TIME = re.compile(r"(\d{1,15})\s*(us|usec|ms|msec|s|sec|m|h|d)?", re.ASCII)
-_SECONDS = {"us": 1e-6, "usec": 1e-6, "ms": 1e-3, "msec": 1e-3, "m": 60.0, "h": 3600.0, "d": 86400.0}
 
 
 def merge(*sections: Mapping[str, object]) -> Options:
@@ -66,26 +49,12 @@ def merge(*sections: Mapping[str, object]) -> Options:
                 key, value = "rwmixread", str(100 - share)
             elif key == "buffered":
                 key, value = "direct", "1" if value == "0" else "0"
-            options[_ALIASES.get(key, key)] = value
+            options[ALIASES.get(key, key)] = value
     return options
 
 
 def is_on(options: Options, name: str) -> bool:
     return options.get(name, "0") != "0"
-
-
-def whole_number(text: str, kb_base: int = 1024) -> int | None:
-    """A count or size as fio reads it. With its usual base `4k` and `4kb` are 4096, and `4kib` is 4000."""
-    if (match := _SIZE.fullmatch(text.lower())) is None:
-        return None
-    base = {1024: 1000, 1000: 1024}[kb_base] if match[3] == "ib" else kb_base
-    scale: int = base ** ("kmgtp".index(match[2]) + 1) if match[2] else 1
-    return int(match[1], 16 if match[1].startswith("0x") else 10) * scale
-
-
-def seconds(options: Options, name: str) -> float | None:
-    match = _TIME.fullmatch(options.get(name, "").lower())
-    return int(match[1]) * _SECONDS.get(match[2], 1.0) if match else None
 
 
 def job_case(options: Options) -> Labels:

@@ -10,6 +10,7 @@ from pmemdash.formats.fio import options as fio_options
 from pmemdash.formats.fio.jobs import Job
 from pmemdash.formats.fio.stages import Stage
 from pmemdash.formats.source import Source
+from pmemdash.metrics.fio_values import seconds
 from pmemdash.metrics.labels import Labels, parse_size, spell_size
 from pmemdash.metrics.records import Finding
 
@@ -111,7 +112,7 @@ def _names(jobs: Sequence[Job]) -> str:
 def _runtime_s(jobs: Sequence[Job]) -> float:
     """The runtime that was asked for, if the jobs ran that long. Else the one measured."""
     measured = max(job.runtime_s for job in jobs)
-    asked = max(fio_options.seconds(job.options, "runtime") or 0.0 for job in jobs)
+    asked = max(seconds(job.options, "runtime") or 0.0 for job in jobs)
     return asked if abs(measured - asked) <= asked * 0.05 else measured
 
 
@@ -219,4 +220,4 @@ def _excess(jobs: Sequence[Job]) -> float:
 def _stopped_early(job: Job) -> bool:
     if not fio_options.is_on(job.options, "time_based") or fio_options.may_end_early(job.options):
         return False
-    return 0 < job.runtime_s < (fio_options.seconds(job.options, "runtime") or 0.0) * 0.9
+    return 0 < job.runtime_s < (seconds(job.options, "runtime") or 0.0) * 0.9

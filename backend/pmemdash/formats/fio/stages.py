@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pmemdash.formats.clocks import is_epoch
 from pmemdash.formats.fio import options as fio_options
 from pmemdash.formats.fio.jobs import Job
+from pmemdash.metrics.fio_values import seconds
 from pmemdash.metrics.records import Window
 
 
@@ -49,7 +50,7 @@ def _window(start: float, end: float) -> Window | None:
 
 
 def _lead_s(job: Job) -> float:
-    return job.ramp_s + (fio_options.seconds(job.options, "startdelay") or 0.0)
+    return job.ramp_s + (seconds(job.options, "startdelay") or 0.0)
 
 
 def _start(job: Job) -> float:

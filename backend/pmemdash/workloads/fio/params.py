@@ -5,16 +5,25 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Parameters, Placement, Size, number_as_text
+from pmemdash.workloads.fio.common import ASYNC_ENGINES, MAPPING_ENGINES, is_dax_device, on_windows
+from pmemdash.workloads.found import poses_as_pmem
 
-Engine = Literal["libaio", "io_uring", "psync", "mmap", "libpmem", "dev-dax"]
+Engine = Literal["libaio", "io_uring", "windowsaio", "psync", "mmap", "libpmem", "dev-dax"]
 Pattern = Literal["randread", "randwrite", "randrw", "read", "write", "rw"]
 
-ASYNC_ENGINES = ("libaio", "io_uring")
-MAPPING_ENGINES = ("mmap", "libpmem", "dev-dax")
 MIXED_PATTERNS = ("randrw", "rw")
 _DEPTH_BY_STORAGE = {"pmem": 1, "pmem-aware": 1, "ram": 1, "cxl": 1, "pmem-disk": 4}
 _DEPTH_OF_A_DISK = 16
 _ADVANCED = {"advanced": True}
+
+EmulatePmem = Annotated[
+    bool | None,
+    Field(
+        title="Emulate PMEM",
+        description="Let libpmem treat any file as PMEM. Nothing is durable; results are labelled emulated.",
+        json_schema_extra=dict(_ADVANCED),
+    ),
+]
 
 
 class FioParams(Parameters):
@@ -27,7 +36,7 @@ class FioParams(Parameters):
     bs: Size = Field("4k", title="Block size", description="Such as 512, 4k or 1m.")
     numjobs: int = Field(1, ge=1, le=256, title="Threads", description="Each has a file of its own.")
     iodepth: int | None = Field(
-        None, ge=1, le=4096, title="Queue depth", description="For each thread. Only libaio and io_uring go above 1."
+        None, ge=1, le=4096, title="Queue depth", description="For each thread. Only asynchronous engines go above 1."
     )
     size: Size = Field("1g", title="Size", description="Of each thread's file, such as 256m or 5g.")
     ramp_time: Annotated[int | None, Field(ge=0, le=86400), ACCEPTS_TIME_SUFFIX] = Field(
@@ -58,12 +67,7 @@ class FioParams(Parameters):
         description="Keep fio's memory on this node, and its threads too unless CPUs are given.",
         json_schema_extra=dict(_ADVANCED),
     )
-    emulate_pmem: bool = Field(
-        False,
-        title="Emulate PMEM",
-        description="Let libpmem treat any file as PMEM. Nothing is durable; results are labelled emulated.",
-        json_schema_extra=dict(_ADVANCED),
-    )
+    emulate_pmem: EmulatePmem = None
 
 
 def with_defaults(params: FioParams, placement: Placement) -> FioParams:
@@ -77,6 +81,7 @@ def with_defaults(params: FioParams, placement: Placement) -> FioParams:
         "sync": engine == "libpmem",  # from fio 3.23, only sync=1 makes libpmem drain its stores
         "ramp_time": min(params.runtime // 6, 60),
         "rwmixread": 50,
+        "emulate_pmem": engine == "libpmem" and poses_as_pmem(volume),
     }
     filled = {name: value for name, value in defaults.items() if getattr(params, name) is None}
     return params.model_copy(update=filled | ({} if params.rw in MIXED_PATTERNS else {"rwmixread": None}))
@@ -84,12 +89,14 @@ def with_defaults(params: FioParams, placement: Placement) -> FioParams:
 
 def _default_engine(params: FioParams, placement: Placement) -> Engine:
     volume = placement.volumes["data"]
-    if volume.kind == "device":
+    if is_dax_device(volume):
         return "dev-dax"
+    if on_windows(placement):
+        return "mmap" if volume.storage == "pmem-aware" else "windowsaio"
     if volume.storage == "pmem-aware" or params.emulate_pmem:
         return "libpmem"
     if placement.facts is not None and "libaio" not in placement.facts.fio_engines:
         return "io_uring" if "io_uring" in placement.facts.fio_engines else "psync"
     # A file system in memory finishes each request before it returns, so a queue would only add cost.
-    in_memory = volume.facts.in_memory if volume.facts else volume.storage == "ram"
+    in_memory = (volume.facts.in_memory and not poses_as_pmem(volume)) if volume.facts else volume.storage == "ram"
     return "psync" if in_memory and (params.iodepth or 1) == 1 else "libaio"
