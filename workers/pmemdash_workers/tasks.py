@@ -6,7 +6,7 @@ from typing import Any
 from celery import Celery, Task
 
 from pmemdash.core.queue import ADVANCE_RUN, EXECUTE_JOB
-from pmemdash_workers import jobs
+from pmemdash_workers.jobs.execution import execute
 from pmemdash_workers.runs import machine
 
 
@@ -21,4 +21,4 @@ def register_tasks(app: Celery) -> None:
 
     @app.task(name=EXECUTE_JOB, bind=True)
     def execute_job(task: "Task[Any, Any]", job_id: str) -> None:
-        jobs.execute(uuid.UUID(job_id), _queue(task))
+        execute(uuid.UUID(job_id), _queue(task))

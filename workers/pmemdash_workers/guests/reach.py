@@ -11,7 +11,7 @@ from pmemdash_workers.guests.guest import Guard, Guest, unguarded
 
 _MOST_ADDRESSES = 4  # a guest with containers reports dozens
 _LONGEST_PAUSE_S = 3
-# While a guest boots, sshd may be up before the user's key or the guest agent is. Few tries, lest the account be locked.
+# While a guest boots, sshd may be up before the user's key or the guest agent is. Few tries, or the account may lock.
 _REFUSAL_PATIENCE_S = 90
 _REFUSAL_PAUSE_S = 15
 

@@ -21,6 +21,15 @@ def volume_named(target: Target, name: str) -> Volume:
     raise HostError("volume_withdrawn", f"{target.name} no longer has the volume {name}.")
 
 
+def provision_of(guest: Guest, name: str) -> Provision:
+    with guest.edit() as (_, target):
+        return Provision.model_validate(volume_named(target, name).provision)
+
+
+def amend(volume: Volume, **changes: object) -> None:
+    volume.provision = Provision.model_validate((volume.provision or {}) | changes).model_dump(mode="json")
+
+
 def mount_volumes(target_id: uuid.UUID, *, guard: Guard = unguarded) -> dict[str, HostError]:
     """Finds each ready volume again, as after a boot, and stores its path. Returns the trouble with each, by name."""
     guest = Guest(target_id, guard)

@@ -1,0 +1,64 @@
+"""Carries out a job. Every job can be repeated, so one whose worker died is simply done again."""
+
+import uuid
+
+from sqlalchemy import func
+from sqlalchemy.orm import Session
+
+from pmemdash.core.database import transaction
+from pmemdash.core.leases import MAX_CRASHES, release
+from pmemdash.core.schemas import Failure
+from pmemdash.jobs.models import Job
+from pmemdash.runs import holds
+from pmemdash_workers.errors import crash_failure
+from pmemdash_workers.jobs.context import JobContext, NotYet, failure_of
+from pmemdash_workers.jobs.registry import KINDS
+from pmemdash_workers.leasing import leased
+
+_WAIT_S = 3
+
+
+def execute(job_id: uuid.UUID, queue: str) -> None:
+    with leased(Job, job_id, queue) as lease:
+        if lease is None:
+            return
+        with transaction() as db:
+            job = lease.lock(db)
+            if job.kind in holds.CHANGES and (obstacle := holds.acquire(db, job)):
+                _wait(db, job, obstacle)
+                return
+            job.status = "running"
+            if job.kind in holds.CHANGES:
+                job.doing = None
+        context = JobContext(lease, job)
+        try:
+            failure = _attempt(context)
+        except NotYet as reason:
+            with context.edit() as (db, job):
+                _wait(db, job, str(reason))
+        else:
+            with context.edit() as (db, job):
+                _end(db, job, failure)
+
+
+def _attempt(context: JobContext) -> Failure | None:
+    if context.job.crashes >= MAX_CRASHES:
+        return crash_failure()
+    try:
+        KINDS[context.job.kind](context)
+    except Exception as error:
+        return failure_of(error)
+    return None
+
+
+def _wait(db: Session, job: Job, reason: str) -> None:
+    job.doing = reason
+    release(db, job, again_in_s=_WAIT_S)
+
+
+def _end(db: Session, job: Job, failure: Failure | None) -> None:
+    job.status, job.failure = ("failed", failure.model_dump()) if failure else ("succeeded", None)
+    job.doing, job.finished_at = None, func.now()
+    if job.kind in holds.CHANGES:
+        holds.release(db, job)
+    release(db, job, again_in_s=None)
