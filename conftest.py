@@ -1,4 +1,4 @@
-pytest_plugins = ["testing.fixtures", "testing.lab"]
+pytest_plugins = ["testing.fixtures", "testing.lab", "testing.vcsim"]
 
 
 def pytest_collection_modifyitems(config, items):

@@ -1,0 +1,58 @@
+"""Fixtures on the vSphere simulator. workers/lab/vsphere/simulator.py says what it holds and which knobs it has."""
+
+import pytest
+
+from pmemdash_workers.hypervisors.esxi.driver import Esxi
+from pmemdash_workers.hypervisors.esxi.properties import read_all
+from pmemdash_workers.hypervisors.esxi.sdk import vim
+from pmemdash_workers.hypervisors.esxi.session import VsphereLogin, session_for
+from pmemdash_workers.hypervisors.esxi.tasks import run_task
+from testing.hypervisors import Rig
+from workers.lab.vsphere import simulator
+
+
+def login_to(server, **changes):
+    """It trusts the server's own certificate, as after an admin has confirmed it."""
+    given = {name: getattr(server, name) for name in ("address", "port", "username", "password", "certificate")}
+    return VsphereLogin(**given | {"ca_certificate": None} | changes)
+
+
+def rig_on(server, host="esx-1", ssh=None):
+    return Rig(lambda instance_id: Esxi(login_to(server), host, instance_id, ssh), "linux-template")
+
+
+def vm_named(rig, name):
+    return next(vm for vm in rig.hypervisor.inventory().vms if vm.name == name)
+
+
+def properties_of(server, name, *paths):
+    """A VM as vSphere has it, past the driver."""
+    everyone = read_all(session_for(login_to(server)), vim.VirtualMachine, ["name", *paths])
+    return next(vm for vm in everyone if vm.name == name)
+
+
+def change_in_vsphere(server, name, **spec):
+    """What an admin does behind pmemdash's back."""
+    vm = properties_of(server, name).ref
+    run_task(session_for(login_to(server)), lambda: vm.ReconfigVM_Task(vim.vm.ConfigSpec(**spec)), "change the VM")
+
+
+def _serve(folder, standalone):
+    server = simulator.start(folder, standalone=standalone)
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def vcenter(tmp_path_factory):
+    yield from _serve(tmp_path_factory.mktemp("vcenter"), standalone=False)
+
+
+@pytest.fixture
+def lone_esxi(tmp_path_factory):
+    yield from _serve(tmp_path_factory.mktemp("esxi"), standalone=True)
+
+
+@pytest.fixture
+def esxi_rig(vcenter):
+    return rig_on(vcenter)

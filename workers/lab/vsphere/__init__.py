@@ -1,0 +1,1 @@
+"""A simulated vCenter or ESXi host."""
