@@ -32,6 +32,8 @@ _THE_TEMPLATES_OWN = (
     "devices/interface/target",
     "devices/interface/portForward",
     "devices/interface/virtualport/parameters",
+    "devices/tpm/backend[@type='passthrough']/..",
+    "devices/tpm/backend[@type='external']/..",
     "devices/tpm/backend/source",
     "devices/*/log",
 )
@@ -67,7 +69,7 @@ def _unshare(device: Element) -> None:
     elif device.tag == "graphics" and device.get("type") in ("vnc", "spice"):
         etree.strip_attributes(device, "port", "tlsPort", "websocket", "socket")
         device.set("autoport", "yes")
-    elif (device.tag == "filesystem" and device.find("readonly") is None) or (device.tag == "tpm" and device.find("backend[@type='emulator']") is None):
+    elif device.tag == "filesystem" and device.find("readonly") is None:
         remove(device)
 
 

@@ -12,6 +12,7 @@ from pmemdash_workers.hypervisors.kvm.domains import NVDIMMS, Domain, all_domain
 from pmemdash_workers.hypervisors.kvm.elements import Element, remove, serialise
 from pmemdash_workers.hypervisors.kvm.files import PoolFile
 from pmemdash_workers.hypervisors.kvm.host import Host, read_host
+from pmemdash_workers.hypervisors.kvm.media import take_survey
 from pmemdash_workers.hypervisors.kvm.pools import pool_for_device, read_pools
 from pmemdash_workers.hypervisors.kvm.recorder import KvmRecorder
 from pmemdash_workers.hypervisors.kvm.shell import HostShell
@@ -140,7 +141,7 @@ class Kvm:
 
     def _delete(self, wanted: Callable[[PoolFile], bool], despite: str | None = None) -> list[PoolFile]:
         """Delete this instance's files that are wanted. Returns those that stay, because a VM uses them."""
-        listed = files.list_files(self._shell, read_pools(self._shell))
+        listed = files.list_files(self._shell, read_pools(self._shell, take_survey(self._shell)))
         chosen = [file for file in listed if file.owner[0] == self._instance_id and wanted(file)]
         users = [domain for domain in all_domains(self._shell) if domain.id != despite] if chosen else []
         unused = files.unused(self._shell, chosen, users)

@@ -9,9 +9,11 @@ from pmemdash.hosts.inventory import Hardware, Limit, NumaNode
 from pmemdash.workloads.collectors import IOSTAT
 from pmemdash_workers.hypervisors.kvm import pmem
 from pmemdash_workers.hypervisors.kvm.elements import Element, parse, size_of
+from pmemdash_workers.hypervisors.kvm.media import take_survey
 from pmemdash_workers.hypervisors.kvm.pools import HOW_TO_ADD_A_POOL, Pool, read_pools
 from pmemdash_workers.hypervisors.kvm.shell import HostShell, fields, virsh
 from pmemdash_workers.linux.probe import probe_target
+from pmemdash_workers.linux.survey import Survey
 
 _QUESTIONS = {
     "capabilities": virsh("capabilities"),
@@ -19,7 +21,6 @@ _QUESTIONS = {
     "model": ("cat", "/sys/class/dmi/id/sys_vendor", "/sys/class/dmi/id/product_name"),
     "memory": ("cat", "/proc/meminfo"),
     "extensions": ("grep", "-qwE", "vmx|svm", "/proc/cpuinfo"),
-    "sysfs": pmem.SYSFS,
     "ipmctl": pmem.IPMCTL,
 }
 
@@ -28,6 +29,7 @@ _QUESTIONS = {
 class Host:
     hardware: Hardware
     pools: list[Pool]
+    survey: Survey
     free_memory_bytes: int | None
     kvm_works: bool
     has_sysstat: bool
@@ -57,11 +59,13 @@ class Host:
 def read_host(shell: HostShell) -> Host:
     answers = shell.ask_all(_QUESTIONS)
     capabilities = parse(answers["capabilities"].require("describe the host"))
-    probe, pools = probe_target(shell.transport), read_pools(shell)
+    probe, survey = probe_target(shell.transport), take_survey(shell)
+    pools = read_pools(shell, survey)
     versions = fields(answers["version"].text)
+    qemu, libvirt = versions.get("Running hypervisor", "QEMU"), versions.get("Running against daemon", "")
     cpus = capabilities.findall("host/topology/cells/cell/cpus/cpu[@core_id]")
     hardware = Hardware(
-        product=f"{versions.get('Running hypervisor', 'QEMU')} with libvirt {versions.get('Running against daemon', '')}",
+        product=f"{qemu} with libvirt {libvirt}".strip(),
         build=probe.facts.kernel,
         model=" ".join(answers["model"].text.split()) or None,
         bios_version=probe.facts.bios_version,
@@ -72,7 +76,7 @@ def read_host(shell: HostShell) -> Host:
         memory_bytes=probe.facts.memory_bytes,
         power_policy=probe.facts.governor,
         numa=[_node(cell) for cell in capabilities.findall("host/topology/cells/cell")],
-        pmem=pmem.read_pmem(answers["sysfs"].text, answers["ipmctl"].text, pools),
+        pmem=pmem.read_pmem(survey, answers["ipmctl"].text, pools),
     )
     available = re.search(r"MemAvailable:\s*(\d+)", answers["memory"].text)
     # Inside some sandboxes /dev/kvm opens although the CPU cannot run guests.
@@ -80,6 +84,7 @@ def read_host(shell: HostShell) -> Host:
     return Host(
         hardware,
         pools,
+        survey,
         int(available[1]) * 1024 if available else None,
         cpu_can and capabilities.find("guest/arch/domain[@type='kvm']") is not None,
         IOSTAT.tool.name in probe.facts.tools,

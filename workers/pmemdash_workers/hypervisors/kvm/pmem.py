@@ -8,24 +8,16 @@ from pmemdash.formats import registry
 from pmemdash.formats.base import Hints, ParseError
 from pmemdash.hosts.inventory import HostPmem
 from pmemdash_workers.hypervisors.kvm.pools import Pool
+from pmemdash_workers.linux.survey import ND, Survey
 
-SYSFS = (
-    "sh",
-    "-c",
-    "cd /sys/bus/nd/devices && grep -Hs . ndbus*/provider ndbus*/region*/size ndbus*/nmem*/nfit/id; true",
-)
 IPMCTL = ("timeout", "30", "ipmctl", "show", "-u", "B", "-memoryresources")
-_PRETENDING = re.compile(r"e820|nfit_test.*|8680-\w\w341200")  # memmap=, the kernel's test bus, and QEMU's module ids
+_QEMU_MODULE = re.compile(r"8680-\w\w341200")
 
 
-def read_pmem(sysfs: str, ipmctl: str, pools: Sequence[Pool]) -> HostPmem:
-    entries = [
-        (path.partition("/")[0], path, value) for path, _, value in (x.partition(":") for x in sysfs.split("\n"))
-    ]
-    pretending = {bus for bus, _, value in entries if _PRETENDING.fullmatch(value)}
-    regions = [(bus, int(value)) for bus, path, value in entries if path.endswith("/size")]
-    real = sum(size for bus, size in regions if bus not in pretending)
-    emulated = sum(size for bus, size in regions if bus in pretending)
+def read_pmem(survey: Survey, ipmctl: str, pools: Sequence[Pool]) -> HostPmem:
+    sizes = {region: int(size) for region, size in survey.matching(rf"{ND}/(region\d+)/size").items()}
+    real = sum(size for region, size in sizes.items() if _is_real(survey, region))
+    emulated = sum(sizes.values()) - real
     volatile = _memory_mode_bytes(ipmctl)
     # Pools on one file system report the same space.
     free = sum({pool.capacity_bytes: pool.free_bytes for pool in pools if pool.ground.medium == "pmem"}.values())
@@ -34,6 +26,12 @@ def read_pmem(sysfs: str, ipmctl: str, pools: Sequence[Pool]) -> HostPmem:
     if volatile:
         return HostPmem(mode="memory_mode", capacity_bytes=volatile, free_bytes=0)
     return HostPmem(mode="emulated" if emulated else "none", capacity_bytes=emulated, free_bytes=free)
+
+
+def _is_real(survey: Survey, region: str) -> bool:
+    """A region that memmap= made lies on no module."""
+    module = survey.read(f"{ND}/{region}/mapping0").partition(",")[0]
+    return bool(module) and not _QEMU_MODULE.fullmatch(survey.read(f"{ND}/{module}/nfit/id"))
 
 
 def _memory_mode_bytes(ipmctl: str) -> int:

@@ -9,6 +9,7 @@ from pmemdash_workers.errors import HostError
 from pmemdash_workers.hypervisors.kvm.elements import parse, size_of
 from pmemdash_workers.hypervisors.kvm.media import Ground, find_grounds
 from pmemdash_workers.hypervisors.kvm.shell import HostShell, virsh
+from pmemdash_workers.linux.survey import Survey
 
 HOW_TO_ADD_A_POOL = "Add one with `virsh pool-define-as NAME dir --target FOLDER` and `virsh pool-start NAME`."
 _OF_FILES = ("dir", "fs", "netfs")
@@ -46,14 +47,15 @@ class Pool:
         )
 
 
-def read_pools(shell: HostShell) -> list[Pool]:
+def read_pools(shell: HostShell, survey: Survey) -> list[Pool]:
     """Those that are started."""
     names = shell.virsh("pool-list", "--name", doing="list the storage pools").splitlines()
     # libvirt's figures date from the last refresh. That fails while a file is being made, and they then stand.
     verbs = ("pool-refresh", "pool-dumpxml")
     answers = shell.ask_all({(name, verb): virsh(verb, f"--pool={name.strip()}") for name in names for verb in verbs})
     roots = [parse(answer.text) for (_, verb), answer in answers.items() if verb == "pool-dumpxml" and answer.ok]
-    grounds = find_grounds(shell, [root.findtext("target/path", "") for root in roots if root.get("type") in _OF_FILES])
+    folders = [root.findtext("target/path", "") for root in roots if root.get("type") in _OF_FILES]
+    grounds = find_grounds(shell, survey, folders)
     return [
         Pool(
             root.findtext("name", ""),

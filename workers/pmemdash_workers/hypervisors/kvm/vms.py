@@ -46,7 +46,7 @@ class Surroundings:
         backing = backing_of(element, self.pools)
         place = _place(backing or "")
         ground = self.grounds.get(place, Ground())
-        real = ground.medium == "pmem" and self.has_real_pmem
+        real = ground.medium == "pmem" and not ground.emulated and self.has_real_pmem
         datastore = next((pool.name for pool in self.pools if pool.path == place), None)
         if element.tag == "memory":
             return VmDevice(
@@ -89,8 +89,9 @@ class Surroundings:
 
 def describe(shell: HostShell, host: Host, found: Sequence[Domain]) -> list[Vm]:
     backings = [backing_of(device, host.pools) or "" for domain in found for device in _storage(domain.current)]
-    grounds = {pool.path: pool.ground for pool in host.pools if pool.path}
-    grounds |= find_grounds(shell, {_place(path) for path in backings if path.startswith("/")} - grounds.keys())
+    grounds = {pool.path: pool.ground for pool in host.pools if pool.path and pool.holds_files}
+    elsewhere = {_place(path) for path in backings if path.startswith("/")} - grounds.keys()
+    grounds |= find_grounds(shell, host.survey, elsewhere)
     stats = shell.ask_all({domain.id: virsh("domstats", "--block", "--nowait", domain.id) for domain in found})
     addresses = find_addresses(shell, found)
     surroundings = Surroundings(host.pools, grounds, host.has_real_pmem)
