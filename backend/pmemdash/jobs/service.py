@@ -3,6 +3,7 @@ from collections.abc import Collection, Sequence
 from typing import get_args
 
 from sqlalchemy import ColumnElement, select, update
+from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
 from pmemdash.core.database import Json
@@ -52,7 +53,7 @@ def notable_jobs(db: Session, target_ids: Collection[uuid.UUID]) -> dict[uuid.UU
     latest = (
         select(Job)
         .where(Job.target_id.in_(target_ids))
-        .distinct(Job.target_id)
+        .ext(distinct_on(Job.target_id))
         .order_by(Job.target_id, (at_work & _IS_CHANGE).desc(), at_work.desc(), Job.finished_at.desc())
     )
     return {job.target_id: job for job in db.scalars(latest) if job.status != "succeeded"}

@@ -14,6 +14,7 @@ from pmemdash.workloads.base import Refusal
 _MIB = 2**20
 # Linux lays out namespaces in steps of 16 MiB, and their metadata takes the first of them.
 _NVDIMM_STEP, _SMALLEST_NVDIMM = 16 * _MIB, 64 * _MIB
+_SAME_SIZE = 32 * _MIB  # what a label area and alignment can take from the size that a guest sees
 _SMALLEST_DISK = 16 * _MIB
 _FIRST_VMX_WITH_NVDIMM = 14
 
@@ -52,6 +53,9 @@ def check_clone(
         _check_spec(inventory, spec)
         if template:
             _check_fit(inventory, template, spec, ours=())
+    nvdimms = [spec for spec in devices if spec.kind == "nvdimm" and _is_vsphere(inventory)]
+    for index, spec in enumerate(nvdimms):
+        _refuse_look_alike(spec, [each.size_bytes for each in nvdimms[:index]], "Two new NVDIMMs have about one size")
     copied = [each for each in template.devices if each.kind != "disk" and not each.emulated] if template else []
     _check_room(inventory, [*devices, *promised], sum(each.size_bytes or 0 for each in copied))
 
@@ -145,11 +149,15 @@ def _check_fit(inventory: Inventory, vm: Vm, spec: DeviceSpec, ours: Collection[
     if version.isdecimal() and int(version) < _FIRST_VMX_WITH_NVDIMM:
         cause = f"{vm.name} has hardware version {vm.hardware_version}, and vPMEM needs vmx-{_FIRST_VMX_WITH_NVDIMM}."
         raise Refusal("old_hardware", cause, "Upgrade its compatibility in vSphere, or use pmem-disk.", "storage")
-    # libvirt says which ACPI handle an NVDIMM gets. vSphere does not.
-    if any(device.kind == "nvdimm" and device.key not in ours for device in vm.devices):
-        cause = f"{vm.name} has an NVDIMM that pmemdash did not add, and the guest could not tell a new one from it."
-        advice = "Allow that NVDIMM as a volume instead, or use a VM without one."
-        raise Refusal("nvdimm_ambiguous", cause, advice, "storage")
+    foreign = [each.size_bytes for each in vm.devices if each.kind == "nvdimm" and each.key not in ours]
+    _refuse_look_alike(spec, foreign, f"{vm.name} has an NVDIMM of about this size that pmemdash did not add")
+
+
+def _refuse_look_alike(spec: DeviceSpec, others: Sequence[int | None], finding: str) -> None:
+    """libvirt says which ACPI handle an NVDIMM gets. vSphere does not, so there a guest goes by the size."""
+    if any(size is None or abs(size - spec.size_bytes) <= _SAME_SIZE for size in others):
+        advice = f"Use a size that differs by more than {spell_size(_SAME_SIZE)}."
+        raise Refusal("nvdimm_ambiguous", f"{finding}, and the guest could not tell the two apart.", advice, "size")
 
 
 def _check_room(inventory: Inventory, specs: Sequence[DeviceSpec], copied_pmem_bytes: int = 0) -> None:

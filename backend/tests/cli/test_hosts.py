@@ -84,4 +84,5 @@ def test_a_raw_device_needs_a_confirmation(cli, added):
     """The host's key is not pinned, so nothing looks at the device."""
     add = ("target", "add-volume", "h", "dax", "/dev/dax99.0", "--storage", "pmem", "--device")
     assert cli.json(*add, status=2)["code"] == "not_confirmed"
+    assert "not allowed" in cli.on_terminal(*add, answers=[("type its name", "y")], status=2)
     assert cli.json(*add, "--confirm-overwrite", "/dev/dax99.0")["kind"] == "device"

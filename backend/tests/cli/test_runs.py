@@ -25,14 +25,20 @@ def test_launch_passes_its_options_on(cli, client):
 
 
 def test_a_dry_run_starts_nothing(cli):
-    assert "bs=8k\n" in cli(*LAUNCH, "--param", "bs=8k", "--dry-run").out
+    (cli.folder / "bs").write_text("8k\n")
+    assert "bs=8k\n" in cli(*LAUNCH, "--param", "bs=@bs", "--dry-run").out
     assert cli.json(*LAUNCH, "--volume", "data=ram", "--dry-run")["volumes"]["data"]["name"] == "ram"
     assert cli.json("runs") == []
 
 
 @pytest.mark.parametrize(
     ("extra", "code"),
-    [("--param iodeph=4", "bad_parameters"), ("--volume x", "no_such_volume"), ("--volume disk --volume ram", "usage")],
+    [
+        ("--param iodeph=4", "bad_parameters"),
+        ("--param bs=@absent", "unreadable_file"),
+        ("--volume x", "no_such_volume"),
+        ("--volume disk --volume ram", "usage"),
+    ],
 )
 def test_a_refused_launch_is_status_2(cli, extra, code):
     assert cli.json(*LAUNCH, *extra.split(), status=2)["code"] == code

@@ -57,7 +57,10 @@ def test_a_bad_key_is_refused_with_the_cause(client, tmp_path):
         ({"path": "/mnt/../etc"}, "absolute"),
         ({"path": "/dev/sda"}, "not a directory"),
         ({"path": "//proc/sys"}, "not a directory"),
-        ({"kind": "device", "path": "/dev/sda", "confirm_overwrite": "/dev/sda"}, "DAX device"),
+        ({"path": r"F:\data"}, "runs Linux"),
+        ({"kind": "device", "path": "/etc/passwd", "confirm_overwrite": "/etc/passwd"}, "name a device"),
+        ({"kind": "device", "path": "/dev/sdx:/dev/sdy", "confirm_overwrite": "/dev/sdx:/dev/sdy"}, "name a device"),
+        ({"kind": "device", "path": "/dev/sdx"}, "confirm_overwrite"),
         ({"kind": "device", "path": "/dev/dax0.0"}, "confirm_overwrite"),
         ({"kind": "device", "path": "/dev/dax0.0", "confirm_overwrite": "/dev/dax0.1"}, "confirm_overwrite"),
     ],
@@ -77,6 +80,29 @@ def test_a_device_never_becomes_the_default_by_accident(client):
 
     [left] = ok(client.get("/targets/lab"))["volumes"]
     assert (left["storage"], left["is_default"]) == ("pmem", False)
+
+
+def test_a_block_device_is_allowed_once_and_is_not_the_default_though_first(client):
+    device = VOLUME | {"kind": "device", "path": "/dev/nvme9n9", "confirm_overwrite": "/dev/nvme9n9"}
+
+    [volume] = ok(register(client, volumes=[device]))["targets"][0]["volumes"]
+
+    assert not volume["is_default"]
+    assert client.post("/targets/lab/volumes", json=device | {"name": "again"}).json()["code"] == "device_taken"
+
+
+def test_a_windows_host_takes_windows_paths(client):
+    drive = r"\\.\PhysicalDrive2"
+    volumes = [
+        VOLUME | {"path": "F:/data/"},
+        {"name": "d", "kind": "device", "path": drive, "confirm_overwrite": drive},
+    ]
+
+    host = ok(register(client, system="windows", volumes=[VOLUME | each for each in volumes]))
+
+    assert {volume["path"] for volume in host["targets"][0]["volumes"]} == {r"F:\data", drive}
+    for path in ("/mnt/v", r"F:\a\..\b", r"F:\a:stream", drive):
+        assert client.post("/targets/lab/volumes", json=VOLUME | {"name": "w", "path": path}).status_code == 422
 
 
 def test_names_are_unique_and_local_is_reserved(client):

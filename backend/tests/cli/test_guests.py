@@ -1,0 +1,29 @@
+"""No worker takes these jobs, so each command stops waiting at once."""
+
+from testing.inventories import GIB, add_kvm_host
+from testing.waiting import ok
+
+
+def test_create_turns_volume_specs_into_a_request(cli, client, db):
+    add_kvm_host(client, db)
+    create = ("target", "create", "vm1", "--host=kvm", "--template=base", "--timeout=0")
+
+    assert "no key 'sise'" in cli(*create, "--volume=p,storage=pmem,sise=1g", status=2).err
+    spec = "--volume=p,storage=pmem,size=1g,filesystem=devdax,default=true"
+    assert cli.json(*create, spec, status=1)["code"] == "timeout"
+
+    [volume] = ok(client.get("/targets/vm1"))["volumes"]
+    assert (volume["kind"], volume["is_default"], volume["provision"]["spec"]["size_bytes"]) == ("device", True, GIB)
+    assert "not prepared" in cli("target", "show", "vm1").out
+
+
+def test_destroying_asks_first(cli, client, db):
+    add_kvm_host(client, db)
+    ok(client.post("/hosts/kvm/targets", json={"vm": "db 1"}))
+
+    shown = cli("host", "inventory", "kvm").words
+    assert "db 1 on db-1" in shown
+    assert "/pool/ours file" in shown
+    assert cli.json("host", "leftovers", "kvm", "--remove", status=2)["code"] == "not_confirmed"
+    assert cli.json("target", "remove", "db-1", status=2)["code"] == "not_confirmed"
+    assert cli.json("target", "remove", "db-1", "--forget", "--yes") == {"removed": "db-1"}
