@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from workers.lab import root, state
+from workers.lab import state
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -24,10 +24,12 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(scope="session")
 def lab_hosts():
     """Its hosts are up, with no guest running. Nothing is registered."""
+    from workers.lab import commands  # slow to load, and most sessions have no use for it
+
     name = f"test-{os.getpid()}"
-    root.call("start", "--name", name, "--until-exit-of", str(os.getpid()))
+    commands.start(name, owner_pid=os.getpid())
     yield state.load(name)
-    root.call("stop", "--name", name)
+    commands.stop(name)
 
 
 def ssh(lab, where, command):

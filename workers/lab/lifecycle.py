@@ -55,6 +55,8 @@ def _build(folder: Path, guest_image: Path) -> Lab:
     keys = ssh.Keys(folder, names)
     template.write_initrd(folder / "initrd", guest_image, keys)
     template_xml = template.domain_xml(guest_image, folder / "initrd", accelerator)
+    (folder / state.CALLERS_FOLDER).mkdir(mode=0o700)
+    state.give_to_caller(folder / state.CALLERS_FOLDER)
     hub = network.start_hub(folder)
 
     def start_host(name: str) -> Host:
@@ -88,5 +90,6 @@ def _follow(folder: Path, pid: int) -> None:
 
 def _remove(folder: Path) -> None:
     if folder.exists():
-        processes.stop_all(folder)
+        for records in (folder, *(folder / state.CALLERS_FOLDER).glob("*")):
+            processes.stop_all(records)
         shutil.rmtree(folder)

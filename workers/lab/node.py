@@ -11,7 +11,7 @@ from typing import Self
 from workers.lab import processes
 from workers.lab.shell import run, wait_for
 
-_UNSHARE = "unshare --net --mount --uts --pid --kill-child --mount-proc --propagation slave".split()
+_UNSHARE = ["unshare", "--net", "--mount", "--uts", "--pid", "--kill-child", "--mount-proc", "--propagation", "slave"]
 # As process 1, the shell also collects the orphans.
 _FIRST_PROCESS = """
 set -e

@@ -8,11 +8,10 @@ from pathlib import Path
 from workers.lab.shell import PROJECT, LabError, run, say
 
 _INSTALLER = PROJECT / "scripts" / "system-packages.sh"
-_TOOLS = (
-    "openssh-server openssh-client fio sysstat iproute2 socat dnsmasq-base "
-    "mmdebstrap debian-archive-keyring e2fsprogs kmod cpio xz-utils"
-).split()
-_HYPERVISOR = "qemu-system-x86 qemu-utils libvirt-daemon libvirt-daemon-driver-qemu libvirt-clients".split()
+_FOR_HOSTS = ["openssh-server", "openssh-client", "fio", "sysstat", "iproute2", "socat", "dnsmasq-base"]
+_FOR_IMAGE = ["mmdebstrap", "debian-archive-keyring", "e2fsprogs", "kmod", "cpio", "xz-utils"]
+_TOOLS = [*_FOR_HOSTS, *_FOR_IMAGE]
+_HYPERVISOR = ["qemu-system-x86", "qemu-utils", "libvirt-daemon", "libvirt-daemon-driver-qemu", "libvirt-clients"]
 _POOLS = "libvirt-daemon-driver-storage"  # part of libvirt-daemon before libvirt 10.6
 
 

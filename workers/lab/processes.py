@@ -25,13 +25,17 @@ def start(folder: Path, name: str, *argv: str | Path, env: Mapping[str, str] | N
             start_new_session=True,
         )
     process = ProcessId.of(child.pid)
-    draft = folder / f"{name}.new"
-    draft.write_text(json.dumps(vars(process)))
-    draft.replace(folder / f"{name}.process")
+    record(folder, name, process)
     assert child.stdin is not None
     with child.stdin as gate:
         gate.write(b"\n")
     return process
+
+
+def record(folder: Path, name: str, process: ProcessId) -> None:
+    draft = folder / f"{name}.new"
+    draft.write_text(json.dumps(vars(process)))
+    draft.replace(folder / f"{name}.process")
 
 
 def recorded(folder: Path) -> dict[str, ProcessId]:

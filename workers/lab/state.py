@@ -14,6 +14,8 @@ LABS = Path("/var/lib/pmemdash-lab")
 KVM_HOSTS = ("lab-kvm-1", "lab-kvm-2")
 NATIVE_HOST = "lab-native"
 TEMPLATE = "lab-template"
+GUEST = "lab-guest"
+CALLERS_FOLDER = "caller"  # the one part of a lab's folder that is not root's
 
 
 class Host(BaseModel):

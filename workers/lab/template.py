@@ -18,6 +18,9 @@ _PLACES = {
     "inittab": ["lab/etc/inittab"],
     "sshd_config": ["lab/etc/ssh/sshd_config"],
 }
+# A richer model only makes emulation slower. Without rdrand, sshd spends seconds gathering entropy.
+_EMULATED_CPU = "<cpu mode='custom' check='none'><model>qemu64</model><feature policy='require' name='rdrand'/></cpu>"
+_KERNEL_OPTIONS = "console=ttyS0 quiet panic=-1 no_timer_check cryptomgr.notests rodata=off audit=0 apparmor=0"
 
 
 def write_initrd(path: Path, image: Path, keys: Keys) -> None:
@@ -40,8 +43,7 @@ def write_initrd(path: Path, image: Path, keys: Keys) -> None:
 
 
 def domain_xml(image: Path, initrd: Path, accelerator: str) -> str:
-    # libpmem flushes with clflush, which qemu64 has. A richer model only makes emulation slower.
-    kind, cpu = ("kvm", "<cpu mode='host-model'/>") if accelerator == "kvm" else ("qemu", "")
+    kind, cpu = ("kvm", "<cpu mode='host-model'/>") if accelerator == "kvm" else ("qemu", _EMULATED_CPU)
     return f"""\
 <domain type='{kind}'>
   <name>{TEMPLATE}</name>
@@ -51,7 +53,7 @@ def domain_xml(image: Path, initrd: Path, accelerator: str) -> str:
     <type arch='x86_64' machine='pc'>hvm</type>
     <kernel>{image}/vmlinux</kernel>
     <initrd>{initrd}</initrd>
-    <cmdline>console=ttyS0 quiet panic=-1 no_timer_check cryptomgr.notests audit=0 apparmor=0</cmdline>
+    <cmdline>{_KERNEL_OPTIONS}</cmdline>
   </os>
   <features><acpi/><apic/></features>
   {cpu}
