@@ -28,8 +28,11 @@ do_enable() {
 # REGION MODE NAME, and for one that exists, NAMESPACE BLOCK_DEVICE.
 do_namespace() {
     need ndctl
+    [ $# -le 3 ] || require_blank_or_own "$5" none
+    # ndctl refuses a size that is no multiple of the region's 16 MiB, as a label area leaves it. 2 MiB is enough.
+    align=/sys/bus/nd/devices/$1/align
+    [ ! -w "$align" ] || echo 2097152 >"$align"
     if [ $# -gt 3 ]; then
-        require_blank_or_own "$5" none
         ndctl create-namespace --force --reconfig "$4" --mode "$2" --name "$3" >&2 || exit 1
     else
         ndctl create-namespace --region "$1" --mode "$2" --name "$3" >&2 || exit 1
