@@ -168,3 +168,11 @@ def test_a_bar_leads_to_its_runs():
     assert [(one.trial_id, one.run_id, one.run_number, one.value) for one in points] == [
         (one.id, one.run_id, one.run_number, one.measurements[0].value) for one in side
     ]
+
+
+def test_emulated_trials_may_be_set_against_real_ones_but_never_averaged_with_them():
+    native = trial(row(100), platform="native")
+    emulated = trial(row(5), platform="kvm", emulated="cpu")
+    (cell,) = ask([native, emulated]).cells
+    assert (cell.ratio, differences(cell)) == (0.05, [("emulated", "cpu", None, "follows")])
+    assert [cell.ratio for cell in ask([native, emulated, trial(row(98), platform="kvm")]).cells] == [0.98]

@@ -158,3 +158,11 @@ def test_logs_of_different_runs_are_not_added():
 def test_a_report_since_boot_is_flagged_on_the_trial():
     (trial,) = assemble([run_file(FIO, "fio.json"), run_file(text_of("mpstat/12.6.1-since-boot.out"), "m")]).trials
     assert codes(trial) == ["since_boot"]
+
+
+def test_a_hosts_iostat_stays_apart_from_its_guests():
+    below = run_file(IOSTAT + "\n", "kvm-1/iostat.txt", target="kvm-1", zone="UTC", recorded_on="host")
+    (trial,) = assemble([*captured(target="guest"), below]).trials
+    assert reads(trial).value == pytest.approx(600, rel=0.01)
+    assert "target" not in reads(trial).labels
+    assert one(values(trial), "iops", source="host-iostat", direction="read").labels["target"] == "kvm-1"
