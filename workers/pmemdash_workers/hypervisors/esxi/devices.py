@@ -87,7 +87,7 @@ def _check(host: Host, vm: Machine, spec: DeviceSpec, datastore: str, doing: str
             raise HostError("no_datastore", message, "Leave the datastore out.")
     if spec.kind == "nvdimm" and vm.version < _NVDIMM_FROM_VERSION:
         message = (
-            f"Cannot {doing}: that needs hardware version vmx-{_NVDIMM_FROM_VERSION}, and it has vmx-{vm.version}."
+            f"Cannot {doing}: that needs hardware version {_NVDIMM_FROM_VERSION}, and it has {vm.version}."
         )
         raise HostError("hardware_too_old", message, "Upgrade its compatibility in vSphere, or use a vPMEMDisk.")
     if spec.kind == "nvdimm" and sum(kind_of(device) == "nvdimm" for device in vm.storage) >= _MOST_NVDIMMS:

@@ -19,6 +19,8 @@ from pmemdash_workers.hypervisors.esxi.session import VsphereLogin, session_for
 from pmemdash_workers.hypervisors.esxi.shell_collectors import ShellCollectors
 from pmemdash_workers.transports.base import Transport
 
+_CANNOT_ASK = (vim.fault.ToolsUnavailable, vim.fault.InvalidState, vim.fault.TaskInProgress)
+
 
 @dataclass
 class Esxi:
@@ -75,7 +77,7 @@ class Esxi:
             vm.ref.ShutdownGuest()
         except VsphereFault as error:
             if not isinstance(
-                error.fault, vim.fault.ToolsUnavailable | vim.fault.InvalidState | vim.fault.TaskInProgress
+                error.fault, _CANNOT_ASK
             ):
                 raise VsphereFault(f"shut down {vm.name}", error.fault) from None
             # It may be going down already, after an earlier try, so it gets its time all the same.
@@ -97,7 +99,7 @@ class Esxi:
         if foreign := foreign_storage(vm, self.instance_id):
             files = ", ".join(file_of(device) or f"device {device.key}" for device in foreign)
             message = (
-                f"{vm.name} is not destroyed, since that would delete storage that pmemdash did not make: {files}."
+                f"{vm.name} is not destroyed, since it has storage that pmemdash did not make: {files}."
             )
             raise HostError("foreign_disk", message, "Remove that from the VM in vSphere, then try again.")
         if vm.power != "off":

@@ -45,7 +45,7 @@ def describe_hardware(host: Found, *, fake_pmem: bool) -> Hardware:
             NumaNode(id=node.typeId, cpus=_ranges(node.cpuID), memory_bytes=node.memoryRangeLength)
             for node in (hardware.numaInfo.numaNode if hardware.numaInfo else ())
         ],
-        pmem=_describe_pmem(host, fake_pmem),
+        pmem=describe_pmem(host, fake=fake_pmem),
     )
 
 
@@ -54,7 +54,7 @@ def _ranges(numbers: Iterable[int]) -> str:
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def _describe_pmem(host: Found, fake: bool) -> HostPmem:
+def describe_pmem(host: Found, *, fake: bool) -> HostPmem:
     hardware, stats = host["hardware"], host["summary.quickStats"]
     info, tiers = hardware.persistentMemoryInfo, hardware.memoryTierInfo or ()
     # App Direct reads noTiering, so the tiering type tells only of Memory Mode.

@@ -89,6 +89,7 @@ class Session:
         self._soap: Any = None
         self._content: Any = None
         self.logins = 0
+        self.version = _OLDEST_API  # pyvmomi reads answers by its stub's version
 
     @property
     def content(self) -> Any:
@@ -104,7 +105,8 @@ class Session:
         with self._lock, self.reaching():
             if self.logins != expired:
                 return
-            soap = self._adapter(version=self._common_version())
+            self.version = self._common_version()
+            soap = self._adapter(version=self.version)
             content = self._send(soap, vim.ServiceInstance("ServiceInstance", self), "RetrieveContent")
             try:
                 self._send(soap, content.sessionManager, "Login", self._login.username, self._login.password, "en")
