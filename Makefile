@@ -118,7 +118,7 @@ hooks: $(DEV_TOOLS) ## Run the quick checks before each commit
 	$(BIN)/pre-commit install
 
 system-packages:
-	@scripts/system-packages.sh fio sysstat openssh-server openssh-client sudo
+	@scripts/system-packages.sh fio sysstat openssh-server openssh-client sudo busybox
 
 $(INSTALLER): requirements/installer.txt
 	@scripts/make-venv.sh
