@@ -5,8 +5,7 @@ from contextlib import suppress
 
 from pmemdash.cli.api import Api
 from pmemdash.cli.errors import CommandError
-from pmemdash.cli.host_jobs import after_check
-from pmemdash.cli.jobs import finish
+from pmemdash.cli.jobs import finish, wait_until
 from pmemdash.cli.output import Document
 from pmemdash.cli.views.notes import failure_words
 from workers.lab.shell import LabError, say
@@ -112,7 +111,7 @@ def _simulator_of(api: Api, lab_name: str) -> Document | None:
 
 
 def _checked(api: Api, collection: str, name: str) -> Document:
-    subject = after_check(api, collection, name, _TIMEOUT_S)
+    subject = wait_until(api, (collection, name), lambda latest: not latest["checking"], f"Checking {name}", _TIMEOUT_S)
     if not subject["report"] or subject["report"]["failure"]:
         cause = failure_words(subject["report"]["failure"]) if subject["report"] else "the workers' log says why."
         raise LabError(f"The check of {name} failed: {cause}")
