@@ -17,15 +17,15 @@ from pmemdash.jobs.models import Job
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.steps import Step
 
-# The jobs that need their machine to themselves, and what each is said to do.
+# The jobs that need their machine to themselves, and what each is said to be doing.
 CHANGES = {
-    "create_vm": "create a VM",
-    "add_storage": "add storage to a VM",
-    "remove_storage": "remove storage from a VM",
-    "set_power": "power a VM on or off",
-    "restore_vm": "put a VM back",
-    "remove_target": "remove a target",
-    "remove_leftover": "remove a leftover",
+    "create_vm": "creating a VM",
+    "add_storage": "adding storage",
+    "remove_storage": "removing storage",
+    "set_power": "switching the power",
+    "restore_vm": "putting a VM back",
+    "remove_target": "removing a target",
+    "remove_leftover": "removing a leftover",
 }
 
 
@@ -88,7 +88,7 @@ def holder(db: Session, owner: Run | Job) -> str | None:
         return None
     machine, number, finished_at, job_kind = held
     if job_kind:
-        return f"A job is using {machine} to {CHANGES[job_kind]}."
+        return f"A job is {CHANGES[job_kind]} on {machine}."
     if finished_at:
         return f"Run {number} has not been cleaned up on {machine}, which takes no other run until it answers."
     return f"Run {number} is using {machine}." if number else f"{machine} is reserved."
@@ -99,7 +99,7 @@ def _job_ahead(db: Session, machine_ids: Collection[UUID], owner: Run | Job) -> 
     if isinstance(owner, Job):
         ahead = ahead.where(tuple_(Job.created_at, Job.id) < (owner.created_at, owner.id))
     job = db.scalar(ahead.limit(1))
-    return f"A job goes first, to {CHANGES[job.kind]}." if job else None
+    return f"A job for {CHANGES[job.kind]} goes first." if job else None
 
 
 def release(db: Session, owner: Run | Job) -> None:
