@@ -75,7 +75,8 @@ def fio(*arguments):
         assert {"thread", "thread=1"} & set(lines), lines
         assert {"ioengine=windowsaio", "ioengine=psync", "ioengine=sync"} & set(lines), lines
         job = Path(".pmemdash", "for-linux.fio")
-        job.write_text("\n".join(lines).replace("windowsaio", "libaio").replace("\\", "/") + "\n")
+        # Only on Linux does fio look at the link itself.
+        job.write_text("\n".join([*lines, ""]).replace("windowsaio", "libaio").replace("=data\n", "=data/\n"))
         arguments = (*arguments[:-1], job)
     os.execv(MACHINE["fio"], ["fio", *arguments])
 
