@@ -73,7 +73,7 @@ def _unshare(device: Element) -> None:
         remove(device)
 
 
-def for_image(network: str) -> Element:
+def for_image(connection: str, source: str) -> Element:
     """A plain machine that boots by BIOS. Its disk has no source yet."""
     domain = etree.Element("domain", type="kvm")
     add(domain, "vcpu", _DEFAULT_VCPUS)
@@ -85,8 +85,8 @@ def for_image(network: str) -> Element:
     add(domain, "cpu", mode="host-model")
     devices = add(domain, "devices")
     add(add(devices, "disk", device="disk"), "target", dev="vda", bus="virtio")
-    interface = add(devices, "interface", type="network")
-    add(interface, "source", network=network)
+    interface = add(devices, "interface", type=connection)
+    add(interface, "source", **{connection: source})
     add(interface, "model", type="virtio")
     add(devices, "serial", type="pty")
     add(add(devices, "channel", type="unix"), "target", type="virtio", name="org.qemu.guest_agent.0")

@@ -1,6 +1,8 @@
 """Makes a new VM: its files first, and then the domain, so that no domain is ever without its disks or its mark."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.hypervisors.base import CloneSpec
@@ -10,7 +12,7 @@ from pmemdash_workers.hypervisors.kvm.elements import Element, attribute, drop, 
 from pmemdash_workers.hypervisors.kvm.files import PoolFile, delete, file_name
 from pmemdash_workers.hypervisors.kvm.host import Host
 from pmemdash_workers.hypervisors.kvm.pools import choose_pool
-from pmemdash_workers.hypervisors.kvm.shell import HostShell
+from pmemdash_workers.hypervisors.kvm.shell import HostShell, virsh
 from pmemdash_workers.hypervisors.kvm.vms import backing_of
 from pmemdash_workers.hypervisors.kvm.volumes import Image, Volumes
 
@@ -28,20 +30,29 @@ class Cloning:
         by_name = {domain.name: domain for domain in all_domains(self._shell)}
         if spec.name in by_name:
             raise HostError("name_taken", f"The host already has a VM called {spec.name}.", "Choose another name.")
-        domain = self._on_image(spec.image) if spec.image else self._from_template(by_name.get(spec.template or ""))
+        if spec.image:
+            domain = self._on_image(spec.image, by_name.values())
+        else:
+            domain = self._from_template(by_name.get(spec.template or ""))
         marks.mark(domain, self._instance_id)
         return domain
 
-    def _on_image(self, path: str) -> Element:
-        networks = self._shell.virsh("net-list", "--name", doing="list the networks").splitlines()
-        if not networks:
-            advice = "Start one with `virsh net-start default`, or clone from a template."
-            raise HostError("no_network", "The host has no started libvirt network for the new VM.", advice)
-        domain = self._shaped(blueprints.for_image("default" if "default" in networks else networks[0].strip()))
+    def _on_image(self, path: str, others: Iterable[Domain]) -> Element:
+        domain = self._shaped(blueprints.for_image(*self._network(others)))
         overlay = self._file("vda", "qcow2")
         self._volumes.make_overlay(overlay, self._volumes.inspect(path))
         blueprints.point_disk(ensure(domain, "devices/disk"), overlay.path)
         return domain
+
+    def _network(self, others: Iterable[Domain]) -> tuple[str, str]:
+        """The type of an interface, and its source."""
+        if networks := self._shell.ask(virsh("net-list", "--name")).text.splitlines():
+            return "network", "default" if "default" in networks else networks[0]
+        sources = (each for other in others for each in other.definition.findall("devices/interface/source[@bridge]"))
+        if bridges := Counter(source.get("bridge", "") for source in sources).most_common(1):
+            return "bridge", bridges[0][0]
+        advice = "Start one with `virsh net-start default`, or clone from a template."
+        raise HostError("no_network", "The host has no started libvirt network for the new VM.", advice)
 
     def _from_template(self, template: Domain | None) -> Element:
         """Copies, not overlays: whoever starts the template again would ruin every overlay on its disks."""

@@ -18,6 +18,8 @@ from pmemdash_workers.hypervisors.kvm.recorder import KvmRecorder
 from pmemdash_workers.hypervisors.kvm.shell import HostShell
 from pmemdash_workers.hypervisors.kvm.vms import backing_of, describe
 from pmemdash_workers.hypervisors.kvm.volumes import Volumes
+from pmemdash_workers.linux.probe import probe_target
+from pmemdash_workers.systems import TargetProbe
 from pmemdash_workers.transports.base import Transport
 
 _UNDEFINE = ("--keep-nvram", "--managed-save", "--snapshots-metadata", "--checkpoints-metadata")
@@ -27,12 +29,13 @@ class Kvm:
     def __init__(self, transport: Transport, instance_id: str) -> None:
         self._shell = HostShell(transport)
         self._instance_id = instance_id
+        self._probe: TargetProbe | None = None
 
     def hardware(self) -> Hardware:
-        return read_host(self._shell).hardware
+        return self._host(afresh=True).hardware
 
     def inventory(self) -> Inventory:
-        host, domains = read_host(self._shell), all_domains(self._shell)
+        host, domains = self._host(afresh=True), all_domains(self._shell)
         return Inventory(
             hardware=host.hardware,
             free_memory_bytes=host.free_memory_bytes,
@@ -44,13 +47,13 @@ class Kvm:
 
     def find_vm(self, vm_id: str) -> Vm | None:
         domain = find_domain(self._shell, vm_id)
-        return self._describe(read_host(self._shell), domain) if domain else None
+        return self._describe(self._host(), domain) if domain else None
 
     def guest_host_keys(self, vm_id: str) -> list[str]:
         return guests.read_host_keys(self._shell, self._domain(vm_id))
 
     def clone(self, spec: CloneSpec) -> Vm:
-        host = read_host(self._shell)
+        host = self._host()
         if (domain := find_domain(self._shell, spec.vm_id)) is None:
             self._define(Cloning(self._shell, host, self._instance_id, spec).prepare())
             domain = self._domain(spec.vm_id)
@@ -75,7 +78,7 @@ class Kvm:
             self._shell.virsh("undefine", vm_id, *_UNDEFINE, doing=f"remove {domain.name}")
 
     def attach(self, vm_id: str, spec: DeviceSpec) -> Attachment:
-        host, domain = read_host(self._shell), self._domain(vm_id)
+        host, domain = self._host(), self._domain(vm_id)
         if self._attached(domain, spec.token) is None:
             self._add(host, _switched_off(domain), spec)
             domain = self._domain(vm_id)
@@ -120,6 +123,11 @@ class Kvm:
 
     def recorder(self, run_id: uuid.UUID, vm_id: str) -> Recorder:
         return KvmRecorder(self._shell, run_id, vm_id)
+
+    def _host(self, *, afresh: bool = False) -> Host:
+        if afresh or self._probe is None:
+            self._probe = probe_target(self._shell.transport)
+        return read_host(self._shell, self._probe)
 
     def _add(self, host: Host, domain: Domain, spec: DeviceSpec) -> None:
         pool = pool_for_device(host.pools, spec)

@@ -11,7 +11,7 @@ from pmemdash_workers.hypervisors.kvm.elements import parse, serialise, size_of
 from pmemdash_workers.hypervisors.kvm.pools import Pool
 from pmemdash_workers.hypervisors.kvm.shell import HostShell, virsh
 
-_NAME = re.compile(r"pmemdash-(?P<instance>\w+)-(?P<vm>[0-9a-f-]{36})-(?P<role>[\w-]+)\.(?:raw|qcow2)")
+_NAME = re.compile(r"pmemdash-(?P<instance>[\w-]+)-(?P<vm>[0-9a-f-]{36})-(?P<role>[\w-]+)\.(?:raw|qcow2)")
 
 
 def file_name(instance_id: str, vm_id: str, role: str, image_format: str) -> str:

@@ -12,8 +12,8 @@ from pmemdash_workers.hypervisors.kvm.elements import Element, parse, size_of
 from pmemdash_workers.hypervisors.kvm.media import take_survey
 from pmemdash_workers.hypervisors.kvm.pools import HOW_TO_ADD_A_POOL, Pool, read_pools
 from pmemdash_workers.hypervisors.kvm.shell import HostShell, fields, virsh
-from pmemdash_workers.linux.probe import probe_target
 from pmemdash_workers.linux.survey import Survey
+from pmemdash_workers.systems import TargetProbe
 
 _QUESTIONS = {
     "capabilities": virsh("capabilities"),
@@ -56,10 +56,10 @@ class Host:
             yield Limit(ability="host_collectors", reason=reason)
 
 
-def read_host(shell: HostShell) -> Host:
+def read_host(shell: HostShell, probe: TargetProbe) -> Host:
     answers = shell.ask_all(_QUESTIONS)
     capabilities = parse(answers["capabilities"].require("describe the host"))
-    probe, survey = probe_target(shell.transport), take_survey(shell)
+    survey = take_survey(shell)
     pools = read_pools(shell, survey)
     versions = fields(answers["version"].text)
     qemu, libvirt = versions.get("Running hypervisor", "QEMU"), versions.get("Running against daemon", "")

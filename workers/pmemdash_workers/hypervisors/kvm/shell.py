@@ -10,6 +10,8 @@ from pmemdash_workers.transports.base import Transport, as_text, quote
 
 _TIMEOUT_S = 120
 _EXTRA_S_PER_COMMAND = 2
+_COMMANDS_PER_VIRSH = 200  # they share one argument, which Linux limits to 128 KiB
+_VIRSH = ("env", "LC_ALL=C", "virsh", "--quiet", "--connect", "qemu:///system")
 _PRELUDE = "PATH=$PATH:/usr/local/bin:/usr/local/sbin:/usr/sbin:/sbin LC_ALL=C; export PATH LC_ALL"
 
 Key = TypeVar("Key")
@@ -17,7 +19,7 @@ Key = TypeVar("Key")
 
 def virsh(*args: str) -> tuple[str, ...]:
     """Give a name as --option=NAME, so that it is never taken for an option."""
-    return ("env", "LC_ALL=C", "virsh", "--quiet", "--connect", "qemu:///system", *args)
+    return (*_VIRSH, *args)
 
 
 def libvirt_error(doing: str, said: str) -> HostError:
@@ -59,20 +61,39 @@ class HostShell:
         return self.ask(virsh(*args), stdin).require(doing)
 
     def ask_all(self, commands: Mapping[Key, Sequence[str]]) -> dict[Key, Answer]:
-        if not commands:
-            return {}
+        """One virsh runs many commands, as starting it costs far more than a question does."""
+        for_virsh = {key: argv[len(_VIRSH) :] for key, argv in commands.items() if argv[: len(_VIRSH)] == _VIRSH}
+        others = {key: argv for key, argv in commands.items() if key not in for_virsh}
+        answers = dict(zip(others, self._ask_shell(list(others.values())), strict=True)) if others else {}
+        keys = list(for_virsh)
+        for first in range(0, len(keys), _COMMANDS_PER_VIRSH):
+            some = keys[first : first + _COMMANDS_PER_VIRSH]
+            answers.update(zip(some, self._ask_virsh([for_virsh[key] for key in some]), strict=True))
+        return answers
+
+    def _ask_virsh(self, commands: Sequence[Sequence[str]]) -> list[Answer]:
         end = secrets.token_hex(16)
-        lines = [f"{quote(argv)} </dev/null; printf '{end}%03d' $?; printf {end} >&2" for argv in commands.values()]
+        # virsh reads quotes as a shell does. It gives no status for each command, but one that fails says so.
+        script = "".join(f"{quote(words)}; echo {end}; echo --err {end}; " for words in commands)
+        completed = self.transport.run(virsh(script), timeout_s=_TIMEOUT_S + _EXTRA_S_PER_COMMAND * len(commands))
+        outputs, errors = as_text(completed.stdout).split(end), completed.stderr.split(f"error: {end}")
+        if min(len(outputs), len(errors)) <= len(commands):
+            raise libvirt_error("ask libvirt", errors[-1].strip())
+        pairs = zip(outputs[: len(commands)], errors, strict=False)
+        return [Answer("error:" not in said, output, said.strip()) for output, said in pairs]
+
+    def _ask_shell(self, commands: Sequence[Sequence[str]]) -> list[Answer]:
+        end = secrets.token_hex(16)
+        lines = [f"{quote(argv)} </dev/null; printf '{end}%03d' $?; printf {end} >&2" for argv in commands]
         script = "\n".join(("{", _PRELUDE, *lines, "}\n"))
-        timeout_s = _TIMEOUT_S + _EXTRA_S_PER_COMMAND * len(commands)
-        completed = self.transport.run(("sh", "-s"), stdin=script.encode(), timeout_s=timeout_s)
+        completed = self.transport.run(("sh", "-s"), stdin=script.encode(), timeout_s=_TIMEOUT_S)
         pieces, errors = f"000{as_text(completed.stdout)}".split(end), completed.stderr.split(end)
         if len(pieces) <= len(commands):
             raise HostError("command_failed", "The host's shell ended early.", "Try again.", errors[-1][-2000:])
-        return {
-            key: Answer(pieces[index + 1].startswith("000"), pieces[index][3:], errors[index].strip())
-            for index, key in enumerate(commands)
-        }
+        return [
+            Answer(pieces[index + 1].startswith("000"), pieces[index][3:], errors[index].strip())
+            for index in range(len(commands))
+        ]
 
 
 def fields(text: str, separator: str = ":") -> dict[str, str]:
