@@ -37,7 +37,9 @@ def start(node: Node, template_xml: str) -> None:
         Path(path).mkdir(exist_ok=True)
         node.cover(path, Path(path).parent.name)
     if accelerator() == "tcg" and Path("/dev/kvm").exists():
-        node.run("mount", "--bind", "/dev/null", "/dev/kvm")  # or libvirt would offer it
+        # Or libvirt would offer it. If what covers it could be written, libvirt would probe QEMU again at every call.
+        node.write("no-kvm", "")
+        node.run("mount", "--bind", "--read-only", "/run/lab/no-kvm", "/dev/kvm")
     log = node.serve("libvirtd")
     socket = Path(f"/proc/{node.pid}/root/run/libvirt/libvirt-sock")
     wait_for(socket.exists, f"libvirtd did not start on {node.name}", log)
