@@ -69,7 +69,8 @@ def unused(shell: HostShell, files: Iterable[PoolFile], domains: Sequence[Domain
         answers = shell.ask_all({options: virsh("vol-dumpxml", *options) for options in layer}).values()
         below = {parse(answer.text).findtext("backingStore/path", "") for answer in answers if answer.ok} - {""}
         left = [file for file in left if file.name not in {PurePosixPath(path).name for path in below}]
-        layer = {(f"--vol={path}",) for path in below} - seen
+        layer = {(f"--vol={path}",) for path in below}
+        layer -= seen
     return left
 
 

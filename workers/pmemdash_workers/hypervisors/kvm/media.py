@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from pmemdash_workers.hypervisors.kvm.shell import HostShell
 from pmemdash_workers.linux.media import describe, filesystem_medium
@@ -34,10 +34,10 @@ def read_ground(survey: Survey, path: str) -> Ground:
     mount = None if node else survey.mount_of(path)
     filesystem = mount.filesystem if mount else ""
     device = survey.device_of(mount) if mount else node
-    facts = describe(device) if device else {"medium": filesystem_medium(filesystem), "emulated": False}
+    facts: dict[str, Any] = describe(device) if device else {"medium": filesystem_medium(filesystem)}
     return Ground(
         medium=None if facts["medium"] == "virtual" else facts["medium"],
-        emulated=facts["emulated"],
+        emulated=facts.get("emulated", False),
         dax=mount.dax if mount else bool(node and not node.is_block),
         shared=facts["medium"] == "network" or filesystem in _CLUSTERED,
     )
