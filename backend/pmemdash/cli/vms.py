@@ -7,7 +7,7 @@ import typer
 from pmemdash.cli import jobs, logins, options, output
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import ExitStatus, Refused
-from pmemdash.cli.host_jobs import has_passed
+from pmemdash.cli.host_jobs import after_check, has_passed
 from pmemdash.cli.output import Document
 from pmemdash.cli.prompts import confirm
 from pmemdash.cli.views.targets import show_target
@@ -112,13 +112,13 @@ def power(
     timeout: options.Timeout = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Start a VM, or shut it down.
+    """Start a VM and wait until it answers, or shut it down.
 
     Example: pmemdash target power vm1 off
     """
     api = connect()
     jobs.finish(api, api.post("targets", target, "power", body={"state": state}), f"Turning {target} {state}", timeout)
-    output.report(api.get("targets", target), lambda found: output.say(f"{found['name']} is {state}."), as_json)
+    output.report(after_check(api, "targets", target, timeout), show_target, as_json)
 
 
 def restore(
@@ -133,7 +133,7 @@ def restore(
     if not yes and target["changed"]:
         confirm(f"Put {target['name']} back{_losses(target)}?", instead="Add --yes.")
     jobs.finish(api, api.post("targets", target["id"], "restore"), f"Putting {name} back", timeout)
-    output.report(api.get("targets", name), show_target, as_json)
+    output.report(after_check(api, "targets", name, timeout), show_target, as_json)
 
 
 def remove(

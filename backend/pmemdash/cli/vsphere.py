@@ -76,6 +76,8 @@ def trust(
     jobs.finish(api, api.post(_SERVERS, name, "certificate", "fetch"), f"Fetching the certificate of {name}", timeout)
     _confirm_certificate(api, api.get(_SERVERS, name), fingerprint)
     server = jobs.wait_until(api, (_SERVERS, name), lambda latest: not latest["checking"], f"Checking {name}", timeout)
+    if server["report"] is None:  # that check broke off, and only a job's own failure says why
+        server = host_jobs.check(api, _SERVERS, name, timeout)
     output.report(server, show_server, as_json)
 
 

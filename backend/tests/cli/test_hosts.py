@@ -26,7 +26,7 @@ def test_from_adding_a_host_to_removing_it(cli, sshd, added):
     assert cli.json("host", "trust", "h", "--fingerprint", sshd.fingerprint)["report"]["reachable"]
 
     cli("target", "add-volume", "h", "v", cli.folder, "--storage", "vPMEM")
-    assert cli.json("host", "check", "h")["state"] == "ready"
+    assert cli.json("host", "check", "h")["targets"][0]["volumes"][0]["facts"]["free_bytes"]
     assert f"v (default) pmem {cli.folder}" in cli("target", "show", "h").words
     cli("target", "add-volume", "h", "gone", cli.folder / "gone", "--storage", "nvme")
     assert "gone cannot be used" in cli("host", "check", "h", status=1).out

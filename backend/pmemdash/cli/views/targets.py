@@ -25,7 +25,7 @@ def show_target(target: Document) -> None:
             "VM": vm and ", ".join(filter(None, (vm["name"], vm["power"], shape_words(vm)))),
             "Devices": vm and device_words(vm),
             "Changes": target["ssh"] and _changes(target),
-            "Doing": job and not job["finished_at"] and (job["doing"] or "Waiting for a worker"),
+            "Doing": (job["doing"] or "Waiting for a worker") if job and not job["finished_at"] else None,
             **login_fields(target),
             "System": facts.get("os"),
             "Kernel": facts.get("kernel"),
