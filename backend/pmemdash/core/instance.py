@@ -18,7 +18,6 @@ class Instance(Base):
 
 def instance_id(db: Session) -> str:
     """Made on first use, so call it where the transaction may write."""
-    if (found := db.scalar(select(Instance.id))) is not None:
-        return found
-    db.execute(insert(Instance).values(only_row=True, id=secrets.token_hex(8)).on_conflict_do_nothing())
+    if db.scalar(select(Instance.id)) is None:
+        db.execute(insert(Instance).values(only_row=True, id=secrets.token_hex(8)).on_conflict_do_nothing())
     return db.scalars(select(Instance.id)).one()
