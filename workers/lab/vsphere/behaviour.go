@@ -52,6 +52,7 @@ func (lab *Lab) intercept(ctx *simulator.Context, method *simulator.Method) (mo.
 	case method.Name == "ShutdownGuest" && knobs.GuestAddress == "":
 		return nil, &types.ToolsUnavailable{}
 	case fails, method.Name == "ShutdownGuest" && knobs.IgnoreShutdown:
+		method.This.Type = "Stubborn" // or the simulator would find the VM after all
 		return &stubborn{vm.Self, message}, nil
 	}
 	if request, ok := method.Body.(*types.ReconfigVM_Task); ok {

@@ -55,7 +55,8 @@ do_stop() {
     true >"$state/stop"
     waited=0
     for tool in esxtop pcm-memory; do
-        while [ ! -e "$state/$tool/ended" ] && kill -0 "$(cat "$state/$tool/pid" 2>/dev/null)" 2>/dev/null; do
+        [ -s "$state/$tool/pid" ] || continue
+        while [ ! -e "$state/$tool/ended" ] && kill -0 "$(cat "$state/$tool/pid")" 2>/dev/null; do
             [ "$waited" -lt 20 ] || die "$tool does not end"
             waited=$((waited + 1))
             sleep 1

@@ -86,9 +86,7 @@ def _check(host: Host, vm: Machine, spec: DeviceSpec, datastore: str, doing: str
             message = f"Cannot {doing} on {spec.datastore}: ESXi keeps those only on the host's PMEM datastore."
             raise HostError("no_datastore", message, "Leave the datastore out.")
     if spec.kind == "nvdimm" and vm.version < _NVDIMM_FROM_VERSION:
-        message = (
-            f"Cannot {doing}: that needs hardware version {_NVDIMM_FROM_VERSION}, and it has {vm.version}."
-        )
+        message = f"Cannot {doing}: that needs hardware version {_NVDIMM_FROM_VERSION}, and it has {vm.version}."
         raise HostError("hardware_too_old", message, "Upgrade its compatibility in vSphere, or use a vPMEMDisk.")
     if spec.kind == "nvdimm" and sum(kind_of(device) == "nvdimm" for device in vm.storage) >= _MOST_NVDIMMS:
         raise HostError("no_free_slot", f"Cannot {doing}: it has {_MOST_NVDIMMS}, which is the limit.", "Remove one.")

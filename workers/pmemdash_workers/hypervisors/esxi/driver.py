@@ -76,9 +76,7 @@ class Esxi:
         try:
             vm.ref.ShutdownGuest()
         except VsphereFault as error:
-            if not isinstance(
-                error.fault, _CANNOT_ASK
-            ):
+            if not isinstance(error.fault, _CANNOT_ASK):
                 raise VsphereFault(f"shut down {vm.name}", error.fault) from None
             # It may be going down already, after an earlier try, so it gets its time all the same.
             cause = f"vSphere could not ask it to ({fault_text(error.fault)})"
@@ -98,9 +96,7 @@ class Esxi:
             raise HostError("not_ours", message, "If it should go, delete it in vSphere.")
         if foreign := foreign_storage(vm, self.instance_id):
             files = ", ".join(file_of(device) or f"device {device.key}" for device in foreign)
-            message = (
-                f"{vm.name} is not destroyed, since it has storage that pmemdash did not make: {files}."
-            )
+            message = f"{vm.name} is not destroyed, since it has storage that pmemdash did not make: {files}."
             raise HostError("foreign_disk", message, "Remove that from the VM in vSphere, then try again.")
         if vm.power != "off":
             self._cut_power(host, vm)
