@@ -174,6 +174,11 @@ def test_of_two_like_nvdimms_none_is_guessed_and_a_strangers_data_stays(guest):
     assert facts.identity.startswith("namespace ")
     assert ensure_ready(guest.transport, "raw", without_handle(raw)) == volume
 
+    # With labels, ndctl destroys a namespace before it makes the next, and a crash can come between.
+    guest.sh(f"ndctl destroy-namespace --force --region region{facts.device.removeprefix('pmem')} all")
+    assert guest.refusal(ensure_ready, "raw", raw).code == "volume_lost"
+    assert "no longer the device" in guest.probe(prepare_volume(guest.transport, "raw", raw), facts.identity).problem
+
     dimm = guest.sh(f"grep -lx {twin.attachment.nvdimm_handle:#x} /sys/bus/nd/devices/*/nfit/handle").split("/")[5]
     region = guest.sh(f"grep -l ^{dimm}, /sys/bus/nd/devices/*/mapping0").split("/")[5]
     other = f"/dev/pmem{region.removeprefix('region')}"

@@ -36,7 +36,7 @@ def refusal(path, *, whole=None, pinned=None, transport=None):
 
 
 def write(device, offset, data):
-    with open(device, "r+b") as file:
+    with Path(device).open("r+b") as file:
         file.seek(offset)
         file.write(data)
         file.flush()
@@ -194,7 +194,7 @@ def test_a_mount_in_another_namespace_is_noticed(disk, tmp_path):
 
 
 def test_a_device_that_a_program_has_open_is_refused(disk):
-    with open(disk, "rb"):
+    with Path(disk).open("rb"):
         assert f"(process {os.getpid()})" in refusal(disk)
 
 

@@ -34,8 +34,8 @@ do_namespace() {
     [ ! -w "$align" ] || echo 2097152 >"$align"
     if [ $# -gt 3 ]; then
         ndctl create-namespace --force --reconfig "$4" --mode "$2" --name "$3" >&2 || exit 1
-    else
-        ndctl create-namespace --region "$1" --mode "$2" --name "$3" >&2 || exit 1
+    else # here --force only accepts a region that starts off a multiple of 16 MiB
+        ndctl create-namespace --force --region "$1" --mode "$2" --name "$3" >&2 || exit 1
     fi
 }
 
