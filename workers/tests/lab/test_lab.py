@@ -14,7 +14,7 @@ import pytest
 
 from pmemdash.embedded.identity import ProcessId
 from pmemdash.embedded.instance import find_instance
-from testing.hosts import launch, values
+from testing.hosts import SMALL, values
 from testing.lab import ssh
 from testing.waiting import eventually, finished_run, ok
 from workers.lab import processes, state, vcenter
@@ -87,6 +87,11 @@ def guest_address(api):
     return ok(api.get("/targets/lab-guest"))["ssh"]["address"]
 
 
+def launch_on_pmem(api, target, params):
+    spec = {"workload": "fio", "target": target, "volumes": {"data": "pmem"}, "study": "s", "params": SMALL | params}
+    return ok(api.post("/runs", json=spec), 202)["runs"][0]["id"]
+
+
 def test_everything_is_registered_and_the_guest_has_real_pmem(whole_lab, api):
     hosts = {host["name"]: host for host in ok(api.get("/hosts"))["items"] if host["name"] != "local"}
     assert {name: host["kind"] for name, host in hosts.items()} == {
@@ -96,6 +101,8 @@ def test_everything_is_registered_and_the_guest_has_real_pmem(whole_lab, api):
         "lab-esx-1": "esxi",
         "lab-esx-2": "esxi",
     }
+    warnings = [each["code"] for each in hosts.pop("lab-native")["report"]["findings"] if each["severity"] != "info"]
+    assert warnings == ["storage_label_mismatch"]  # its pmem is RAM
     assert {name: host["state"] for name, host in hosts.items()} == dict.fromkeys(hosts, "ready")
     [guest] = hosts["lab-kvm-1"]["targets"]
     assert (guest["name"], guest["state"]) == ("lab-guest", "ready")
@@ -119,7 +126,7 @@ def test_a_second_up_changes_nothing(whole_lab, api, data_dir):
 
 def test_the_guest_is_compared_with_native_as_vpmem_and_as_vpmem_aware(whole_lab, api):
     launched = {
-        (target, storage): launch(api, target, volume="pmem", **params)[0]
+        (target, storage): launch_on_pmem(api, target, params)
         for target in ("lab-native", "lab-guest")
         for storage, params in (("pmem", {}), ("pmem-aware", {"ioengine": "libpmem"}))
     }
