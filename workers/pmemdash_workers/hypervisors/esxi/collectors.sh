@@ -40,6 +40,7 @@ do_start() {
     [ -n "$esxtop$pcm" ] || return 0
     umask 077
     mkdir -p "$state" || exit 1
+    # shellcheck disable=SC3067
     [ ! -L "$state" ] && [ -O "$state" ] || die "$state belongs to someone else"
     [ -e "$state/files" ] || make_folder "$@" || exit 1
     detach=$(which setsid 2>/dev/null)

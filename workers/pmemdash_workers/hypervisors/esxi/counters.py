@@ -56,7 +56,7 @@ def query(host: Host, vm: Machine | None, start: datetime, end: datetime) -> byt
     """None if vSphere has no sample of that time. The times are on the host's clock."""
     manager = host.session.content.perfManager
     known = {counter.key: counter for counter in read(host.session, manager, ["perfCounter"])["perfCounter"] or ()}
-    series = []
+    series: list[dict[str, object]] = []
     for owner, entity, wanted in (("host", host.ref, _OF_HOST), ("vm", vm and vm.ref, _OF_VM)):
         ids = [
             vim.PerformanceManager.MetricId(counterId=key, instance="*" if wanted[_name(one)].per_device else "")
