@@ -53,6 +53,7 @@ test-quick test-python test-lab test-e2e: export PYTHONDONTWRITEBYTECODE :=
 
 test-tools: $(DEV_TOOLS) $(WEB) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) $(PWSH) system-packages ## Install what checks and tests need
 	@scripts/find-chromium.sh >/dev/null
+	@$(BIN)/python -m workers.lab.vsphere.build
 
 test-quick: $(DEV_TOOLS) ## The Python tests that start no worker or host (ARGS="-k fio")
 	$(PYTEST) -n $(JOBS) -m "not slow" $(ARGS)

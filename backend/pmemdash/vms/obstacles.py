@@ -45,7 +45,9 @@ def check_clone(
         raise Refusal("vm_name_taken", f"The host already has a VM {clone.name}.", "Pick another name.", "name")
     if clone.image and _is_vsphere(inventory):
         raise Refusal("no_images", "ESXi makes no VM from a disk image.", "Give a template.", "image")
-    template = find_template(inventory, clone.template) if clone.template else None
+    # vCenter also clones from its other hosts, which this inventory does not show.
+    elsewhere = _is_vsphere(inventory) and all(vm.name != clone.template for vm in inventory.vms)
+    template = find_template(inventory, clone.template) if clone.template and not elsewhere else None
     _check_shape(inventory, clone)
     if clone.datastore:
         _refuse_reserved(inventory, _datastore(inventory, clone.datastore))
