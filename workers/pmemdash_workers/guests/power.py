@@ -6,12 +6,13 @@ from typing import Literal
 from sqlalchemy.orm import Session
 
 from pmemdash.core.instance import instance_id
+from pmemdash.core.settings import get_settings
 from pmemdash.hosts.inventory import Vm
 from pmemdash.hosts.models import Target
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.guests.guest import Guard, Guest, unguarded
 
-_SHUTDOWN_PATIENCE_S = 300
+_LONGEST_SHUTDOWN_S = 300
 
 
 def is_ours(db: Session, target: Target, vm: Vm) -> bool:
@@ -55,7 +56,8 @@ def set_power(target_id: uuid.UUID, state: Literal["on", "off"], *, guard: Guard
         if state == "on":
             hypervisor.power_on(vm_id)
         else:
-            hypervisor.power_off(vm_id, patience_s=_SHUTDOWN_PATIENCE_S, force=ours)
+            patience_s = min(get_settings().boot_patience_s, _LONGEST_SHUTDOWN_S)
+            hypervisor.power_off(vm_id, patience_s=patience_s, force=ours)
         vm = guest.vm()
     with guest.edit() as (_, target):
         note_if_put_back(target, vm)

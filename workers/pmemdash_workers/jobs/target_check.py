@@ -39,7 +39,7 @@ def check_target(context: JobContext) -> None:
     with context.edit() as (db, job):
         if is_being_changed(db, guest.target_id):
             raise NotYet("Waiting for the job that is changing this VM.")
-        age = db.scalars(select(func.now() - job.created_at)).one()
+        age = db.scalars(select(func.now())).one() - job.created_at
     try:
         follow_vm(guest)
         if (vm := guest.vm()).power != "on":
