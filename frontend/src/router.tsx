@@ -30,6 +30,18 @@ const routeTree = root.addChildren([
     }),
     createRoute({
       ...page,
+      path: "/targets/$target",
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/target")),
+    }),
+    createRoute({
+      ...page,
+      path: "/vsphere/$server",
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/vsphere-server")),
+    }),
+    createRoute({
+      ...page,
       path: "/launch",
       validateSearch: searchOf(["workload", "target", "study"], ["volume", "param", "label"]),
       component: lazy(() => import("./routes/launch")),

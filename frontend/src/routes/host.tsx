@@ -1,71 +1,53 @@
-import { Button, Group, Modal, SimpleGrid, Text } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useNavigate, useParams } from "@tanstack/react-router";
-import { api, unwrap } from "@/api/client";
-import type { Schemas } from "@/api/types";
-import { ConfirmButton } from "@/components/ui/confirm-button";
-import { ButtonLink } from "@/components/ui/links";
+import { Group, SimpleGrid } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useParams } from "@tanstack/react-router";
+import { Callout } from "@/components/ui/callout";
+import { DialogButton } from "@/components/ui/dialog-button";
+import { ButtonLink, TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Facts } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { describeLogin, environmentFacts } from "@/features/hosts/facts";
+import { environmentFacts, kindName } from "@/features/hosts/facts";
 import { HostCheck } from "@/features/hosts/host-check";
 import { HostForm } from "@/features/hosts/host-form";
 import { HostKey } from "@/features/hosts/host-key";
 import { Holder, HostStatus, keyHasChanged } from "@/features/hosts/host-status";
+import { describeAccess, loginFacts } from "@/features/hosts/login-facts";
 import { type Host, hostQuery } from "@/features/hosts/queries";
+import { RemoveHost } from "@/features/hosts/remove-host";
 import { Volumes } from "@/features/hosts/volumes";
-
-function Manage({ host }: { host: Host }) {
-  const navigate = useNavigate();
-  const [editing, { open, close }] = useDisclosure();
-  const remove = useMutation({
-    mutationFn: () => unwrap(api.DELETE("/api/v1/hosts/{host}", { params: { path: { host: host.id } } })),
-    onSuccess: () => navigate({ to: "/hosts" }),
-  });
-  return (
-    <>
-      <ConfirmButton
-        label="Remove host"
-        question={`Remove ${host.name}?`}
-        consequence="Its credentials and its list of volumes are forgotten. Its runs and their results stay."
-        action={remove}
-      />
-      <Button variant="default" onClick={open}>
-        Edit
-      </Button>
-      <Modal opened={editing} onClose={close} title={`Edit ${host.name}`} size="lg" closeOnClickOutside={false}>
-        <HostForm host={host} onDone={close} />
-      </Modal>
-    </>
-  );
-}
-
-const pinnedKey = (login?: Schemas["LoginOut"] | null) =>
-  login?.host_key && (
-    <Text span ff="monospace" size="xs">
-      {login.host_key.fingerprint}
-    </Text>
-  );
+import { Hypervisor } from "@/features/vms/hypervisor";
 
 function HostDetail({ host }: { host: Host }) {
   const admin = useIsAdmin();
-  const { ssh, targets } = host;
-  const [target] = targets;
+  const native = host.kind === "native";
+  const target = native ? host.targets[0] : undefined;
+  const server = host.vsphere_server && (
+    <TextLink to="/vsphere/$server" params={{ server: host.vsphere_server }} underline="always">
+      {host.vsphere_server}
+    </TextLink>
+  );
   return (
     <Page
       title={host.name}
       about={
-        <Group gap="md">
+        <Group gap="0 16px">
           <HostStatus host={host} />
+          <span>{kindName(host)}</span>
           <Holder hold={host.hold} />
         </Group>
       }
       actions={
         <>
-          {admin && ssh && <Manage host={host} />}
+          {admin && (host.ssh || !native) && (
+            <>
+              <RemoveHost host={host} />
+              <DialogButton label="Edit" title={`Edit ${host.name}`}>
+                {(close) => <HostForm host={host} onDone={close} />}
+              </DialogButton>
+            </>
+          )}
           {host.state !== "needs_host_key" && !keyHasChanged(host) && target && target.volumes.length > 0 && (
             <ButtonLink to="/launch" search={{ target: target.name }}>
               Launch here
@@ -74,21 +56,26 @@ function HostDetail({ host }: { host: Host }) {
         </>
       }
     >
-      <HostKey host={host} />
-      {targets.map((one) => (
-        <Volumes key={one.id} target={one} />
-      ))}
+      {host.state === "needs_certificate" && (
+        <Callout tone="warning">
+          <span>An admin must confirm the certificate of {server} before this host can be used.</span>
+        </Callout>
+      )}
+      <HostKey owner={host} />
+      {target && <Volumes target={target} />}
+      {host.hardware && <Hypervisor host={host} />}
       <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: "start" }}>
-        <HostCheck host={host} />
+        <HostCheck owner={host} />
         <Section title="Details">
           <Facts
             items={[
-              ["Login", ssh && `${describeLogin(ssh)}, by ${ssh.auth}${ssh.sudo ? ", with sudo" : ""}`],
-              ["Pinned key", pinnedKey(ssh)],
-              ["Jump host", ssh?.jump && describeLogin(ssh.jump)],
-              ["Its pinned key", pinnedKey(ssh?.jump)],
+              ["vSphere server", server],
+              ["Name there", host.vsphere_host],
+              ...loginFacts(host.ssh),
+              ["Guest login", host.guest_login && describeAccess(host.guest_login)],
               ["Machine", host.machine],
               ["Site", host.site],
+              ["BIOS profile", host.bios_profile],
               ["Work directory", target?.work_dir],
               ...environmentFacts(target?.facts),
             ]}

@@ -9,6 +9,7 @@ import { Page, Section } from "@/components/ui/page";
 import { RawFiles } from "@/features/results/raw-files";
 import { Results } from "@/features/results/results";
 import { SeriesSection } from "@/features/results/series-section";
+import { EmulatedNote } from "@/features/runs/emulated-note";
 import { RunProgress } from "@/features/runs/progress";
 import { runQuery } from "@/features/runs/queries";
 import { RunActions } from "@/features/runs/run-actions";
@@ -47,6 +48,7 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
         />
       )}
       {isChanging(run) && <RunProgress run={run} />}
+      <EmulatedNote labels={run.labels} />
       <Findings findings={run.findings.filter((finding) => finding.message !== run.failure?.message)} />
       {hasResults ? <Results run={run} /> : log}
       {run.series.length > 0 && <SeriesSection run={run} />}

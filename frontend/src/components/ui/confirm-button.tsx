@@ -16,7 +16,7 @@ export function ConfirmButton({ label, question, consequence, action, small }: P
   const [opened, { open, close }] = useDisclosure(false, { onOpen: action.reset });
   return (
     <>
-      <Button variant="default" size={small ? "compact-xs" : undefined} onClick={open}>
+      <Button variant="default" flex="none" size={small ? "compact-xs" : undefined} onClick={open}>
         {label}
       </Button>
       <Modal opened={opened} onClose={close} title={question}>

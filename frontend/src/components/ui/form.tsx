@@ -16,6 +16,12 @@ export function Form({ onSubmit, children }: { onSubmit: () => void; children: R
   );
 }
 
+/** The error, unless all of it stands beside these fields. */
+export function errorBeyond(error: unknown, names: string[]): Error | null {
+  const faulty = Object.keys(fieldErrors(error));
+  return error instanceof Error && !(faulty.length && faulty.every((name) => names.includes(name))) ? error : null;
+}
+
 /** Text fields, named by the API's dotted paths so that each refusal lands beside its field. */
 export function useFields<Name extends string>(initial: Record<Name, string>, error: unknown) {
   const [values, setValues] = useState(initial);
@@ -26,11 +32,7 @@ export function useFields<Name extends string>(initial: Record<Name, string>, er
     onChange: (change: string | ChangeEvent<{ value: string }>) =>
       set(name, typeof change === "string" ? change : change.target.value),
   });
-  /** The error, unless all of it stands beside these fields. */
-  const faulty = Object.keys(fieldErrors(error));
-  const otherError =
-    error instanceof Error && !(faulty.length && faulty.every((name) => name in values)) ? error : null;
-  return { values, set, bind, otherError };
+  return { values, set, bind, otherError: errorBeyond(error, Object.keys(values)) };
 }
 
 export type Fields<Name extends string> = ReturnType<typeof useFields<Name>>;

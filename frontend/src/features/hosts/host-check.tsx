@@ -1,19 +1,75 @@
 import { Button, Text } from "@mantine/core";
-import { api, unwrap } from "@/api/client";
+import type { Schemas } from "@/api/types";
 import { ErrorCallout, FailureCallout, Findings, Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
 import { IconRefresh } from "@/components/ui/icons";
-import { Section } from "@/components/ui/page";
+import { Folded, Section } from "@/components/ui/page";
 import { Age, Aside, Status } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { type Host, useJob } from "./queries";
+import { type Host, isAtWork, isHost, startCheck, type Target, useJob } from "./queries";
 
-export function HostCheck({ host }: { host: Host }) {
-  const admin = useIsAdmin();
-  const check = useJob(() => unwrap(api.POST("/api/v1/hosts/{host}/check", { params: { path: { host: host.id } } })));
-  const { report, checked_at } = host;
-  const failure = report?.failure ?? check.failure;
-  const blocked = host.state === "needs_host_key";
+const AWAITED: Record<string, string> = {
+  needs_host_key: "the host key is confirmed",
+  needs_certificate: "the certificate is confirmed",
+  provisioning: "the VM is prepared",
+};
+
+export function CheckButton({ blocked, busy, onClick }: { blocked: boolean; busy: boolean; onClick: () => void }) {
+  return (
+    useIsAdmin() && (
+      <Button
+        variant="default"
+        size="xs"
+        leftSection={<IconRefresh size={14} />}
+        disabled={blocked}
+        loading={!blocked && busy}
+        onClick={onClick}
+      >
+        Check now
+      </Button>
+    )
+  );
+}
+
+function Contract({ checks }: { checks: Schemas["ContractCheck"][] }) {
+  const passed = checks.filter((check) => check.passed).length;
+  return (
+    <Folded title={`Hypervisor contract: ${passed} of ${checks.length} checks passed`} open={passed < checks.length}>
+      <DataTable
+        name="contract checks"
+        rows={checks}
+        columns={[
+          {
+            title: "Check",
+            cell: ({ name, detail }) => (
+              <>
+                {name}
+                <Aside>
+                  <Message>{detail}</Message>
+                </Aside>
+              </>
+            ),
+          },
+          {
+            title: "Result",
+            cell: (check) => (
+              <Status look={check.passed ? "good" : "error"}>{check.passed ? "Passed" : "Failed"}</Status>
+            ),
+          },
+        ]}
+      />
+    </Folded>
+  );
+}
+
+/** The last check of a host or of a guest. */
+export function HostCheck({ owner }: { owner: Host | Target }) {
+  const check = useJob(() => startCheck(owner));
+  const { report, state } = owner;
+  const checked_at = isHost(owner) && owner.checked_at;
+  const checking = isHost(owner) ? owner.checking : isAtWork(owner) && owner.job?.kind === "check_target";
+  const failure = isHost(owner) || !owner.offered_key ? (report?.failure ?? check.failure) : null;
+  const awaited = AWAITED[state];
   return (
     <Section
       title="Check"
@@ -25,27 +81,13 @@ export function HostCheck({ host }: { host: Host }) {
           </>
         )
       }
-      actions={
-        admin && (
-          <Button
-            variant="default"
-            size="xs"
-            leftSection={<IconRefresh size={14} />}
-            disabled={blocked}
-            loading={!blocked && (check.busy || host.checking)}
-            onClick={() => check.start()}
-          >
-            Check now
-          </Button>
-        )
-      }
+      actions={<CheckButton blocked={Boolean(awaited)} busy={check.busy || checking} onClick={() => check.start()} />}
     >
       <ErrorCallout error={check.error} />
-      {!report && (
-        <Text c="dimmed">{blocked ? "It starts by itself once the host key is confirmed." : "No result yet."}</Text>
-      )}
+      {!report && <Text c="dimmed">{awaited ? `It starts by itself once ${awaited}.` : "No result yet."}</Text>}
       {failure && <FailureCallout title="The check failed" failure={failure} />}
       {report && <Findings findings={report.findings} />}
+      {report && report.contract.length > 0 && <Contract checks={report.contract} />}
       {report && report.tools.length > 0 && (
         <DataTable
           name="tools"

@@ -1,51 +1,94 @@
-import { Button, Checkbox, Fieldset, Group, PasswordInput, TextInput } from "@mantine/core";
-import { useState } from "react";
+import { Button, Checkbox, Fieldset, Group, TextInput } from "@mantine/core";
+import { type ReactNode, useState } from "react";
 import { api, fieldErrors, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Form, useFields } from "@/components/ui/form";
 import { Folded } from "@/components/ui/page";
-import { LoginFields, loginRequest, loginValues } from "./login-fields";
+import { jumpRequest, LoginFields, loginRequest, loginValues } from "./login-fields";
 import type { Host } from "./queries";
 
+interface OptionProps {
+  label: string;
+  description?: string;
+  legend: string;
+  state: [boolean, (on: boolean) => void];
+  children: ReactNode;
+}
+
+function Option({ label, description, legend, state: [on, setOn], children }: OptionProps) {
+  return (
+    <>
+      <Checkbox
+        label={label}
+        description={description}
+        checked={on}
+        onChange={(event) => setOn(event.target.checked)}
+      />
+      {on && <Fieldset legend={legend}>{children}</Fieldset>}
+    </>
+  );
+}
+
+interface Props {
+  host?: Host;
+  /** What is settled about a new host. */
+  preset?: Partial<Pick<Schemas["HostIn"], "name" | "kind" | "system" | "vsphere_server" | "vsphere_host">>;
+  onDone: (host: Host) => void;
+}
+
 /** Registers a host, or edits the one that is given. */
-export function HostForm({ host, onDone }: { host?: Host; onDone: (host: Host) => void }) {
+export function HostForm({ host, preset, onDone }: Props) {
   const save = useAction(
-    ({ name, ...body }: Schemas["HostIn"]) =>
+    ({ name, ...body }: Omit<Schemas["HostIn"], "system">) =>
       host
         ? unwrap(api.PATCH("/api/v1/hosts/{host}", { params: { path: { host: host.id } }, body }))
-        : unwrap(api.POST("/api/v1/hosts", { body: { name, ...body } })),
+        : unwrap(api.POST("/api/v1/hosts", { body: { ...preset, name, ...body } })),
     ["hosts"],
   );
-  const [sudo, setSudo] = useState(host?.ssh?.sudo ?? false);
-  const [jump, setJump] = useState(Boolean(host?.ssh?.jump));
+  const { kind, system } = host ?? preset ?? {};
+  const [native, esxi] = [kind === "native", kind === "esxi"];
+  const noSudo = esxi || system === "windows";
+  const shell = useState(Boolean(host?.ssh));
+  const jump = useState(Boolean(host?.ssh?.jump));
+  const guests = useState(Boolean(host?.guest_login));
+  const hasSsh = !esxi || shell[0];
   const fields = useFields(
     {
-      name: host?.name ?? "",
+      name: host?.name ?? preset?.name ?? "",
       machine: host?.machine ?? "",
       site: host?.site ?? "",
+      bios_profile: host?.bios_profile ?? "",
       work_dir: host?.targets[0]?.work_dir ?? "",
-      "ssh.sudo_password": "",
       ...loginValues("ssh", host?.ssh),
       ...loginValues("ssh.jump", host?.ssh?.jump),
+      ...loginValues("guest_login", host?.guest_login),
     },
     save.error,
   );
   const { values, bind } = fields;
   function submit() {
     const ssh = {
-      ...loginRequest("ssh", values),
-      sudo,
-      sudo_password: (sudo && values["ssh.sudo_password"]) || undefined,
-      jump: jump ? loginRequest("ssh.jump", values) : null,
+      ...loginRequest("ssh", noSudo ? { ...values, "ssh.sudo": "" } : values),
+      address: values["ssh.address"],
+      jump: jump[0] ? jumpRequest(values) : null,
     };
-    const { name, machine, site, work_dir } = values;
     save.mutate(
-      { name, ssh, machine: machine || host?.name, site: site || undefined, work_dir: work_dir || null },
+      {
+        name: values.name,
+        ssh: hasSsh ? ssh : null,
+        machine: values.machine || host?.name,
+        site: values.site || undefined,
+        bios_profile: values.bios_profile || null,
+        ...(native
+          ? { work_dir: values.work_dir || null }
+          : { guest_login: guests[0] ? loginRequest("guest_login", values) : null }),
+      },
       { onSuccess: onDone },
     );
   }
+  const login = <LoginFields place="ssh" stored={host?.ssh} fields={fields} noSudo={noSudo} />;
   return (
     <Form onSubmit={submit}>
       {!host && (
@@ -58,49 +101,65 @@ export function HostForm({ host, onDone }: { host?: Host; onDone: (host: Host) =
           {...bind("name")}
         />
       )}
-      <LoginFields hop="ssh" stored={host?.ssh} values={values} bind={bind} />
-      <Checkbox
-        label="Run commands as root, through sudo"
-        checked={sudo}
-        onChange={(event) => setSudo(event.target.checked)}
-      />
-      {sudo && (
-        <PasswordInput
-          label="Password for sudo"
-          autoComplete="new-password"
-          description="Only if sudo asks for one, and it is not the login's."
-          {...bind("ssh.sudo_password")}
-        />
+      {esxi ? (
+        <Option
+          label="Also log in over SSH"
+          description="Adds esxtop, pcm and the host's logs."
+          legend="SSH"
+          state={shell}
+        >
+          {login}
+        </Option>
+      ) : (
+        login
       )}
-      <Checkbox
-        label="Reach it through a jump host"
-        checked={jump}
-        onChange={(event) => setJump(event.target.checked)}
-      />
-      {jump && (
-        <Fieldset legend="Jump host">
-          <LoginFields hop="ssh.jump" stored={host?.ssh?.jump} values={values} bind={bind} />
-        </Fieldset>
+      {hasSsh && (
+        <Option label="Reach it through a jump host" legend="Jump host" state={jump}>
+          <LoginFields place="ssh.jump" stored={host?.ssh?.jump} fields={fields} noSudo />
+        </Option>
       )}
+      {!native && (
+        <Option
+          label="Its guests share a login"
+          description="Then one click makes a VM a target."
+          legend="Guest login"
+          state={guests}
+        >
+          <LoginFields place="guest_login" stored={host?.guest_login} fields={fields} />
+        </Option>
+      )}
+      <TextInput
+        label="BIOS profile"
+        placeholder="Performance, C-states off"
+        description="Its settings in your words. Every run records them."
+        {...bind("bios_profile")}
+      />
       <Folded title="Advanced" open={["machine", "site", "work_dir"].some((name) => name in fieldErrors(save.error))}>
         <TextInput
           label="Machine"
           placeholder={values.name}
-          description="Hosts of one physical machine never run at the same time."
+          description="Hosts of one physical machine, such as its native and its ESXi side, never run at the same time."
           {...bind("machine")}
         />
-        <TextInput label="Site" placeholder="default" description="Which workers can reach it." {...bind("site")} />
         <TextInput
-          label="Work directory"
-          placeholder="In /var/tmp"
-          description="For job files and output."
-          {...bind("work_dir")}
+          label="Site"
+          placeholder={esxi ? "That of its vSphere server" : "default"}
+          description="Which workers can reach it."
+          {...bind("site")}
         />
+        {native && (
+          <TextInput
+            label="Work directory"
+            placeholder={system === "windows" ? "The default" : "In /var/tmp"}
+            description="For job files and output."
+            {...bind("work_dir")}
+          />
+        )}
       </Folded>
       <ErrorCallout error={fields.otherError} />
       <Group justify="flex-end">
         <Button type="submit" loading={save.isPending}>
-          {host ? "Save" : "Register and fetch its key"}
+          {host ? "Save" : hasSsh ? "Register and fetch its key" : "Register"}
         </Button>
       </Group>
     </Form>

@@ -1,23 +1,30 @@
 import { TextLink } from "@/components/ui/links";
 import { Age, type Look, Status } from "@/components/ui/values";
-import type { Host } from "./queries";
+import type { Host, Target } from "./queries";
 
-const STATES: Record<Host["state"], [Look, string]> = {
+const STATES: Record<Host["state"] | Target["state"], [Look, string]> = {
   needs_host_key: ["warning", "Key not confirmed"],
+  needs_certificate: ["warning", "Certificate not confirmed"],
+  provisioning: ["busy", "Provisioning"],
   unchecked: ["waiting", "Not checked"],
   ready: ["good", "Ready"],
   needs_attention: ["warning", "Needs attention"],
   unreachable: ["error", "Unreachable"],
+  off: ["stopped", "Powered off"],
 };
 
-export const keyHasChanged = (host: Host) =>
-  Boolean(host.offered_key?.replaces) || host.report?.failure?.code === "host_key_changed";
+export const keyHasChanged = (owner: Host | Target) =>
+  Boolean(owner.offered_key?.replaces) || owner.report?.failure?.code === "host_key_changed";
+
+/** Of a host, a guest or a vSphere server. */
+export function State({ state, checking }: { state: keyof typeof STATES; checking?: boolean }) {
+  const [look, name] = checking ? (["busy", "Checking"] as const) : STATES[state];
+  return <Status look={look}>{name}</Status>;
+}
 
 export function HostStatus({ host }: { host: Host }) {
   if (keyHasChanged(host)) return <Status look="error">Host key changed</Status>;
-  if (host.checking) return <Status look="busy">Checking</Status>;
-  const [look, name] = STATES[host.state];
-  return <Status look={look}>{name}</Status>;
+  return <State state={host.state} checking={host.checking} />;
 }
 
 export function Holder({ hold }: { hold: Host["hold"] }) {
@@ -29,6 +36,8 @@ export function Holder({ hold }: { hold: Host["hold"] }) {
         <TextLink to="/runs/$run" params={{ run: hold.owner_id }} underline="always">
           a run
         </TextLink>
+      ) : hold.owner_kind === "job" ? (
+        "a change to a VM"
       ) : (
         `a ${hold.owner_kind}`
       )}

@@ -6,6 +6,10 @@ import { poll, useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 
 export type Host = Schemas["HostOut"];
+export type Target = Schemas["TargetOut"];
+
+export const isHost = (owner: Host | Target) => "machine" in owner;
+export const isAtWork = ({ job }: Target) => job !== null && !isOver(job);
 
 export const hostsQuery = queryOptions({
   queryKey: ["hosts", "list"],
@@ -17,7 +21,7 @@ export const hostQuery = (host: string) =>
   queryOptions({
     queryKey: ["hosts", "one", host],
     queryFn: () => unwrap(api.GET("/api/v1/hosts/{host}", { params: { path: { host } } })),
-    refetchInterval: poll((found: Host) => (found.checking ? 700 : 5000)),
+    refetchInterval: poll((found: Host) => (found.checking || found.targets.some(isAtWork) ? 700 : 5000)),
     gcTime: 0,
   });
 
@@ -27,6 +31,11 @@ export const targetsQuery = queryOptions({
 });
 
 const isOver = (job?: Schemas["JobOut"]) => job?.status === "succeeded" || job?.status === "failed";
+
+export const startCheck = (owner: Host | Target) =>
+  isHost(owner)
+    ? unwrap(api.POST("/api/v1/hosts/{host}/check", { params: { path: { host: owner.id } } }))
+    : unwrap(api.POST("/api/v1/targets/{target}/check", { params: { path: { target: owner.id } } }));
 
 /** Starts a job on a host and follows it to its end. */
 export function useJob(begin: () => Promise<Schemas["JobOut"]>) {
@@ -43,6 +52,8 @@ export function useJob(begin: () => Promise<Schemas["JobOut"]>) {
     if (over) void client.invalidateQueries({ queryKey: ["hosts"] });
   }, [over, client]);
   return {
+    action: started,
+    job: job.data,
     start: started.mutate,
     busy: started.isPending || (id !== undefined && !over),
     result: job.data?.result,

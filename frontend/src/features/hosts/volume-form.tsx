@@ -6,7 +6,12 @@ import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Form, useFields } from "@/components/ui/form";
 import { STORAGE_KINDS } from "@/lib/labels";
 
-export function VolumeForm({ target, onDone }: { target: string; onDone: () => void }) {
+const EXAMPLES = {
+  linux: { directory: "/mnt/pmem0", device: "/dev/nvme1n1 or /dev/dax0.0" },
+  windows: { directory: "F:\\data", device: "\\\\.\\PhysicalDrive2" },
+};
+
+export function VolumeForm({ target, windows, onDone }: { target: string; windows?: boolean; onDone: () => void }) {
   const add = useAction(
     (body: Schemas["VolumeIn"]) =>
       unwrap(api.POST("/api/v1/targets/{target}/volumes", { params: { path: { target } }, body })),
@@ -29,7 +34,7 @@ export function VolumeForm({ target, onDone }: { target: string; onDone: () => v
         label="Kind"
         data={[
           { value: "directory", label: "Directory" },
-          { value: "device", label: "Raw DAX device" },
+          { value: "device", label: "Raw device" },
         ]}
         {...bind("kind")}
       />
@@ -37,7 +42,7 @@ export function VolumeForm({ target, onDone }: { target: string; onDone: () => v
         label="Path"
         required
         data-autofocus
-        placeholder={device ? "/dev/dax0.0" : "/mnt/pmem0"}
+        placeholder={EXAMPLES[windows ? "windows" : "linux"][device ? "device" : "directory"]}
         description={!device && "Each run writes in a sub-folder of its own, and removes it afterwards."}
         {...bind("path")}
       />

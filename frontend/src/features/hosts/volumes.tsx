@@ -1,17 +1,18 @@
-import { Button, Group, Modal, Text } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
+import { Button, Group, Text } from "@mantine/core";
+import type { ReactNode } from "react";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { DataTable } from "@/components/ui/data-table";
+import { DialogButton } from "@/components/ui/dialog-button";
 import { IconPlus } from "@/components/ui/icons";
-import { LabelList } from "@/components/ui/labels";
+import { LabelList, StorageDot } from "@/components/ui/labels";
 import { Empty, Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { describeVolume } from "./facts";
+import { bytes, describeVolume, listed } from "./facts";
 import { VolumeForm } from "./volume-form";
 
 const ROUTE = "/api/v1/targets/{target}/volumes/{volume}";
@@ -37,30 +38,57 @@ function Actions({ target, volume }: { target: string; volume: Schemas["VolumeOu
         small
         label="Remove"
         question={`Remove the volume ${volume.name}?`}
-        consequence="Benchmarks may no longer write to it, and that includes queued runs. Nothing on the host is touched."
+        consequence={
+          volume.provision
+            ? "Its device is taken from the VM and deleted, with all that it holds. A VM that is running is shut down for this, and started again."
+            : "Benchmarks may no longer write to it, and that includes queued runs. Nothing on the host is touched."
+        }
         action={remove}
       />
     </Group>
   );
 }
 
-export function Volumes({ target }: { target: Schemas["TargetOut"] }) {
+export function VolumeNames({ volumes }: { volumes: Schemas["VolumeOut"][] }) {
+  return (
+    <Group gap="0 14px">
+      {volumes.map(({ name, storage }) => (
+        <span key={name}>
+          <StorageDot storage={storage} /> {name}
+        </span>
+      ))}
+    </Group>
+  );
+}
+
+interface Props {
+  target: Schemas["TargetOut"];
+  /** Both are for admins. */
+  note?: ReactNode;
+  moreActions?: ReactNode;
+}
+
+export function Volumes({ target, note, moreActions }: Props) {
   const admin = useIsAdmin();
-  const [adding, { open, close }] = useDisclosure();
+  const guest = target.platform !== "native";
   return (
     <Section
       title="Volumes"
-      about="Benchmarks write only to these."
+      about={<>Benchmarks write only to these. {admin && note}</>}
       actions={
         admin && (
-          <Button
-            variant={target.volumes.length ? "default" : "filled"}
-            size="xs"
-            leftSection={<IconPlus size={14} />}
-            onClick={open}
-          >
-            Add a volume
-          </Button>
+          <>
+            <DialogButton
+              label={guest ? "Add an existing volume" : "Add a volume"}
+              title={`Add a volume to ${target.name}`}
+              variant={guest || target.volumes.length ? "default" : "filled"}
+              size="xs"
+              leftSection={<IconPlus size={14} />}
+            >
+              {(close) => <VolumeForm target={target.id} windows={target.system === "windows"} onDone={close} />}
+            </DialogButton>
+            {moreActions}
+          </>
         )
       }
     >
@@ -84,12 +112,19 @@ export function Volumes({ target }: { target: Schemas["TargetOut"] }) {
             {
               title: "Path",
               minWidth: 180,
-              cell: ({ path, kind, facts }) => (
+              cell: ({ path, kind, facts, provision }) => (
                 <>
                   <Text ff="monospace" size="xs">
                     {path}
                   </Text>
-                  <Aside>{[kind === "device" && "raw device", describeVolume(facts)].filter(Boolean).join(", ")}</Aside>
+                  <Aside>
+                    {listed(
+                      kind === "device" && "raw device",
+                      bytes(provision?.spec.size_bytes),
+                      provision?.ready === false && "not prepared yet",
+                      describeVolume(facts),
+                    )}
+                  </Aside>
                   {facts?.problem && (
                     <Text size="xs" c="var(--mantine-color-error)">
                       {facts.problem}
@@ -98,7 +133,11 @@ export function Volumes({ target }: { target: Schemas["TargetOut"] }) {
                 </>
               ),
             },
-            { title: "Label", minWidth: 150, cell: ({ storage }) => <LabelList labels={{ storage }} /> },
+            {
+              title: "Label",
+              minWidth: 150,
+              cell: ({ storage }) => <LabelList labels={{ storage }} context={{ platform: target.platform }} />,
+            },
             admin && {
               title: "Actions",
               header: null,
@@ -107,11 +146,8 @@ export function Volumes({ target }: { target: Schemas["TargetOut"] }) {
           ]}
         />
       ) : (
-        <Empty title="No volume yet" about="A host takes runs once an admin has allowed a directory or a DAX device." />
+        <Empty title="No volume yet" about="It takes runs once an admin has allowed a directory or a device." />
       )}
-      <Modal opened={adding} onClose={close} title={`Add a volume to ${target.name}`}>
-        <VolumeForm target={target.id} onDone={close} />
-      </Modal>
     </Section>
   );
 }

@@ -24,6 +24,7 @@ const workload = {
 };
 const target = {
   name: "db",
+  platform: "native",
   facts: { fio_engines: ["psync"] },
   volumes: [{ name: "ssd", storage: "nvme", is_default: true }],
 } as Schemas["TargetOut"];

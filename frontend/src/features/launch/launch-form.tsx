@@ -44,11 +44,17 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
   const params = workload ? paramsOf(workload) : [];
   const roles = workload?.volume_roles ?? [];
   const volumeFor = (role: string) => volumes[role] ?? target?.volumes.find((volume) => volume.is_default)?.name ?? "";
+  // A file's text is sent as it is, so that a refusal counts its lines rightly.
+  const isText = (name: string) => params.some((param) => param.name === name && param.multiline);
   const order = {
     workload: workloadName,
     target: targetName,
     volumes: Object.fromEntries(roles.filter(volumeFor).map((role) => [role, volumeFor(role)])),
-    params: Object.fromEntries(filledPairs(Object.entries(values)).filter(([, value]) => value)),
+    params: Object.fromEntries(
+      Object.entries(values)
+        .filter(([, value]) => value.trim())
+        .map(([name, value]) => [name, isText(name) ? value : value.trim()]),
+    ),
     labels: Object.fromEntries(filledPairs(labels)),
     repeat: Number(repeat),
   };
@@ -90,7 +96,7 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
               <SimpleGrid cols={{ base: 1, xs: 2 }}>
                 <NativeSelect
                   label="Target"
-                  data={[...new Set([...targets.map((one) => one.name), targetName])]}
+                  data={targetChoices(targets, targetName)}
                   value={targetName}
                   onChange={(event) => {
                     setTarget(event.target.value);
@@ -180,11 +186,24 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
   );
 }
 
+function targetChoices(targets: Schemas["TargetOut"][], chosen: string) {
+  const known = targets.map(({ name, platform, host }) => ({
+    value: name,
+    label: platform === "native" ? name : `${name} · ${valueName("platform", platform)} guest on ${host}`,
+  }));
+  return known.some((one) => one.value === chosen) ? known : [...known, chosen];
+}
+
 /** A volume that a link names and the target lacks is shown as asked, never swapped for another. */
 function volumeChoices(target: Schemas["TargetOut"] | undefined, chosen: string) {
+  const storageName = (storage: string) => valueName("storage", storage, { platform: target?.platform ?? "native" });
   const known = (target?.volumes ?? []).map(({ name, storage, kind }) => ({
     value: name,
-    label: [name, storage !== name && valueName("storage", storage), kind === "device" && "overwrites the device"]
+    label: [
+      name,
+      (storage !== name || storageName(storage).startsWith("vPMEM")) && storageName(storage),
+      kind === "device" && "overwrites the device",
+    ]
       .filter(Boolean)
       .join(" · "),
   }));

@@ -1,6 +1,7 @@
 import { Group, NativeSelect, Text, TextInput } from "@mantine/core";
 import { Message } from "@/components/ui/callout";
 import type { Param } from "./params";
+import { TextFileInput } from "./text-file-input";
 
 const spell = (value: unknown) => (String(value) === "true" ? "on" : String(value) === "false" ? "off" : String(value));
 
@@ -31,6 +32,7 @@ export function ParamInput({ param, value, resolved, missing, error, onChange }:
     error: error && <Message>{error}</Message>,
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   };
+  if (param.multiline) return <TextFileInput {...shared} onText={onChange} />;
   if (!param.choices)
     return <TextInput {...shared} autoComplete="off" placeholder={fallback === undefined ? "" : spell(fallback)} />;
   const choices = [...new Set([...param.choices, value])].filter(Boolean).map((choice) => ({

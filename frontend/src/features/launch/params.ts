@@ -11,6 +11,7 @@ interface Schema {
   description?: string;
   default?: unknown;
   advanced?: boolean;
+  multiline?: boolean;
   properties?: Record<string, Schema>;
   required?: string[];
   $defs?: Record<string, Schema>;
@@ -25,6 +26,7 @@ export interface Param {
   default: unknown;
   required: boolean;
   advanced: boolean;
+  multiline: boolean;
 }
 
 export function paramsOf(workload: Schemas["WorkloadOut"]): Param[] {
@@ -45,6 +47,7 @@ export function paramsOf(workload: Schemas["WorkloadOut"]): Param[] {
       default: schema.default,
       required: root.required?.includes(name) ?? false,
       advanced: schema.advanced ?? false,
+      multiline: schema.multiline ?? false,
     };
   });
 }

@@ -30,6 +30,7 @@ const CHOICES = [
     { iops: "IOPS", bw: "Bandwidth", lat: "Total latency", clat: "Completion latency", slat: "Submission latency" },
   ],
   ["latency_unit", "Unit of a fio latency log", { ns: "Nanoseconds", us: "Microseconds" }],
+  ["recorded_on", "Recorded on", { host: "The VM’s host" }],
 ] as const;
 
 function HintFields({ hints, onChange }: { hints: Hints; onChange: (hints: Hints) => void }) {
@@ -60,7 +61,10 @@ function HintFields({ hints, onChange }: { hints: Hints; onChange: (hints: Hints
           <NativeSelect
             key={name}
             label={label}
-            data={Object.entries({ "": "As the file says", ...choices }).map(([value, label]) => ({ value, label }))}
+            data={Object.entries({
+              "": name === "recorded_on" ? "The target itself" : "As the file says",
+              ...choices,
+            }).map(([value, label]) => ({ value, label }))}
             value={hints[name] ?? ""}
             onChange={(event) => set(name, event.target.value)}
           />

@@ -9,6 +9,11 @@ export const metricPlace = (metric: string) => (LEADING.includes(metric) ? LEADI
 /** A counter that the catalogue lacks goes by its own name. */
 export const metricTitle = (run: Schemas["RunDetail"], metric: string) => run.metrics[metric]?.title ?? metric;
 
+/** Whether a collector watched the hypervisor's host, and so more than the guest. */
+export const isOfHost = (source = "") => source.startsWith("host-") || source === "esxtop" || source === "vsphere";
+
+export const sourceName = (source?: string) => (isOfHost(source) ? `Host: ${source?.replace(/^host-/, "")}` : source);
+
 export const LAYER_NOTES = {
   whole: "",
   slice: "part of another row",

@@ -10,7 +10,7 @@ import { beyond, joinPair } from "@/lib/labels";
 import { count, formatNumber } from "@/lib/numbers";
 import { formatDuration } from "@/lib/time";
 import { Exclusion } from "./exclusion";
-import { LAYER_NOTES, metricPlace, metricTitle } from "./metrics";
+import { isOfHost, LAYER_NOTES, metricPlace, metricTitle, sourceName } from "./metrics";
 import { fileUrl } from "./raw-files";
 import { TrialTable } from "./trial-table";
 
@@ -36,7 +36,7 @@ function PerMinute({ row }: { row: Measurement }) {
 function Trial({ run, trial }: { run: Run; trial: Schemas["TrialOut"] }) {
   const [wanted, setSource] = useState(run.workload);
   const all = run.measurements.filter((row) => row.trial === trial.key);
-  const sources = [...new Set(all.map(sourceOf))];
+  const sources = [...new Set(all.map(sourceOf))].sort((a, b) => Number(isOfHost(a)) - Number(isOfHost(b)));
   const source = sources.find((one) => one === wanted) ?? sources[0] ?? "";
   const rows = all
     .filter((row) => sourceOf(row) === source)
@@ -63,10 +63,17 @@ function Trial({ run, trial }: { run: Run; trial: Schemas["TrialOut"] }) {
       />
       <Group justify="space-between">
         {sources.length > 1 && (
-          <SegmentedControl aria-label="Measured by" size="xs" data={sources} value={source} onChange={setSource} />
+          <SegmentedControl
+            aria-label="Measured by"
+            size="xs"
+            style={{ flexWrap: "wrap" }}
+            data={sources.map((value) => ({ value, label: sourceName(value) }))}
+            value={source}
+            onChange={setSource}
+          />
         )}
         <Aside>
-          Measured by {source}
+          Measured by {isOfHost(source) ? `${source} on the host, not in the guest` : source}
           {windowNote(run, trial)}
         </Aside>
         <Exclusion trial={trial} name="this trial" />

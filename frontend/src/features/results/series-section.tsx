@@ -7,7 +7,7 @@ import { BETTER } from "@/components/charts/figure";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
-import { metricPlace, metricTitle } from "./metrics";
+import { isOfHost, metricPlace, metricTitle, sourceName } from "./metrics";
 import { seriesName } from "./series-figure";
 import { SeriesLines } from "./series-lines";
 
@@ -22,6 +22,7 @@ interface Chart {
   title: string;
   metric: string;
   own: boolean;
+  ofHost: boolean;
   series: Schemas["SeriesOut"][];
 }
 
@@ -30,8 +31,15 @@ function chartsOf(run: Run): Chart[] {
   for (const series of run.series) {
     const { metric, labels, unit, clock } = series;
     const key = JSON.stringify([metric, labels.source, unit, clock]);
-    const title = [metricTitle(run, metric), labels.source].filter(Boolean).join(" · ");
-    const chart = charts.get(key) ?? { key, title, metric, own: labels.source === run.workload, series: [] };
+    const title = [metricTitle(run, metric), sourceName(labels.source)].filter(Boolean).join(" · ");
+    const chart = charts.get(key) ?? {
+      key,
+      title,
+      metric,
+      own: labels.source === run.workload,
+      ofHost: isOfHost(labels.source),
+      series: [],
+    };
     charts.set(key, chart);
     chart.series.push(series);
   }
@@ -84,12 +92,11 @@ function SeriesChart({ run, chart }: { run: Run; chart: Chart }) {
   );
 }
 
-export function SeriesSection({ run }: { run: Run }) {
-  const charts = useMemo(() => chartsOf(run), [run]);
+function Charts({ run, title, charts }: { run: Run; title: string; charts: Chart[] }) {
   const [picked, setPicked] = useState(() => charts.slice(0, FIRST_CHARTS).map((chart) => chart.key));
   const shown = charts.filter((chart) => picked.includes(chart.key));
   return (
-    <Section title="Over time">
+    <Section title={title}>
       {charts.length > FIRST_CHARTS && (
         <MultiSelect
           aria-label="Charts"
@@ -110,4 +117,14 @@ export function SeriesSection({ run }: { run: Run }) {
       </SimpleGrid>
     </Section>
   );
+}
+
+/** The host's recordings cover all its VMs, so they stand apart from the target's. */
+export function SeriesSection({ run }: { run: Run }) {
+  const all = useMemo(() => chartsOf(run), [run]);
+  return [false, true].map((ofHost) => {
+    const charts = all.filter((chart) => chart.ofHost === ofHost);
+    const title = ofHost ? "The host over time" : "Over time";
+    return charts.length > 0 && <Charts key={title} run={run} title={title} charts={charts} />;
+  });
 }

@@ -1,11 +1,12 @@
 import { SimpleGrid, Stack } from "@mantine/core";
 import type { Schemas } from "@/api/types";
+import { CodeBlock } from "@/components/ui/code-block";
 import { TextLink } from "@/components/ui/links";
 import { Section } from "@/components/ui/page";
 import { Facts } from "@/components/ui/values";
-import { describeVolume, environmentFacts } from "@/features/hosts/facts";
 import { formatDay, formatDuration, formatMoment } from "@/lib/time";
 import { EditDate } from "./run-date";
+import { RunEnvironment } from "./run-environment";
 import { RunLabels } from "./run-labels";
 
 /** A day with no time is stored as midnight in UTC. */
@@ -21,7 +22,12 @@ export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
         <RunLabels run={run} />
         {params.length > 0 && (
           <Section title="Parameters">
-            <Facts items={params.map(([name, value]) => [name, String(value)])} />
+            <Facts
+              items={params.map(([name, value]) => [
+                name,
+                String(value).includes("\n") ? <CodeBlock name={name}>{String(value)}</CodeBlock> : String(value),
+              ])}
+            />
           </Section>
         )}
       </Stack>
@@ -55,23 +61,7 @@ export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
           />
         </Section>
         {run.targets.map((target) => (
-          <Section key={target.name + target.part} title={`Environment of ${target.name}`}>
-            <Facts
-              items={[
-                ...Object.entries(target.volumes).map(([role, volume]): [string, string] => [
-                  `Volume for ${role}`,
-                  [`${volume.name} at ${volume.path}`, describeVolume(volume.facts)].filter(Boolean).join(", "),
-                ]),
-                ...environmentFacts(target.environment),
-                [
-                  "Tools",
-                  Object.entries(target.environment?.tools ?? {})
-                    .map((tool) => tool.join(" "))
-                    .join(", "),
-                ],
-              ]}
-            />
-          </Section>
+          <RunEnvironment key={target.name + target.part} target={target} />
         ))}
       </Stack>
     </SimpleGrid>

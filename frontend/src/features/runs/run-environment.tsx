@@ -1,0 +1,66 @@
+import type { Schemas } from "@/api/types";
+import { Folded, Section } from "@/components/ui/page";
+import { Facts } from "@/components/ui/values";
+import {
+  describeDevice,
+  describeShape,
+  describeVolume,
+  environmentFacts,
+  type Fact,
+  hardwareFacts,
+  listed,
+} from "@/features/hosts/facts";
+import { valueName } from "@/lib/labels";
+
+/** A target and its host, as they were when the run began. */
+export function RunEnvironment({ target }: { target: Schemas["RunDetail"]["targets"][number] }) {
+  const { environment, host_environment: host } = target;
+  const volumes = Object.entries(target.volumes);
+  const profile: Fact = ["BIOS profile", host?.bios_profile];
+  const mitigations = Object.entries(environment?.mitigations ?? {});
+  const exposed = mitigations.filter(([, word]) => word.startsWith("Vulnerable")).length;
+  const options: Fact[] = [
+    ...volumes.map(([role, { facts }]): Fact => [`Mount of ${role}`, facts?.mount_options?.replaceAll(",", ", ")]),
+    ["Kernel", environment?.kernel_options],
+  ];
+  return (
+    <>
+      <Section title={`Environment of ${target.name}`}>
+        <Facts
+          items={[
+            ...volumes.map(([role, { name, path, facts }]): Fact => [
+              `Volume for ${role}`,
+              listed(
+                `${name} at ${path}`,
+                facts?.medium && `medium ${valueName("storage", facts.medium)}`,
+                describeVolume(facts),
+              ),
+            ]),
+            ["VM", host?.vm && describeShape(host.vm)],
+            ["Its devices", listed(...(host?.vm?.devices.map(describeDevice) ?? []))],
+            ...environmentFacts(environment),
+            ...(host?.hardware ? [] : [profile]),
+            ["Tools", listed(...Object.entries(environment?.tools ?? {}).map((tool) => tool.join(" ")))],
+          ]}
+        />
+        {options.some(([, text]) => text) && (
+          <Folded title="Mount and kernel options">
+            <Facts items={options} />
+          </Folded>
+        )}
+        {mitigations.length > 0 && (
+          <Folded
+            title={`CPU mitigations (${listed(`${mitigations.length} reported`, exposed && `${exposed} vulnerable`)})`}
+          >
+            <Facts items={mitigations} />
+          </Folded>
+        )}
+      </Section>
+      {host?.hardware && (
+        <Section title={`Its host, ${host.host}`}>
+          <Facts items={[...hardwareFacts(host.hardware), profile]} />
+        </Section>
+      )}
+    </>
+  );
+}
