@@ -134,8 +134,7 @@ def test_the_guest_is_compared_with_native_as_vpmem_and_as_vpmem_aware(whole_lab
     for (target, storage), run_id in launched.items():
         run = finished_run(api, run_id, 400)
         assert run["status"] == "succeeded", run["failure"]
-        by_fio = {"measurements": [each for each in run["measurements"] if each["source"] == "fio"]}
-        iops[target, storage] = max(values(by_fio, "iops"))  # reads only, so the same in total and by direction
+        [iops[target, storage]] = values(run, "iops", source="fio", direction="read")
         emulated_cpu = "emulated_cpu" in [finding["code"] for finding in run["findings"]]
         assert emulated_cpu == (target == "lab-guest" and whole_lab.accelerator == "tcg")
 
