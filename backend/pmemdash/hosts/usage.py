@@ -8,17 +8,8 @@ from pmemdash.core.queue import site_queue
 from pmemdash.hosts.models import Hold, Host, Target
 from pmemdash.jobs.models import Job
 from pmemdash.jobs.service import changes_under_way
+from pmemdash.runs.holds import CHANGES
 from pmemdash.runs.models import Run, RunTarget
-
-_DOING = {
-    "create_vm": "creating a VM",
-    "add_storage": "adding storage",
-    "remove_storage": "removing storage",
-    "set_power": "switching the power",
-    "restore_vm": "putting a VM back",
-    "remove_target": "removing a target",
-    "remove_leftover": "removing a leftover",
-}
 
 
 def _host(subject: Host | Target) -> Host:
@@ -52,7 +43,7 @@ def change_under_way(db: Session, subject: Host | Target) -> Job | None:
 
 def refuse_changes(db: Session, subject: Host | Target) -> None:
     if job := change_under_way(db, subject):
-        raise _busy(subject, f"{subject.name} is busy: a job is {_DOING[job.kind]}. Wait for it to end.")
+        raise _busy(subject, f"{subject.name} is busy: a job is {CHANGES[job.kind]}. Wait for it to end.")
 
 
 def refuse_while_used(db: Session, subject: Host | Target) -> None:

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 
 from pmemdash.hosts.inventory import Provision
+from pmemdash.vms.provisions import MOUNT_ROOT
 from pmemdash.workloads.facts import VolumeKind
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.linux import attached
@@ -14,7 +15,6 @@ from pmemdash_workers.linux.scripts import run_script
 from pmemdash_workers.linux.survey import Device, Mount, Survey
 from pmemdash_workers.transports.base import Transport
 
-MOUNT_ROOT = "/mnt/pmemdash"
 _TIMEOUT_S = 120
 _SLOWEST_FORMAT_BYTES_PER_S = 500_000_000  # of capacity; ext4 writes a sixtieth of it
 _PATIENCE_S = 10  # sshd can answer before the kernel has found every device
