@@ -6,10 +6,10 @@ import { FailureCallout, Findings } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
+import { Status } from "@/components/ui/values";
 import { RawFiles } from "@/features/results/raw-files";
 import { Results } from "@/features/results/results";
 import { SeriesSection } from "@/features/results/series-section";
-import { EmulatedNote } from "@/features/runs/emulated-note";
 import { RunProgress } from "@/features/runs/progress";
 import { runQuery } from "@/features/runs/queries";
 import { RunActions } from "@/features/runs/run-actions";
@@ -33,6 +33,7 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
       about={
         <Group gap="md">
           <RunStatus run={run} />
+          {run.labels.emulated && <Status look="warning">Emulated</Status>}
           <TextLink to="/studies/$study" params={{ study: run.study.id }}>
             Study: {run.study.name}
           </TextLink>
@@ -48,7 +49,6 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
         />
       )}
       {isChanging(run) && <RunProgress run={run} />}
-      <EmulatedNote labels={run.labels} />
       <Findings findings={run.findings.filter((finding) => finding.message !== run.failure?.message)} />
       {hasResults ? <Results run={run} /> : log}
       {run.series.length > 0 && <SeriesSection run={run} />}

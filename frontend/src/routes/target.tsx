@@ -26,6 +26,7 @@ import { valueName } from "@/lib/labels";
 
 function Guest({ target }: { target: Target }) {
   const admin = useIsAdmin();
+  const unborn = target.created && !target.vm;
   const obstacle =
     target.system === "windows"
       ? "In Windows, add and format a device yourself, then add it as a volume."
@@ -72,7 +73,7 @@ function Guest({ target }: { target: Target }) {
             variant={target.volumes.length ? "default" : "filled"}
             size="xs"
             leftSection={<IconPlus size={14} />}
-            disabled={Boolean(obstacle)}
+            disabled={Boolean(obstacle) || !target.vm}
           >
             {(close) => <StorageForm target={target} onDone={close} />}
           </DialogButton>
@@ -81,7 +82,7 @@ function Guest({ target }: { target: Target }) {
       <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: "start" }}>
         <Stack miw={0}>
           <GuestVm target={target} />
-          <HostCheck owner={target} />
+          {!unborn && <HostCheck owner={target} />}
         </Stack>
         <Section title="Details">
           <Facts
@@ -97,13 +98,7 @@ export default function TargetPage() {
   const target = useQuery(targetQuery(useParams({ from: "/app/targets/$target" }).target));
   return (
     <Loaded query={target}>
-      {(found) =>
-        found.platform === "native" ? (
-          <Redirect to="/hosts" />
-        ) : (
-          <Guest target={found} />
-        )
-      }
+      {(found) => (found.platform === "native" ? <Redirect to="/hosts" /> : <Guest target={found} />)}
     </Loaded>
   );
 }

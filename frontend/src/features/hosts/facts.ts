@@ -22,8 +22,8 @@ export function environmentFacts(facts: Schemas["TargetFacts"] | null | undefine
     ["System", facts.os],
     ["Kernel", [facts.kernel, facts.architecture].filter(Boolean).join(" ")],
     ["CPU", facts.cpu_model],
-    ["Online CPUs", facts.online_cpus],
-    ["NUMA nodes", facts.numa_nodes],
+    ["Online CPU ids", facts.online_cpus],
+    ["NUMA node ids", facts.numa_nodes],
     [facts.system === "windows" ? "Power plan" : "Governor", facts.governor],
     ["Memory", bytes(facts.memory_bytes)],
     [

@@ -69,6 +69,7 @@ export function HostCheck({ owner }: { owner: Host | Target }) {
   const checked_at = isHost(owner) && owner.checked_at;
   const checking = isHost(owner) ? owner.checking : isAtWork(owner) && owner.job?.kind === "check_target";
   const failure = isHost(owner) || !owner.offered_key ? (report?.failure ?? check.failure) : null;
+  const limits = isHost(owner) ? owner.limits.map(({ reason }) => reason) : [];
   const awaited = AWAITED[state];
   return (
     <Section
@@ -86,7 +87,7 @@ export function HostCheck({ owner }: { owner: Host | Target }) {
       <ErrorCallout error={check.error} />
       {!report && <Text c="dimmed">{awaited ? `It starts by itself once ${awaited}.` : "No result yet."}</Text>}
       {failure && <FailureCallout title="The check failed" failure={failure} />}
-      {report && <Findings findings={report.findings} />}
+      {report && <Findings findings={report.findings.filter(({ message }) => !limits.includes(message))} />}
       {report && report.contract.length > 0 && <Contract checks={report.contract} />}
       {report && report.tools.length > 0 && (
         <DataTable

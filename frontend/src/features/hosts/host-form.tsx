@@ -1,4 +1,4 @@
-import { Button, Checkbox, Fieldset, Group, TextInput } from "@mantine/core";
+import { Button, Checkbox, Fieldset, Group, SimpleGrid, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api, fieldErrors, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
@@ -91,16 +91,24 @@ export function HostForm({ host, preset, onDone }: Props) {
   const login = <LoginFields place="ssh" stored={host?.ssh} fields={fields} noSudo={noSudo} />;
   return (
     <Form onSubmit={submit}>
-      {!host && (
+      <SimpleGrid cols={{ base: 1, xs: host ? 1 : 2 }} spacing="sm">
+        {!host && (
+          <TextInput
+            label="Name"
+            required
+            data-autofocus
+            placeholder="db-03"
+            description="Letters, digits and . _ -"
+            {...bind("name")}
+          />
+        )}
         <TextInput
-          label="Name"
-          required
-          data-autofocus
-          placeholder="db-03"
-          description="Letters, digits and . _ -"
-          {...bind("name")}
+          label="BIOS profile"
+          placeholder="Performance, C-states off"
+          description="In your words. Every run records it."
+          {...bind("bios_profile")}
         />
-      )}
+      </SimpleGrid>
       {esxi ? (
         <Option
           label="Also log in over SSH"
@@ -128,12 +136,6 @@ export function HostForm({ host, preset, onDone }: Props) {
           <LoginFields place="guest_login" stored={host?.guest_login} fields={fields} />
         </Option>
       )}
-      <TextInput
-        label="BIOS profile"
-        placeholder="Performance, C-states off"
-        description="Its settings in your words. Every run records them."
-        {...bind("bios_profile")}
-      />
       <Folded title="Advanced" open={["machine", "site", "work_dir"].some((name) => name in fieldErrors(save.error))}>
         <TextInput
           label="Machine"

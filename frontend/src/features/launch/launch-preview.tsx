@@ -18,7 +18,11 @@ export function launchCommand({
   return shellCommand([
     ["pmemdash", "run", workload, "--target", target, "--study", study || "STUDY"],
     ...flags("--volume", pairs(volumes)),
-    ...flags("--param", pairs(params)),
+    // The command line reads a file for a value that starts with one @.
+    ...flags(
+      "--param",
+      pairs(params).map((pair) => pair.replace(/^([^=]*)=@/, "$1=@@")),
+    ),
     ...flags("--label", pairs(labels)),
     ["--repeat", String(repeat ?? 1), "--wait"],
   ]);

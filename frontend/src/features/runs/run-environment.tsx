@@ -12,11 +12,10 @@ import {
 } from "@/features/hosts/facts";
 import { valueName } from "@/lib/labels";
 
-/** A target and its host, as they were when the run began. */
+/** A target, as it was when the run began. */
 export function RunEnvironment({ target }: { target: Schemas["RunDetail"]["targets"][number] }) {
   const { environment, host_environment: host } = target;
   const volumes = Object.entries(target.volumes);
-  const profile: Fact = ["BIOS profile", host?.bios_profile];
   const mitigations = Object.entries(environment?.mitigations ?? {});
   const exposed = mitigations.filter(([, word]) => word.startsWith("Vulnerable")).length;
   const options: Fact[] = [
@@ -24,43 +23,46 @@ export function RunEnvironment({ target }: { target: Schemas["RunDetail"]["targe
     ["Kernel", environment?.kernel_options],
   ];
   return (
-    <>
-      <Section title={`Environment of ${target.name}`}>
-        <Facts
-          items={[
-            ...volumes.map(([role, { name, path, facts }]): Fact => [
-              `Volume for ${role}`,
-              listed(
-                `${name} at ${path}`,
-                facts?.medium && `medium ${valueName("storage", facts.medium)}`,
-                describeVolume(facts),
-              ),
-            ]),
-            ["VM", host?.vm && describeShape(host.vm)],
-            ["Its devices", listed(...(host?.vm?.devices.map(describeDevice) ?? []))],
-            ...environmentFacts(environment),
-            ...(host?.hardware ? [] : [profile]),
-            ["Tools", listed(...Object.entries(environment?.tools ?? {}).map((tool) => tool.join(" ")))],
-          ]}
-        />
-        {options.some(([, text]) => text) && (
-          <Folded title="Mount and kernel options">
-            <Facts items={options} />
-          </Folded>
-        )}
-        {mitigations.length > 0 && (
-          <Folded
-            title={`CPU mitigations (${listed(`${mitigations.length} reported`, exposed && `${exposed} vulnerable`)})`}
-          >
-            <Facts items={mitigations} />
-          </Folded>
-        )}
-      </Section>
-      {host?.hardware && (
-        <Section title={`Its host, ${host.host}`}>
-          <Facts items={[...hardwareFacts(host.hardware), profile]} />
-        </Section>
+    <Section title={`Environment of ${target.name}`}>
+      <Facts
+        items={[
+          ...volumes.map(([role, { name, path, facts }]): Fact => [
+            `Volume for ${role}`,
+            listed(
+              `${name} at ${path}`,
+              facts?.medium && `medium ${valueName("storage", facts.medium)}`,
+              describeVolume(facts),
+            ),
+          ]),
+          ["VM", host?.vm && describeShape(host.vm)],
+          ["Its devices", listed(...(host?.vm?.devices.map(describeDevice) ?? []))],
+          ...environmentFacts(environment),
+          ["BIOS profile", !host?.hardware && host?.bios_profile],
+          ["Tools", listed(...Object.entries(environment?.tools ?? {}).map((tool) => tool.join(" ")))],
+        ]}
+      />
+      {options.some(([, text]) => text) && (
+        <Folded title="Mount and kernel options">
+          <Facts items={options} />
+        </Folded>
       )}
-    </>
+      {mitigations.length > 0 && (
+        <Folded
+          title={`CPU mitigations (${listed(`${mitigations.length} reported`, exposed && `${exposed} vulnerable`)})`}
+        >
+          <Facts items={mitigations} />
+        </Folded>
+      )}
+    </Section>
+  );
+}
+
+/** The hypervisor under a guest. */
+export function HostEnvironment({ host }: { host: Schemas["HostEnvironment"] | null }) {
+  if (!host?.hardware) return null;
+  return (
+    <Section title={`The host, ${host.host}`}>
+      <Facts items={[...hardwareFacts(host.hardware), ["BIOS profile", host.bios_profile]]} />
+    </Section>
   );
 }

@@ -6,7 +6,7 @@ import { Section } from "@/components/ui/page";
 import { Facts } from "@/components/ui/values";
 import { formatDay, formatDuration, formatMoment } from "@/lib/time";
 import { EditDate } from "./run-date";
-import { RunEnvironment } from "./run-environment";
+import { HostEnvironment, RunEnvironment } from "./run-environment";
 import { RunLabels } from "./run-labels";
 
 /** A day with no time is stored as midnight in UTC. */
@@ -30,6 +30,9 @@ export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
             />
           </Section>
         )}
+        {run.targets.map((target) => (
+          <HostEnvironment key={target.name + target.part} host={target.host_environment} />
+        ))}
       </Stack>
       <Stack>
         <Section title="Record" actions={run.kind === "upload" && <EditDate run={run} />}>

@@ -11,7 +11,8 @@ import { isAtWork, type Target } from "@/features/hosts/queries";
 import { atTarget } from "./queries";
 import { Devices, Power } from "./vm-table";
 
-function origin({ created, changed, changes_allowed }: Target): string {
+function origin({ created, changed, changes_allowed, vm }: Target): string {
+  if (!vm) return "Its host does not list it.";
   if (created) return "pmemdash made it, and destroys it when the target is removed.";
   if (changed) return "pmemdash has changed it, and has not put it back yet.";
   return changes_allowed

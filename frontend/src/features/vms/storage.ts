@@ -51,7 +51,7 @@ export function newStorage(kind: Kind, inventory: Inventory, taken: string[]): S
     size: "",
     layout: kind === "pmem-aware" ? "ext4-dax" : "ext4",
     datastore: (!onPmem(kind) && inventory.datastores.find((one) => one.medium === kind)?.name) || "",
-    emulate: false,
+    emulate: onPmem(kind) && limitOn(inventory, "pmem") !== undefined,
   };
 }
 
