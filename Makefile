@@ -62,7 +62,7 @@ test-python: $(DEV_TOOLS) $(WEB) $(PWSH) system-packages ## pytest, on real Post
 	$(PYTEST) -n $(JOBS) --durations=10 $(ARGS)
 
 test-lab: $(DEV_TOOLS) $(WEB) ## The tests on libvirt and QEMU, which need root or sudo
-	$(PYTEST) -m lab --durations=10 $(ARGS)
+	PMEMDASH_CHROMIUM=$$(scripts/find-chromium.sh) && export PMEMDASH_CHROMIUM && $(PYTEST) -m lab --durations=10 $(ARGS)
 
 test-frontend: $(BACKEND) $(NODE_MODULES) ## Vitest
 	$(NPM) run test

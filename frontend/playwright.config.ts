@@ -21,6 +21,6 @@ export default defineConfig({
   },
   projects: [
     { name: "setup", testMatch: "setup.spec.ts" },
-    { name: "pages", testIgnore: "setup.spec.ts", dependencies: ["setup"] },
+    { name: "pages", testIgnore: ["setup.spec.ts", "**/e2e/lab/*"], dependencies: ["setup"] },
   ],
 });

@@ -14,6 +14,7 @@ import pytest
 
 from pmemdash.embedded.identity import ProcessId
 from pmemdash.embedded.instance import find_instance
+from testing.browser import run_spec
 from testing.hosts import SMALL, values
 from testing.lab import ssh
 from testing.waiting import eventually, finished_run, ok
@@ -148,6 +149,10 @@ def test_the_guest_is_compared_with_native_as_vpmem_and_as_vpmem_aware(whole_lab
     for storage, cell in cells.items():
         assert cell["labels"]["platform"] == "kvm"
         assert cell["ratio"] == pytest.approx(iops["lab-guest", storage] / iops["lab-native", storage])
+
+
+def test_the_page_shows_the_ratio(whole_lab, data_dir, tmp_path):
+    run_spec("ratio", data_dir, tmp_path)
 
 
 def test_the_guest_keeps_its_address_and_its_pmem_on_the_other_host(whole_lab, api):
