@@ -10,6 +10,7 @@ from pmemdash.published import models as published
 from pmemdash.results import models as results
 from pmemdash.runs import models as runs
 from pmemdash.studies import models as studies
+from pmemdash.timelines import models as timelines
 from pmemdash.vsphere import models as vsphere
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "results",
     "runs",
     "studies",
+    "timelines",
     "vsphere",
 ]
 

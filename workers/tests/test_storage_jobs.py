@@ -30,6 +30,7 @@ def test_a_volume_outlives_the_power_cycles_of_another(workers, client, lab_host
 
     volumes = {volume["name"]: volume for volume in settled(client, "cycled")["volumes"]}
     assert volumes["pmem"]["facts"]["dax"]
+    assert (volumes["pmem"]["facts"]["emulated"], volumes["raw"]["facts"]["emulated"]) == (True, False)
     assert volumes["raw"]["facts"]["problem"] is None
     assert volumes["raw"]["facts"]["identity"]
     assert in_guest(f"blockdev --getsize64 {volumes['raw']['path']}; cat /mnt/pmemdash/pmem/note").split() == [

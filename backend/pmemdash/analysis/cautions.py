@@ -85,6 +85,20 @@ def _trial_warnings(work: Working) -> Iterator[Finding]:
         yield Finding(code, "warning", message + next(iter(messages.values())))
 
 
+def _percentiles_omit_submission(work: Working) -> Iterator[Finding]:
+    """On memory, an asynchronous engine does the whole request while it submits it."""
+    if not work.metric.name.startswith("latency_p"):
+        return
+    for labels in (sample.labels for sample in work.selection.samples):
+        if labels.get("engine") in ("libaio", "io_uring") and labels.get("storage") in ("pmem", "ram", "cxl"):
+            message = (
+                f"fio's percentiles are of completion latency. With {labels['engine']} on memory, most of the time is "
+                f"spent in submission, which they leave out. Compare total_{work.metric.name} instead."
+            )
+            yield Finding("percentiles_omit_submission", "warning", message)
+            return
+
+
 def _overlap_unknown(work: Working) -> Iterator[Finding]:
     runs: dict[str, set[int]] = {}
     for sample in work.selection.samples:
@@ -167,6 +181,7 @@ _RULES: tuple[Callable[[Working], Iterator[Finding]], ...] = (
     _mixed_machines,
     _mixed_builds,
     _trial_warnings,
+    _percentiles_omit_submission,
     _trials_left_out,
     _ignored_labels,
     _best_baseline,

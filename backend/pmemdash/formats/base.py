@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from pmemdash.formats.zones import find_zone
 from pmemdash.metrics.labels import Labels, clean_labels
+from pmemdash.metrics.migrations import Migration
 from pmemdash.metrics.records import Event, Finding, Measurement, Series, Window
 from pmemdash.metrics.units import parse_unit
 
@@ -152,6 +153,7 @@ class Parsed:
     measured_at: datetime | None = None  # naive when the file gives no zone; None when it gives no date
     facts: dict[str, str] = field(default_factory=dict)  # about the machine or the tool: hostname, kernel, ...
     warnings: list[str] = field(default_factory=list)
+    migrations: list[Migration] = field(default_factory=list)
     on_host: bool = False  # recorded under the VM that was measured
     findings: list[Finding] = field(default_factory=list)  # for each trial that a file without results joins
     label_values: list[LabelValue] = field(default_factory=list)  # of a table's text columns, before any mapping

@@ -2,7 +2,7 @@
 
 import re
 
-from pmemdash.metrics import applications, memory
+from pmemdash.metrics import applications, memory, migration_metrics
 from pmemdash.metrics.metric import Metric
 
 _METRICS = (
@@ -34,10 +34,10 @@ _METRICS = (
     Metric("log_flush_write_time", "Total log flush write time", "s", "lower", "sum"),
     Metric("score", "Score", "", "higher", "sum"),
     Metric("recovery_time", "Recovery time", "s", "lower", "max"),
-    Metric("migration_duration", "Migration duration", "s", "lower", "none"),
-    Metric("migration_downtime", "Migration downtime", "s", "lower", "none"),
 )
-CATALOGUE = {metric.name: metric for metric in (*_METRICS, *applications.METRICS, *memory.METRICS)}
+CATALOGUE = {
+    metric.name: metric for metric in (*_METRICS, *applications.METRICS, *memory.METRICS, *migration_metrics.METRICS)
+}
 
 _PERCENTILE = re.compile(r"(total_)?latency_p(\d{1,3}(?:\.\d+)?)")
 

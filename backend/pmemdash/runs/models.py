@@ -38,6 +38,8 @@ class Run(Leased, Base):
     roles: Mapped[list[Json]] = mapped_column(default=list)  # {"device": GLOB, "role": ROLE}; the first match wins
     user_window: Mapped[Json | None]
     user_measured_at: Mapped[datetime | None]
+    migration: Mapped[Json | None]  # what a launch asked for
+    user_migration: Mapped[Json | None]  # which of its files' migrations count, their offset, or a typed start and end
 
     # What a launch found: the parameters with their defaults filled in, and the labels that follow from them.
     params: Mapped[Json] = mapped_column(default=dict)

@@ -176,3 +176,10 @@ def test_emulated_trials_may_be_set_against_real_ones_but_never_averaged_with_th
     (cell,) = ask([native, emulated]).cells
     assert (cell.ratio, differences(cell)) == (0.05, [("emulated", "cpu", None, "follows")])
     assert [cell.ratio for cell in ask([native, emulated, trial(row(98), platform="kvm")]).cells] == [0.98]
+
+
+@pytest.mark.parametrize(("engine", "warned"), [("libaio", True), ("psync", False)])
+def test_percentiles_that_leave_out_submission_on_memory_are_pointed_out(engine, warned):
+    sides = [trial(row(1e-6, "latency_p99"), platform=one, storage="pmem", engine=engine) for one in ("native", "kvm")]
+    codes = [finding.code for finding in ask(sides, metric="latency_p99").findings]
+    assert ("percentiles_omit_submission" in codes) == warned

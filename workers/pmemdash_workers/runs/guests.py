@@ -16,6 +16,7 @@ from pmemdash_workers.guests.volumes import mount_volumes
 from pmemdash_workers.runs.context import RunContext
 from pmemdash_workers.runs.keeping import is_kept
 
+_WHERE_TO_LOOK = "Look at its log: in /var/log/libvirt/qemu on KVM, or vmware.log in the VM's folder on ESXi."
 _DEVICE_NAMES = {"disk": "an ordinary disk", "pmem_disk": "a disk on PMEM", "nvdimm": "an NVDIMM"}
 
 
@@ -100,7 +101,7 @@ def look_again(context: RunContext, step: Step) -> None:
         context.forget_work_dir(member)
         if step in CANCELLABLE or (step == Step.COLLECT and not is_kept(context, member.name)):
             message = f"The VM of {member.name} {state} during the run."
-            context.fail(HostError("vm_stopped", message, "Look at its log on the host.").failure(step))
+            context.fail(HostError("vm_stopped", message, _WHERE_TO_LOOK).failure(step))
 
 
 def _answers(context: RunContext, member: RunTarget) -> bool:

@@ -22,7 +22,7 @@ _LONGEST_RETRY_S = 30
 
 
 def wind_down(run: Run) -> Next:
-    return Next(Step.STOP if any(member.work_dir for member in run.targets) else Step.CLEAN_UP)
+    return Next(Step.STOP if any(member.work_dir or member.on_host for member in run.targets) else Step.CLEAN_UP)
 
 
 def after_setback(db: Session, run: Run, failure: Failure, *, passing: bool) -> Next:

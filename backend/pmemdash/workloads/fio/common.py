@@ -56,8 +56,12 @@ def place(placement: Placement) -> dict[str, object]:
     return {"filename": volume.path.replace(":", r"\:"), "allow_file_create": 0, **threads}
 
 
-def logging(runtime_s: float | None) -> Options:
+def logging(runtime_s: float | None, placement: Placement) -> Options:
+    version = re.match(r"(\d+)\.(\d+)", placement.facts.tools.get("fio", "") if placement.facts else "")
+    # An older fio gives percentiles of total latency instead of those of completion, not beside them.
+    has_both = version is not None and (int(version[1]), int(version[2])) >= (3, 19)
     return {
+        **({"lat_percentiles": 1} if has_both else {}),
         **dict.fromkeys(("write_iops_log", "write_bw_log", "write_lat_log"), "fio"),
         "log_avg_msec": 250 if runtime_s and runtime_s < 20 else 1000,
         "log_unix_epoch": 1,

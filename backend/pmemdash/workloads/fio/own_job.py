@@ -80,7 +80,7 @@ class OwnJob:
         jobs = read_jobs(params.job_file)
         lengths = _stage_lengths_s(jobs)
         shortest_s = min(seconds(job.options, "runtime") or float("inf") for job in jobs)
-        ours = {**common.place(placement), **common.logging(shortest_s)}
+        ours = {**common.place(placement), **common.logging(shortest_s, placement)}
         return [
             common.measure(
                 "\n".join(common.section(job.name, job.options | ours) for job in jobs),

@@ -84,7 +84,7 @@ class Fio:
             "runtime": params.runtime,
             **_pinning(params),
             "group_reporting": 1,
-            **common.logging(params.runtime),
+            **common.logging(params.runtime, placement),
         }
         expected_s = params.runtime + (params.ramp_time or 0)
         return [

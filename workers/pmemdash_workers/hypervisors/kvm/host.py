@@ -45,12 +45,14 @@ class Host:
             yield Limit(ability="clone", reason=reason)
         if not any(pool.ground.medium == "pmem" for pool in self.pools):
             cause = {
-                "none": "The host has no PMEM regions.",
+                "none": "Its kernel reports no PMEM regions.",
                 "memory_mode": "The host's PMEM is all in Memory Mode. Give some to App Direct with ipmctl.",
             }.get(
                 self.hardware.pmem.mode, "No pool is on the host's PMEM. Mount it with -o dax, and make a pool there."
             )
-            yield Limit(ability="pmem", reason=f"{cause} Until then, VMs can be given only emulated PMEM.")
+            yield Limit(
+                ability="pmem", reason=f"{cause} To emulate PMEM on ordinary storage, choose Emulate or pass --emulate."
+            )
         if not self.has_sysstat:
             reason = f"iostat and mpstat are not installed on the host. Use {IOSTAT.tool.install}."
             yield Limit(ability="host_collectors", reason=reason)
@@ -75,6 +77,10 @@ def read_host(shell: HostShell, probe: TargetProbe) -> Host:
         threads=len(cpus) or None,
         memory_bytes=probe.facts.memory_bytes,
         power_policy=probe.facts.governor,
+        kernel_options=probe.facts.kernel_options,
+        mitigations=probe.facts.mitigations,
+        huge_pages=probe.facts.huge_pages,
+        transparent_huge_pages=probe.facts.transparent_huge_pages,
         numa=[_node(cell) for cell in capabilities.findall("host/topology/cells/cell")],
         pmem=pmem.read_pmem(survey, answers["ipmctl"].text, pools),
     )
