@@ -38,3 +38,5 @@ class Migration:
     phases: list[Event] = field(default_factory=list)
     progress: list[Series] = field(default_factory=list)
     details: dict[str, str] = field(default_factory=dict)  # facts that are no figure, such as the switch-over goal
+    steady_since: float | None = None  # from a journal: since when the load had been undisturbed
+    number: int | None = None  # from a journal: its place among the run's migrations, from 1
