@@ -6,9 +6,9 @@ from pydantic import Field
 
 from pmemdash.analysis.charts.documents import Drawing
 from pmemdash.comparisons.schemas import Asked, LabelName, MetricName, Scope
-from pmemdash.core.schemas import Input, Output
+from pmemdash.core.schemas import Input, Line, Output
 
-Chart = Literal["ratio", "values", "breakdown", "latency", "two_metrics", "scaling", "sweep", "series"]
+Chart = Literal["ratio", "values", "breakdown", "latency", "two_metrics", "scaling", "sweep", "series", "timeline"]
 
 
 class FigureSpec(Asked):
@@ -16,14 +16,15 @@ class FigureSpec(Asked):
 
     chart: Chart | None = Field(None, description="breakdown and latency have their own metrics.")
     second_metric: MetricName | None = Field(None, description="For two_metrics, sweep and series.")
-    normalised: bool = Field(False, description="For values: draw each bar over its baseline.")
+    normalised: bool = Field(False, description="For values and timeline: draw over the baseline.")
     x: LabelName | None = Field(None, description="A numeric label, for scaling and sweep.")
     y: LabelName | None = Field(None, description="A second one, for sweep.")
     runs: list[uuid.UUID] = Field([], max_length=10_000, description="Only these runs.")
+    picks: list[Line] = Field([], max_length=100, description="For timeline: keys of the migrations to draw.")
 
 
 class Zoom(Input):
-    """For series: the span to show, in seconds from the start of ramp-up."""
+    """For series: the span to show, in seconds from the start of ramp-up. For timeline: from the migration's."""
 
     start: float | None = None
     end: float | None = None

@@ -14,12 +14,7 @@ from pmemdash.published.schemas import PublishedFigureOut, PublishedValueOut
 from pmemdash.studies.models import Study
 
 # Quantities that a study states and that the catalogue lacks.
-_TITLES = {
-    "ram_moved": "RAM moved",
-    "pmem_moved": "PMEM moved",
-    "disk_moved": "Disk data moved",
-    "difference_between_profiles": "Difference between the profiles",
-}
+_TITLES = {"difference_between_profiles": "Difference between the profiles"}
 
 
 def list_figures(db: Session, study: Study) -> list[PublishedFigureOut]:

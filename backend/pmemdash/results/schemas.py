@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
+from pmemdash.analysis.migration.documents import MigrationReport
 from pmemdash.core.schemas import Input, LabelsIn, Line, Output
 from pmemdash.formats.base import Hints, LabelValue
 from pmemdash.metrics.metric import Better
@@ -164,6 +165,7 @@ class Figures(Output):
     measurements: list[MeasurementOut] = []
     series: list[SeriesOut] = []
     events: list[Event] = []
+    migrations: list[MigrationReport] = Field([], description="Every one that its files hold.")
     metrics: dict[str, MetricOut] = Field({}, description="The definition of each catalogue metric named here.")
 
 

@@ -8,7 +8,9 @@ from pmemdash.core.schemas import Failure, Input, LabelsIn, Line, Moment, Name, 
 from pmemdash.hosts.inventory import HostEnvironment
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.results.schemas import ArtifactOut, Figures, Headline, RoleRule, TrialOut, WindowIn
+from pmemdash.runs.migration_schemas import LaunchMigrationIn, LaunchMigrationOut
 from pmemdash.runs.steps import Status
+from pmemdash.timelines.schemas import MigrationChoices
 from pmemdash.workloads.facts import TargetFacts, VolumeUse
 
 RunKind = Literal["launch", "upload"]
@@ -29,6 +31,7 @@ class PreviewIn(Input):
     params: dict[Line, str | int | float | bool | None] = Field({}, examples=[{"rw": "randread", "runtime": 10}])
     labels: LabelsIn = {}
     repeat: int = Field(1, ge=1, le=100, description="How many runs.")
+    migration: LaunchMigrationIn | None = Field(None, description="Moves the target's VM while the workload runs.")
 
 
 class LaunchIn(PreviewIn):
@@ -44,6 +47,7 @@ class Preview(Output):
     files: dict[str, str] = Field(description="The job files, by name.")
     findings: list[Finding]
     expected_s: float = Field(description="For all the runs, without preparing their files.")
+    migration: LaunchMigrationOut | None = Field(None, description="With every default filled in.")
 
 
 class StudyRef(Output):
@@ -82,6 +86,9 @@ class ClockOffset(Output):
     at: datetime
     offset_s: float = Field(description="The target's clock minus the database's.")
     error_s: float
+    measured_s: float | None = Field(None, description="Around a migration: the offset, even inside its own error.")
+    migration: int | None = Field(None, description="The number of the migration that it was read for.")
+    side: Literal["before", "after"] | None = None
 
 
 class RunTargetOut(Output):
@@ -98,6 +105,8 @@ class RunDetail(RunSummary, Figures):
     user_labels: dict[str, str]
     roles: list[RoleRule]
     window: Window | None = Field(description="As someone entered it, for all its trials.")
+    user_migration: MigrationChoices | None
+    migration: LaunchMigrationOut | None = Field(None, description="What its launch asked for.")
     targets: list[RunTargetOut]
     trials: list[TrialOut]
     artifacts: list[ArtifactOut]
@@ -116,6 +125,7 @@ class RunPatch(Input):
     roles: list[RoleRule] | None = Field(None, max_length=200, description="The first that matches a device wins.")
     window: WindowIn | None = Field(None, description="Null goes back to what the files say.")
     measured_at: Moment | None = Field(None, description="For files that give no date, or another day.")
+    migration: MigrationChoices | None = Field(None, description="Replaces all such choices. Null clears them.")
 
 
 class ParseAgainIn(Input):

@@ -96,7 +96,9 @@ def edit_run(db: Session, run: Run, patch: RunPatch) -> None:
         run.user_window = patch.window.model_dump() if patch.window else None
     if "measured_at" in patch.model_fields_set:
         run.user_measured_at = patch.measured_at
-    if patch.model_fields_set & {"roles", "window", "measured_at"}:
+    if "migration" in patch.model_fields_set:
+        run.user_migration = (patch.migration and patch.migration.model_dump(exclude_none=True)) or None
+    if patch.model_fields_set & {"roles", "window", "measured_at", "migration"}:
         parse_again(db, run)
 
 

@@ -15,6 +15,7 @@ from pmemdash.results.series import series_fields
 from pmemdash.runs.models import Run
 from pmemdash.runs.schemas import BatchOut, RunDetail, RunSummary, StudyRef
 from pmemdash.runs.steps import FINAL, Step
+from pmemdash.timelines.models import Timeline
 
 
 def _summary_fields(run: Run) -> dict[str, Any]:
@@ -80,6 +81,11 @@ def show_run(db: Session, run: Run) -> RunDetail:
             "user_labels": run.user_labels,
             "roles": run.roles,
             "window": run.user_window,
+            "user_migration": run.user_migration,
+            "migrations": db.scalars(
+                select(Timeline.summary).where(Timeline.run_id == run.id).order_by(Timeline.id)
+            ).all(),
+            "migration": run.migration,
             "targets": run.targets,
             "trials": list(trials.values()),
             "artifacts": files,

@@ -30,6 +30,7 @@ def inspect(item: Item, rules: Rules) -> Inspected:
         trial_count=len(report.trials),
         trials=report.trials[:_MOST_TRIALS],
         devices=sorted(filter(None, devices))[:_MOST_DEVICES],
+        migration_count=len(report.migrations),
         label_values=report.label_values,
     )
 

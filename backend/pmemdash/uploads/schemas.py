@@ -138,6 +138,7 @@ class Inspected(Output):
     measured_at: datetime | None = None
     trial_count: int = 0
     trials: list[TrialReport] = Field([], description="The first 20.")
+    migration_count: int = 0
     devices: list[str] = Field([], description="Those that can be given a role.")
     label_values: list[LabelValue] = Field([], description="A table's texts, for the hint `value_map`.")
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from pmemdash.analysis.documents import Comparison, Document, LeftOut, Side
+from pmemdash.analysis.migration.documents import TimelineData
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Finding
@@ -80,5 +81,6 @@ class Drawing(Document):
     each value of `x`. sweep: a panel a case, a curve for each value of `y`, a point for each value of `x`."""
     lines: list[Line] = field(default_factory=list)
     """latency: the distributions. series: a line for each run and metric."""
+    timeline: TimelineData | None = None
     findings: list[Finding] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)

@@ -580,6 +580,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/jobs/{job_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Job
+         * @description A job stops while it is queued or waits for a boot, undoes its work, and fails with the code `cancelled`.
+         *
+         *     One that has no such wait ahead of it ends as usual.
+         */
+        post: operations["cancel_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workloads": {
         parameters: {
             query?: never;
@@ -1553,6 +1575,18 @@ export interface components {
             offset_s: number;
             /** Error S */
             error_s: number;
+            /**
+             * Measured S
+             * @description Around a migration: the offset, even inside its own error.
+             */
+            measured_s: number | null;
+            /**
+             * Migration
+             * @description The number of the migration that it was read for.
+             */
+            migration: number | null;
+            /** Side */
+            side: ("before" | "after") | null;
         };
         /**
          * Comparison
@@ -1890,6 +1924,7 @@ export interface components {
             curves: components["schemas"]["Curve"][];
             /** Lines */
             lines: components["schemas"]["Line"][];
+            timeline: components["schemas"]["TimelineData"] | null;
             /** Findings */
             findings: components["schemas"]["Finding"][];
             /** Left Out */
@@ -1967,7 +2002,7 @@ export interface components {
              * Chart
              * @description breakdown and latency have their own metrics.
              */
-            chart?: ("ratio" | "values" | "breakdown" | "latency" | "two_metrics" | "scaling" | "sweep" | "series") | null;
+            chart?: ("ratio" | "values" | "breakdown" | "latency" | "two_metrics" | "scaling" | "sweep" | "series" | "timeline") | null;
             /**
              * Second Metric
              * @description For two_metrics, sweep and series.
@@ -1975,7 +2010,7 @@ export interface components {
             second_metric?: string | null;
             /**
              * Normalised
-             * @description For values: draw each bar over its baseline.
+             * @description For values and timeline: draw over the baseline.
              * @default false
              */
             normalised?: boolean;
@@ -1989,6 +2024,12 @@ export interface components {
              * @description A second one, for sweep.
              */
             y?: string | null;
+            /**
+             * Picks
+             * @description For timeline: keys of the migrations to draw.
+             * @default []
+             */
+            picks?: string[];
             /**
              * @default {
              *       "points": 1000
@@ -2048,7 +2089,7 @@ export interface components {
              * Chart
              * @description breakdown and latency have their own metrics.
              */
-            chart?: ("ratio" | "values" | "breakdown" | "latency" | "two_metrics" | "scaling" | "sweep" | "series") | null;
+            chart?: ("ratio" | "values" | "breakdown" | "latency" | "two_metrics" | "scaling" | "sweep" | "series" | "timeline") | null;
             /**
              * Second Metric
              * @description For two_metrics, sweep and series.
@@ -2056,7 +2097,7 @@ export interface components {
             second_metric?: string | null;
             /**
              * Normalised
-             * @description For values: draw each bar over its baseline.
+             * @description For values and timeline: draw over the baseline.
              * @default false
              */
             normalised?: boolean;
@@ -2076,6 +2117,12 @@ export interface components {
              * @default []
              */
             runs?: string[];
+            /**
+             * Picks
+             * @description For timeline: keys of the migrations to draw.
+             * @default []
+             */
+            picks?: string[];
         };
         /** FileFacts */
         FileFacts: {
@@ -2200,6 +2247,27 @@ export interface components {
              * @description ESXi's power policy, or the host's CPU governor.
              */
             power_policy: string | null;
+            /**
+             * Kernel Options
+             * @description Of a KVM host, as are the next three. See TargetFacts.
+             */
+            kernel_options: string | null;
+            /**
+             * Mitigations
+             * @default {}
+             */
+            mitigations: {
+                [key: string]: string;
+            };
+            /**
+             * Huge Pages
+             * @default {}
+             */
+            huge_pages: {
+                [key: string]: number;
+            };
+            /** Transparent Huge Pages */
+            transparent_huge_pages: string | null;
             /**
              * Numa
              * @default []
@@ -2385,6 +2453,11 @@ export interface components {
              * @description The BIOS settings in your words. Runs record it.
              */
             bios_profile?: string | null;
+            /**
+             * Migration Address
+             * @description For KVM: as other hosts reach it, if not as SSH does.
+             */
+            migration_address?: string | null;
             /** @description Given to each new guest that brings no login. */
             guest_login?: components["schemas"]["GuestLoginIn"] | null;
             /**
@@ -2441,6 +2514,8 @@ export interface components {
             vsphere_host: string | null;
             /** Bios Profile */
             bios_profile: string | null;
+            /** Migration Address */
+            migration_address: string | null;
             guest_login: components["schemas"]["GuestLoginOut"] | null;
             /** @description Of a hypervisor, once it has been checked. */
             hardware: components["schemas"]["Hardware"] | null;
@@ -2480,6 +2555,11 @@ export interface components {
              * @description Null removes it.
              */
             bios_profile?: string | null;
+            /**
+             * Migration Address
+             * @description For KVM. Null goes back to its SSH address.
+             */
+            migration_address?: string | null;
             /** @description For guests that are added later. Null removes it. */
             guest_login?: components["schemas"]["GuestLoginIn"] | null;
             /**
@@ -2550,6 +2630,11 @@ export interface components {
              */
             trials: components["schemas"]["TrialReport"][];
             /**
+             * Migration Count
+             * @default 0
+             */
+            migration_count: number;
+            /**
              * Devices
              * @description Those that can be given a role.
              * @default []
@@ -2604,6 +2689,8 @@ export interface components {
              * @enum {string}
              */
             status: "queued" | "running" | "succeeded" | "failed";
+            /** Cancel Requested */
+            cancel_requested: boolean;
             /**
              * Doing
              * @description What it is doing or waiting for, for people to watch.
@@ -2706,11 +2793,97 @@ export interface components {
              * @default 1
              */
             repeat?: number;
+            /** @description Moves the target's VM while the workload runs. */
+            migration?: components["schemas"]["LaunchMigrationIn"] | null;
             /**
              * Study
              * @description A name or an id. A new name creates the study.
              */
             study: string;
+        };
+        /** LaunchMigrationIn */
+        LaunchMigrationIn: {
+            /**
+             * To
+             * @description The host that the VM moves to, by name or id.
+             */
+            to: string;
+            /**
+             * After S
+             * @description Seconds of steady load before each move. A third of the runtime unless given, at least 3.
+             */
+            after_s?: number | null;
+            /**
+             * Count
+             * @description How many moves: there, back, there, and so on.
+             * @default 1
+             */
+            count?: number;
+            /**
+             * Deadline S
+             * @description A move that takes longer is aborted.
+             * @default 3600
+             */
+            deadline_s?: number;
+            /**
+             * Recovery Limit S
+             * @description How long to wait for throughput to recover after a move.
+             * @default 300
+             */
+            recovery_limit_s?: number;
+            /**
+             * Storage
+             * @description `auto` copies the disks that the destination cannot reach.
+             * @default auto
+             * @enum {string}
+             */
+            storage?: "auto" | "shared" | "copy";
+            /**
+             * Datastore
+             * @description On the destination, for what is copied.
+             */
+            datastore?: string | null;
+            /**
+             * Bandwidth
+             * @description KVM only: the most bytes a second.
+             * @example 100m
+             */
+            bandwidth?: string | null;
+            /**
+             * Auto Converge
+             * @description KVM only: slow the guest down until the move can finish.
+             * @default false
+             */
+            auto_converge?: boolean;
+        };
+        /**
+         * LaunchMigrationOut
+         * @description As it was launched. A run that finds its VM on `to` moves it back to `source`.
+         */
+        LaunchMigrationOut: {
+            /** Source */
+            source: string;
+            /** To */
+            to: string;
+            /** After S */
+            after_s: number;
+            /** Count */
+            count: number;
+            /** Deadline S */
+            deadline_s: number;
+            /** Recovery Limit S */
+            recovery_limit_s: number;
+            /**
+             * Storage
+             * @enum {string}
+             */
+            storage: "auto" | "shared" | "copy";
+            /** Datastore */
+            datastore: string | null;
+            /** Bandwidth */
+            bandwidth: string | null;
+            /** Auto Converge */
+            auto_converge: boolean;
         };
         /**
          * LeftOut
@@ -2986,6 +3159,174 @@ export interface components {
              */
             better: "higher" | "lower" | "neither";
         };
+        /** MigrationChoice */
+        MigrationChoice: {
+            /**
+             * Key
+             * @description For the figure's `picks`.
+             */
+            key: string;
+            /**
+             * Run Id
+             * Format: uuid
+             */
+            run_id: string;
+            /** Run Number */
+            run_number: number;
+            /** Id */
+            id: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "running" | "completed" | "failed" | "aborted" | "unknown";
+            /** Duration S */
+            duration_s: number | null;
+        };
+        /**
+         * MigrationChoices
+         * @description What a person knows about a run's migrations and its files do not say.
+         */
+        MigrationChoices: {
+            /**
+             * Ids
+             * @description The migrations that count.
+             */
+            ids?: string[] | null;
+            /**
+             * Offset S
+             * @description Added to the logs' times, to put them on the throughput's clock.
+             */
+            offset_s?: number | null;
+            /**
+             * Start
+             * @description Unix time on the throughput's clock; a small number is seconds from its first interval.
+             */
+            start?: number | null;
+            /** End */
+            end?: number | null;
+            /**
+             * Guest Clock
+             * @description Whether the throughput was logged in the guest that moved. Unless given, only fio's is.
+             */
+            guest_clock?: boolean | null;
+        };
+        /** MigrationFigure */
+        MigrationFigure: {
+            /** Metric */
+            metric: string;
+            /** Title */
+            title: string;
+            /** Unit */
+            unit: string;
+            /**
+             * Value
+             * @description Null when it is unknown.
+             */
+            value: number | null;
+            /**
+             * Approximate
+             * @default false
+             */
+            approximate: boolean;
+            /**
+             * Origin
+             * @description Where the value came from, for people; or why there is none, where that is known.
+             */
+            origin: string | null;
+            /**
+             * Artifact
+             * @description The name of the file that it came from.
+             */
+            artifact: string | null;
+            /** Artifact Id */
+            artifact_id: string | null;
+        };
+        /**
+         * MigrationReport
+         * @description One migration, from all the files that tell of it.
+         */
+        MigrationReport: {
+            /**
+             * Id
+             * @description Unique within its run. `typed` is the one whose start and end were typed in with no log.
+             */
+            id: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "running" | "completed" | "failed" | "aborted" | "unknown";
+            /**
+             * Counts
+             * @description Whether its figures are measurements.
+             * @default false
+             */
+            counts: boolean;
+            /** Why Not */
+            why_not: string | null;
+            /**
+             * Trial
+             * @description The key of the trial that has them.
+             */
+            trial: string | null;
+            /** Hypervisor */
+            hypervisor: ("vsphere" | "qemu") | null;
+            /** Failure */
+            failure: string | null;
+            /** Vm */
+            vm: string | null;
+            /** Source */
+            source: string | null;
+            /** Destination */
+            destination: string | null;
+            /**
+             * Clock
+             * @default utc
+             * @enum {string}
+             */
+            clock: "utc" | "local" | "elapsed" | "sample";
+            /**
+             * Start
+             * @description Seconds on `clock`, with the offset that was entered.
+             */
+            start: number | null;
+            /** End */
+            end: number | null;
+            /**
+             * First Seen
+             * @description Its earliest line, where its start is unknown.
+             */
+            first_seen: number | null;
+            /** Files */
+            files: string[];
+            /**
+             * Figures
+             * @description Always the same metrics in the same order. The first five: RAM, PMEM and disk moved, downtime, duration.
+             */
+            figures: components["schemas"]["MigrationFigure"][];
+            /** Phases */
+            phases: components["schemas"]["Phase"][];
+            /** Details */
+            details: {
+                [key: string]: string;
+            };
+            /**
+             * Throughput
+             * @description The series that it was lined up with, for people. Null when there is none.
+             */
+            throughput: string | null;
+            /**
+             * Guest Clock
+             * @description Whether that series was taken to be logged in the guest, whose clock stops at switch-over.
+             */
+            guest_clock: boolean | null;
+            /**
+             * Findings
+             * @description How its clocks were lined up, and what is in doubt.
+             */
+            findings: components["schemas"]["Finding"][];
+        };
         /** NewToken */
         NewToken: {
             /**
@@ -3122,6 +3463,23 @@ export interface components {
              */
             next_cursor: string | null;
         };
+        /** Panel */
+        Panel: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "throughput" | "latency" | "remaining" | "rates" | "throttle" | "progress" | "cpu";
+            /** Title */
+            title: string;
+            /**
+             * Unit
+             * @description Empty for normalised throughput.
+             */
+            unit: string;
+            /** Traces */
+            traces: components["schemas"]["Trace"][];
+        };
         /** ParseAgainIn */
         ParseAgainIn: {
             /**
@@ -3140,6 +3498,27 @@ export interface components {
         ParseAgainOut: {
             /** Run Count */
             run_count: number;
+        };
+        /** Phase */
+        Phase: {
+            /**
+             * Name
+             * @description set_up, disk_copy, pre_copy (one for each pass), switch_over, post_copy or recovery; migration when no file
+             *     tells its phases apart.
+             */
+            name: string;
+            /** Title */
+            title: string;
+            /**
+             * Start
+             * @description Seconds since the migration's start.
+             */
+            start: number;
+            /**
+             * End
+             * @description Null for a moment.
+             */
+            end: number | null;
         };
         /** Plan */
         Plan: {
@@ -3326,6 +3705,8 @@ export interface components {
              * @description For all the runs, without preparing their files.
              */
             expected_s: number;
+            /** @description With every default filled in. */
+            migration: components["schemas"]["LaunchMigrationOut"] | null;
         };
         /** PreviewIn */
         PreviewIn: {
@@ -3372,6 +3753,8 @@ export interface components {
              * @default 1
              */
             repeat?: number;
+            /** @description Moves the target's VM while the workload runs. */
+            migration?: components["schemas"]["LaunchMigrationIn"] | null;
         };
         /** Problem */
         Problem: {
@@ -3572,6 +3955,12 @@ export interface components {
              */
             events: components["schemas"]["Event"][];
             /**
+             * Migrations
+             * @description Every one that its files hold.
+             * @default []
+             */
+            migrations: components["schemas"]["MigrationReport"][];
+            /**
              * Metrics
              * @description The definition of each catalogue metric named here.
              * @default {}
@@ -3674,6 +4063,9 @@ export interface components {
             roles: components["schemas"]["RoleRule"][];
             /** @description As someone entered it, for all its trials. */
             window: components["schemas"]["Window"] | null;
+            user_migration: components["schemas"]["MigrationChoices"] | null;
+            /** @description What its launch asked for. */
+            migration: components["schemas"]["LaunchMigrationOut"] | null;
             /** Targets */
             targets: components["schemas"]["RunTargetOut"][];
             /** Trials */
@@ -3705,6 +4097,8 @@ export interface components {
              * @description For files that give no date, or another day.
              */
             measured_at?: string | null;
+            /** @description Replaces all such choices. Null clears them. */
+            migration?: components["schemas"]["MigrationChoices"] | null;
         };
         /** RunSummary */
         RunSummary: {
@@ -4536,6 +4930,63 @@ export interface components {
              */
             work_dir?: string | null;
         };
+        /** TimelineData */
+        TimelineData: {
+            /** Sides */
+            sides: components["schemas"]["TimelineSide"][];
+            /**
+             * Panels
+             * @description Only those with a source, from top to bottom.
+             */
+            panels: components["schemas"]["Panel"][];
+            /**
+             * Start
+             * @description The whole axis, whatever the zoom.
+             */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Rest
+             * @description The baseline's throughput before its migration. Set when throughput is drawn over it.
+             */
+            rest: number | null;
+            /**
+             * Live
+             * @description A run is still going: ask again. Before its first migration, x counts back from its latest sample.
+             * @default false
+             */
+            live: boolean;
+        };
+        /**
+         * TimelineSide
+         * @description One real migration, standing for those of its side and case.
+         */
+        TimelineSide: {
+            /** Name */
+            name: string;
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            /** Is Baseline */
+            is_baseline: boolean;
+            /** Key */
+            key: string;
+            /**
+             * Run Id
+             * Format: uuid
+             */
+            run_id: string;
+            /** Run Number */
+            run_number: number;
+            migration: components["schemas"]["MigrationReport"];
+            /**
+             * Choices
+             * @description All that it could be, itself among them.
+             */
+            choices: components["schemas"]["MigrationChoice"][];
+        };
         /** TokenIn */
         TokenIn: {
             /** Name */
@@ -4573,6 +5024,33 @@ export interface components {
             version: string | null;
             /** Install */
             install: string | null;
+        };
+        /** Trace */
+        Trace: {
+            /**
+             * Side
+             * @description Its place in `sides`.
+             */
+            side: number;
+            /**
+             * Name
+             * @description What it is, without its side: "IOPS", "Dirty rate", "CPU busy, esx-1".
+             */
+            name: string;
+            /** Metric */
+            metric: string;
+            /**
+             * X
+             * @description Seconds since the migration's start. Each value holds for the interval that ends there.
+             */
+            x: number[];
+            /** Y */
+            y: (number | null)[];
+            /**
+             * Downsampled
+             * @default false
+             */
+            downsampled: boolean;
         };
         /** TrialOut */
         TrialOut: {
@@ -5267,7 +5745,7 @@ export interface components {
         };
         /**
          * Zoom
-         * @description For series: the span to show, in seconds from the start of ramp-up.
+         * @description For series: the span to show, in seconds from the start of ramp-up. For timeline: from the migration's.
          */
         Zoom: {
             /** Start */
@@ -6627,6 +7105,38 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_job: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
                 headers: {
                     [name: string]: unknown;
                 };
