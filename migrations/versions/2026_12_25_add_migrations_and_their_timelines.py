@@ -41,6 +41,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_timeline_run_id"), "timeline", ["run_id"], unique=False)
     op.create_index(op.f("ix_timeline_trial_id"), "timeline", ["trial_id"], unique=False)
+    op.add_column("host", sa.Column("migration_address", sa.Text(), nullable=True))
     op.add_column(
         "run", sa.Column("migration", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True)
     )

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from pmemdash.core.schemas import Failure, Input, Line, Output, Slug
 from pmemdash.hosts.inventory import Hardware, Limit, Vm
-from pmemdash.hosts.login_schemas import GuestLoginIn, GuestLoginOut, OfferedKey, SshIn, SshOut
+from pmemdash.hosts.login_schemas import Address, GuestLoginIn, GuestLoginOut, OfferedKey, SshIn, SshOut
 from pmemdash.hosts.volume_schemas import Directory, VolumeIn, VolumeOut
 from pmemdash.jobs.schemas import JobOut
 from pmemdash.metrics.records import Finding
@@ -28,6 +28,7 @@ class HostIn(Input):
     vsphere_server: Line | None = Field(None, description="For ESXi: a registered server, by name or id.")
     vsphere_host: Line | None = Field(None, description="For ESXi: its name there, unless that has only one host.")
     bios_profile: Line | None = Field(None, description="The BIOS settings in your words. Runs record it.")
+    migration_address: Address | None = Field(None, description="For KVM: as other hosts reach it, if not as SSH does.")
     guest_login: GuestLoginIn | None = Field(None, description="Given to each new guest that brings no login.")
     work_dir: Directory | None = Field(None, description="For job files and output. In /var/tmp unless given.")
     volumes: list[VolumeIn] = Field([], max_length=100)
@@ -42,6 +43,8 @@ class HostIn(Input):
             raise ValueError(f"a {self.kind} host needs ssh")
         if self.kind != "native" and (self.volumes or self.work_dir or self.system != "linux"):
             raise ValueError("benchmarks run in a hypervisor's guests, so give volumes, work_dir and system to those")
+        if self.kind != "kvm" and self.migration_address:
+            raise ValueError("migration_address is for the kind kvm")
         if self.kind == "native" and self.guest_login:
             raise ValueError("a native host has no guests, so it takes no guest_login")
         return self
@@ -55,6 +58,7 @@ class HostPatch(Input):
         None, description="A new address or port needs its host key confirmed again. On ESXi, null removes the login."
     )
     bios_profile: Line | None = Field(None, description="Null removes it.")
+    migration_address: Address | None = Field(None, description="For KVM. Null goes back to its SSH address.")
     guest_login: GuestLoginIn | None = Field(None, description="For guests that are added later. Null removes it.")
     work_dir: Directory | None = Field(None, description="Null goes back to the default.")
 
@@ -121,6 +125,7 @@ class HostOut(Output):
     vsphere_server: str | None
     vsphere_host: str | None
     bios_profile: str | None
+    migration_address: str | None
     guest_login: GuestLoginOut | None
     hardware: Hardware | None = Field(description="Of a hypervisor, once it has been checked.")
     limits: list[Limit]

@@ -79,6 +79,7 @@ def register_host(db: Session, spec: HostIn) -> Host:
         vsphere=server,
         vsphere_host=pick_host(db, server, spec.vsphere_host) if server else None,
         bios_profile=spec.bios_profile,
+        migration_address=spec.migration_address,
     )
     logins.set_guest_login(host, spec.guest_login)
     if spec.kind == "native":
@@ -111,6 +112,10 @@ def edit_host(db: Session, host: Host, patch: HostPatch) -> None:
         host.report = host.checked_at = None
     if "bios_profile" in given:
         host.bios_profile = patch.bios_profile
+    if "migration_address" in given:
+        if patch.migration_address and host.kind != "kvm":
+            raise Invalid(f"{host.name} is no KVM host, so it takes no migration_address.", code="wrong_kind")
+        host.migration_address = patch.migration_address
     if host.kind == "native":
         _edit_native(db, host, patch)
     elif patch.work_dir or patch.system:
