@@ -49,6 +49,7 @@ def upgrade() -> None:
     op.add_column("job", sa.Column("vsphere_id", sa.Uuid(), nullable=True))
     op.add_column("job", sa.Column("doing", sa.Text(), nullable=True))
     op.add_column("job", sa.Column("progress", postgresql.JSONB(none_as_null=True), nullable=True))
+    op.add_column("job", sa.Column("cancel_requested", sa.Boolean(), server_default="false", nullable=False))
     op.alter_column("job", "host_id", existing_type=sa.UUID(), nullable=True)
     op.create_index(op.f("ix_job_target_id"), "job", ["target_id"], unique=False)
     op.create_index(op.f("ix_job_vsphere_id"), "job", ["vsphere_id"], unique=False)

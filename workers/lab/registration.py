@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import get_args
 
 from pmemdash.cli.api import Api
 from pmemdash.cli.errors import CommandError
-from pmemdash.cli.jobs import finish, wait_until
+from pmemdash.cli.jobs import cancel, finish, wait_until
 from pmemdash.cli.output import Document
 from pmemdash.cli.views.notes import failure_words
+from pmemdash.jobs.schemas import ChangeKind
 from workers.lab.shell import LabError, say
 from workers.lab.state import GUEST, KVM_HOSTS, NATIVE_HOST, TEMPLATE, Lab
 from workers.lab.vcenter import Vcenter
@@ -30,7 +32,7 @@ def add_hosts(api: Api, lab: Lab) -> None:
         if name not in known:
             volumes = [{"name": volume, "storage": volume, "path": path} for volume, path in host.volumes.items()]
             own = {"volumes": volumes} if name == NATIVE_HOST else {"kind": "kvm", "guest_login": lab.guest_login}
-            spec = {"name": name, "ssh": lab.login(name), "bios_profile": _mark(lab.name)}
+            spec = {"name": name, "ssh": lab.login(name), "machine": _machine(lab.name, name)}
             known[name] = api.post("hosts", body=spec | own)
         if known[name]["ssh"]["host_key"]:
             api.post("hosts", name, "check")
@@ -68,16 +70,24 @@ def add_vcenter(api: Api, lab: Lab, vcenter: Vcenter) -> None:
     for found in (host["name"] for host in server["report"]["hosts"]):
         if found not in server["registered_hosts"]:
             spec = {"name": f"lab-{found}", "kind": "esxi", "vsphere_server": VCENTER, "vsphere_host": found}
-            api.post("hosts", body=spec | {"bios_profile": _mark(lab.name)})
+            api.post("hosts", body=spec | {"machine": _machine(lab.name, spec["name"])})
             _checked(api, "hosts", spec["name"])
 
 
 def remove(api: Api, lab_name: str) -> None:
     """Runs and their results stay. The guests are only forgotten, since they go down with their hosts."""
+    _cancel_changes(api, lab_name)
     _remove_vcenter(api, lab_name)
     for host in list(_hosts_of(api, lab_name)):
         api.delete("hosts", host["name"], query={"force": True})
         say(f"Unregistered {host['name']}")
+
+
+def _cancel_changes(api: Api, lab_name: str) -> None:
+    for target in [target for host in _hosts_of(api, lab_name) for target in host["targets"]]:
+        if (job := target["job"]) and not job["finished_at"] and job["kind"] in get_args(ChangeKind):
+            say(f"Cancelling the job of {target['name']}")
+            cancel(api, job, f"Waiting for {target['name']}", _TIMEOUT_S)
 
 
 def _remove_vcenter(api: Api, lab_name: str) -> None:
@@ -88,13 +98,13 @@ def _remove_vcenter(api: Api, lab_name: str) -> None:
         say(f"Unregistered {VCENTER} and its hosts")
 
 
-def _mark(lab_name: str) -> str:
-    """It tells a lab's hosts from others of the same name, even once the lab has gone. Runs record it."""
-    return f"None: a host of the pmemdash lab {lab_name}"
+def _machine(lab_name: str, host_name: str) -> str:
+    """It tells a lab's hosts from others of the same name, even once the lab has gone."""
+    return f"{host_name}-in-{lab_name}"
 
 
 def _is_of(lab_name: str, host: Document) -> bool:
-    return bool(host["bios_profile"] == _mark(lab_name))
+    return bool(host["machine"] == _machine(lab_name, host["name"]))
 
 
 def _hosts_of(api: Api, lab_name: str) -> Iterator[Document]:

@@ -11,7 +11,7 @@ import pytest
 from pyVim.connect import Disconnect, SmartConnect
 from pyVim.task import WaitForTask
 from pyVmomi import vim
-from sqlalchemy import select, update
+from sqlalchemy import delete, insert, select, update
 
 from pmemdash.core.database import transaction
 from pmemdash.core.leases import from_now
@@ -246,7 +246,7 @@ def test_storage_that_fails_is_taken_back_also_after_a_killed_worker(workers, cl
 def test_a_worker_that_lost_its_lease_stops_and_what_is_stuck_can_be_put_back(workers, client, esx):
     before = add_target(client, "spare", changes_allowed=True, login=silent_login())["vm"]
     job = ok(client.post("/targets/spare/storage", json=PMEM), 202)
-    job_when(client, job, "Waiting for the guest")
+    job_when(client, job, "for the guest to answer")
     this_job = update(Job).where(Job.id == job["id"])
     write(this_job.values(attempt=Job.attempt + 1, lease_until=from_now(600)))
 
@@ -263,6 +263,39 @@ def test_a_worker_that_lost_its_lease_stops_and_what_is_stuck_can_be_put_back(wo
     succeeded(client, client.post("/targets/spare/restore"))
     assert not settled(client, "spare")["changed"]
     assert vms(client)["spare"] == before | {"target": "spare"}
+
+
+def test_a_silent_guest_is_refused_storage_and_a_wait_for_a_boot_can_be_cancelled(client, esx):
+    add_target(client, "db-1", changes_allowed=True, login=silent_login())
+    assert ok(client.post("/targets/db-1/storage", json=PMEM), 409)["code"] == "guest_check_failed"
+
+    before = add_target(client, "spare", changes_allowed=True, login=silent_login())["vm"]
+    job = ok(client.post("/targets/spare/storage", json=PMEM), 202)
+    job_when(client, job, "Waiting up to 3 s")
+    ok(client.post(f"/jobs/{job['id']}/cancel"), 202)
+
+    failure = finished_job(client, job)["failure"]
+    assert (failure["code"], "was taken back" in failure["message"]) == ("cancelled", True)
+    target = settled(client, "spare")
+    assert (target["state"], target["volumes"], target["changed"]) == ("off", [], False)
+    assert vms(client)["spare"] == before | {"target": "spare"}
+
+
+def test_a_queued_job_is_cancelled_without_its_machine(client, esx):
+    add_target(client, "spare", changes_allowed=True, login=silent_login())
+    machine_id = rows(select(Machine.id).where(Machine.name == "esx-1"))[0]
+    write(insert(Hold).values(machine_id=machine_id, owner_kind="reservation", owner_id=machine_id))
+    esx.take_calls()
+
+    for change, body in (("storage", PMEM), ("power", {"state": "on"})):
+        job = ok(client.post(f"/targets/spare/{change}", json=body), 202)
+        ok(client.post(f"/jobs/{job['id']}/cancel"), 202)
+        assert finished_job(client, job)["failure"]["code"] == "cancelled"
+
+    assert ok(client.get("/targets/spare"))["volumes"] == []
+    assert not {"ReconfigVM_Task", "PowerOnVM_Task"} & {*methods(esx)}
+    assert rows(select(Hold.owner_id)) == [machine_id]
+    write(delete(Hold))
 
 
 def test_only_marked_vms_are_leftovers_or_destroyed(client, esx):

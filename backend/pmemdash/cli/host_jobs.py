@@ -47,6 +47,23 @@ def after_check(api: "Api", route: str, name: str, timeout_s: float | None) -> D
     return jobs.wait_until(api, (route, name), is_idle, f"Checking {name}", timeout_s)
 
 
+def checked_device(api: "Api", target_name: str, name: str, timeout_s: float | None) -> Document:
+    """A volume that was just allowed, once its check has ended. It has no facts if nothing could look at it."""
+    target = api.get("targets", target_name)
+    route, owner = ("targets", target["name"]) if target["ssh"] else ("hosts", target["host"])
+    after_check(api, route, owner, timeout_s)
+    volumes: dict[str, Document] = {each["name"]: each for each in api.get("targets", target_name)["volumes"]}
+    if name not in volumes:
+        raise CommandError("no_such_volume", f"The volume {name} was removed while it was being checked.")
+    if problem := (volumes[name]["facts"] or {}).get("problem"):
+        raise CommandError(
+            "volume_unusable",
+            f"Benchmarks will not write {volumes[name]['path']}: {problem}. It stays listed as the volume {name}; "
+            f"to withdraw it, use `pmemdash target remove-volume {target_name} {name}`.",
+        )
+    return volumes[name]
+
+
 def _fetch_key(api: "Api", route: str, name: str, timeout_s: float | None) -> Document:
     """A guest's key is fetched by its check, which fails for as long as that key is not pinned."""
     job = api.post(route, name, *(("host-key", "fetch") if route == "hosts" else ("check",)))

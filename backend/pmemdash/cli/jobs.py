@@ -32,6 +32,12 @@ def finish(api: "Api", job: Document, title: str, timeout_s: float | None) -> Do
     return job
 
 
+def cancel(api: "Api", job: Document, title: str, timeout_s: float | None) -> Document:
+    """The job once it has ended, which it may have done by itself."""
+    api.post("jobs", job["id"], "cancel")
+    return wait_until(api, ("jobs", job["id"]), lambda latest: latest["finished_at"] is not None, title, timeout_s)
+
+
 def wait_until(
     api: "Api", path: tuple[str, ...], is_done: Callable[[Document], bool], title: str, timeout_s: float | None
 ) -> Document:

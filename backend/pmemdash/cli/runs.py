@@ -22,7 +22,7 @@ def show(
     wait: options.Wait = False,
     timeout: options.Timeout = None,
     log: Annotated[bool, typer.Option("--log", help="Add the run's log.")] = False,
-    everything: options.Everything = False,
+    everything: Annotated[bool, typer.Option("--all", help="List every figure, and the environment.")] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Show a run with its figures, findings and files, or the runs of a batch.

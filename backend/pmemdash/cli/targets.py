@@ -143,9 +143,10 @@ def add_volume(
     confirm_overwrite: Annotated[
         str | None, typer.Option(metavar="PATH", help="The device's path again, in place of the question.")
     ] = None,
+    timeout: options.Timeout = jobs.LOOK_TIMEOUT_S,
     as_json: options.AsJson = False,
 ) -> None:
-    """Allow benchmarks to write in a directory, or over a raw device.
+    """Allow benchmarks to write in a directory, or over a raw device. Exits 1 when the check refuses the device.
 
     Example: pmemdash target add-volume db-03 pmem0 /mnt/pmem0 --storage pmem
     """
@@ -155,16 +156,22 @@ def add_volume(
             f"Benchmarks will destroy all that {path} on {target} holds. To allow that, type its name:",
             instead=f"Benchmarks destroy what {path} holds; to allow that, repeat it with --confirm-overwrite.",
         )
-        if confirm_overwrite != path:
-            raise Refused("not_confirmed", f"That was not {path}, so it was not allowed.")
+    if device and confirm_overwrite != path:
+        raise Refused("not_confirmed", f"{confirm_overwrite!r} is not {path}, so the device was not allowed.")
     spec = {"name": name, "path": path, "storage": storage, "is_default": default}
     spec |= {"kind": "device" if device else "directory", "confirm_overwrite": confirm_overwrite}
     volume = api.post("targets", target, "volumes", body=spec)
+    if device:
+        volume = host_jobs.checked_device(api, target, volume["name"], timeout)
     if as_json:
         output.emit(volume)
+    elif device and not volume["facts"]:
+        output.say(f"{volume['path']} is now the volume {volume['name']}, but {target} could not be checked.")
+        output.say(f"To see whether benchmarks can write it: pmemdash target check {target}")
     else:
         output.say(f"Benchmarks on {target} may now write {volume['path']}, as the volume {volume['name']}.")
-        output.say(f"To see whether they can: pmemdash target check {target}")
+        if not device:
+            output.say(f"To see whether they can: pmemdash target check {target}")
 
 
 @app.command()
@@ -190,5 +197,5 @@ def remove_volume(
         output.say(f"Benchmarks on {target} may no longer write the volume {name}.")
 
 
-for command in (vms.create, vms.add_storage, vms.power, vms.restore, vms.remove):
+for command in (vms.create, vms.add_storage, vms.power, vms.restore, vms.cancel, vms.remove):
     app.command()(command)

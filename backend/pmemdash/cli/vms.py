@@ -10,6 +10,7 @@ from pmemdash.cli.errors import ExitStatus, Refused
 from pmemdash.cli.host_jobs import after_check, has_passed
 from pmemdash.cli.output import Document
 from pmemdash.cli.prompts import confirm
+from pmemdash.cli.views.notes import failure_words
 from pmemdash.cli.views.targets import show_target
 
 _VOLUME_FORM = "NAME,storage=WORD,size=SIZE[,K=V...]"
@@ -161,6 +162,20 @@ def remove(
     if job := api.delete("targets", target["id"], query={"forget": forget}):
         jobs.finish(api, job, f"Removing {name}", timeout)
     output.report({"removed": name}, lambda _: output.say(f"Removed {name}. {outcome}"), as_json)
+
+
+def cancel(name: options.TargetName, timeout: options.Timeout = None, as_json: options.AsJson = False) -> None:
+    """Stop a guest's job while it is queued or waits for a boot, and undo what it has done.
+
+    Example: pmemdash target cancel db-vm
+    """
+    api = connect()
+    job = api.get("targets", name)["job"]
+    if job is None or job["finished_at"]:
+        raise Refused("no_job", f"No job is at work on {name}. To stop a run, use `pmemdash cancel`.")
+    job = jobs.cancel(api, job, f"Cancelling the job of {name}", timeout)
+    outcome = failure_words(job["failure"]) if job["failure"] else "The job succeeded before it could be stopped."
+    output.report(job, lambda _: output.say(outcome), as_json)
 
 
 def _losses(target: Document) -> str:

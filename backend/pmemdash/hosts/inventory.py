@@ -87,6 +87,10 @@ class Hardware(Output):
     threads: int | None = None
     memory_bytes: int | None = None
     power_policy: str | None = Field(None, description="ESXi's power policy, or the host's CPU governor.")
+    kernel_options: str | None = Field(None, description="Of a KVM host, as are the next three. See TargetFacts.")
+    mitigations: dict[str, str] = {}
+    huge_pages: dict[str, int] = {}
+    transparent_huge_pages: str | None = None
     numa: list[NumaNode] = []
     pmem: HostPmem
 

@@ -8,6 +8,7 @@ from pmemdash.core.ssh_keys import fingerprint, load_private_key
 from pmemdash.hosts.login_schemas import AccountIn, GuestLoginIn, Hop, HostKey, LoginIn, OfferedKey, SshIn
 from pmemdash.hosts.models import Host, SshEndpoint, Target
 from pmemdash.jobs.service import changes_under_way
+from pmemdash.vms.stored import stored_vm
 from pmemdash.vsphere.certificates import require_trusted
 
 
@@ -113,6 +114,12 @@ def require_ready(target: Target) -> None:
         raise Conflict(f"{target.name} is still being created. Launch when it is ready.", code="target_not_ready")
     if "remove_target" in kinds:
         raise Conflict(f"{target.name} is being removed. Pick another target.", code="target_not_ready")
+    if not keys_are_pinned(target) and (vm := stored_vm(target)) and vm.power != "on":
+        raise Conflict(
+            f"The VM of {target.name} is {vm.power}. Power it on, so that its host key can be read. Then an admin can "
+            f"confirm that on the Hosts page, or with `pmemdash target trust {target.name}`.",
+            code="vm_off",
+        )
     require_pinned_keys(target)
 
 

@@ -43,7 +43,7 @@ def change_under_way(db: Session, subject: Host | Target) -> Job | None:
 
 def refuse_changes(db: Session, subject: Host | Target) -> None:
     if job := change_under_way(db, subject):
-        raise _busy(subject, f"{subject.name} is busy: a job is {CHANGES[job.kind]}. Wait for it to end.")
+        raise _busy(subject, f"{subject.name} is busy: a job is {CHANGES[job.kind]}. Wait for it, or cancel it.")
 
 
 def refuse_while_used(db: Session, subject: Host | Target) -> None:

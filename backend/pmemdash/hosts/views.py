@@ -11,6 +11,7 @@ from pmemdash.hosts.login_schemas import LoginOut, SshOut
 from pmemdash.hosts.models import Hold, Host, SshEndpoint, Target
 from pmemdash.hosts.schemas import CheckReport, HoldOut, HostOut, TargetOut
 from pmemdash.jobs.models import Job
+from pmemdash.jobs.schemas import CANCELLED
 from pmemdash.jobs.service import notable_jobs
 from pmemdash.vms.stored import find_leftovers, is_changed, stored_vm
 from pmemdash.vsphere.certificates import is_trusted
@@ -55,6 +56,7 @@ def show_hosts(db: Session, hosts: Sequence[Host]) -> list[HostOut]:
             | {
                 "machine": host.machine.name,
                 "state": _host_state(host),
+                "migration_address": host.migration_address,
                 "system": next((target.system for target in host.targets if target.vm_id is None), None),
                 "ssh": host.ssh and _show_ssh(host.ssh),
                 "vsphere_server": host.vsphere and host.vsphere.name,
@@ -91,11 +93,15 @@ def _target_state(target: Target, job: Job | None) -> str:
     if logins.offered_key(target):
         return "needs_host_key"
     unprepared = any(volume.provision and not volume.provision["ready"] for volume in target.volumes)
-    if unprepared or (job and job.status == "failed" and job.kind != "check_target"):
+    if unprepared or (job and job.status == "failed" and job.kind != "check_target" and not _was_cancelled(job)):
         return "needs_attention"
     if (vm := stored_vm(target)) and vm.power != "on":
         return "off"
     return _reported_state(target.report)
+
+
+def _was_cancelled(job: Job) -> bool:
+    return job.failure is not None and job.failure["code"] == CANCELLED
 
 
 def _reported_state(stored: Json | None) -> str:

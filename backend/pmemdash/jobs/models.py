@@ -24,6 +24,7 @@ class Job(Leased, Base):
     )
     input: Mapped[Json] = mapped_column(default=dict)
     status: Mapped[str] = mapped_column(default="queued")
+    cancel_requested: Mapped[bool] = mapped_column(default=False, server_default="false")
     doing: Mapped[str | None]  # for people to watch
     progress: Mapped[Json | None]  # what a worker was about to do, for the one that takes over
     result: Mapped[Json | None]

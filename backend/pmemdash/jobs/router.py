@@ -2,6 +2,7 @@ import uuid
 
 from fastapi import APIRouter
 
+from pmemdash.accounts.access import ADMIN_ONLY
 from pmemdash.core.database import Db
 from pmemdash.jobs import service
 from pmemdash.jobs.schemas import JobOut
@@ -13,3 +14,12 @@ router = APIRouter(tags=["jobs"])
 def get_job(db: Db, job_id: uuid.UUID) -> JobOut:
     """Poll a job until its status is `succeeded` or `failed`."""
     return JobOut.model_validate(service.get_job(db, job_id))
+
+
+@router.post("/jobs/{job_id}/cancel", status_code=202, dependencies=ADMIN_ONLY)
+def cancel_job(db: Db, job_id: uuid.UUID) -> JobOut:
+    """A job stops while it is queued or waits for a boot, undoes its work, and fails with the code `cancelled`.
+
+    One that has no such wait ahead of it ends as usual.
+    """
+    return JobOut.model_validate(service.cancel_job(db, job_id))

@@ -11,6 +11,7 @@ ChangeKind = Literal[
     "create_vm", "add_storage", "remove_storage", "set_power", "restore_vm", "remove_target", "remove_leftover"
 ]
 JobKind = Literal[LookKind, ChangeKind]
+CANCELLED = "cancelled"  # the code of a cancelled job's failure
 
 
 class JobOut(Output):
@@ -20,6 +21,7 @@ class JobOut(Output):
     target_id: uuid.UUID | None = Field(description="Null again once the target has been removed.")
     vsphere_id: uuid.UUID | None
     status: Literal["queued", "running", "succeeded", "failed"]
+    cancel_requested: bool
     doing: str | None = Field(description="What it is doing or waiting for, for people to watch.")
     result: dict[str, Any] | None = Field(description="What it found. Its host, target or server shows that too.")
     failure: Failure | None

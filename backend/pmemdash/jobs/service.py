@@ -41,6 +41,12 @@ def get_job(db: Session, job_id: uuid.UUID) -> Job:
     return job
 
 
+def cancel_job(db: Session, job_id: uuid.UUID) -> Job:
+    """Only a flag, since it takes a worker to undo things. A job that has ended stays as it is."""
+    db.execute(update(Job).where(Job.id == job_id, Job.due_at.is_not(None)).values(cancel_requested=True))
+    return get_job(db, job_id)
+
+
 def changes_under_way(db: Session, host_id: uuid.UUID) -> Sequence[Job]:
     """The unfinished jobs that change a host or its guests, oldest first."""
     unfinished = select(Job).where(Job.host_id == host_id, Job.due_at.is_not(None), _IS_CHANGE)

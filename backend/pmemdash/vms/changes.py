@@ -45,12 +45,22 @@ def _changeable(target: Target) -> tuple[Inventory, Vm]:
     return inventory, vm
 
 
+def _refuse_silent_guest(target: Target, vm: Vm) -> None:
+    if vm.power == "on" and (failure := (target.report or {}).get("failure")):
+        raise Conflict(
+            f"Storage is prepared inside the guest, and the last check of {target.name} failed: {failure['message']} "
+            f"Put that right, then check it again on its page, or with `pmemdash target check {target.name}`.",
+            code="guest_check_failed",
+        )
+
+
 def add_storage(db: Session, target: Target, spec: StorageIn) -> Job:
     _take_turn(db, target)
     inventory, vm = _changeable(target)
     device = plan_volume(target, spec)
     with refusals_as_errors():
         obstacles.check_device(inventory, vm, device, attached_keys(target), promised_devices(db, target.host))
+    _refuse_silent_guest(target, vm)
     return start_job(db, "add_storage", target, {"volume": spec.name})
 
 

@@ -138,7 +138,7 @@ def _check_spec(inventory: Inventory, spec: DeviceSpec) -> None:
         if _is_vsphere(inventory):
             raise Refusal("cannot_emulate", "ESXi cannot emulate PMEM.", "Use its real PMEM, or a KVM host.", "emulate")
     elif limit := inventory.limit("pmem"):
-        raise Refusal("no_pmem", "The host has no PMEM to give to a VM.", limit.reason, "storage")
+        raise Refusal("no_pmem", "The host cannot give a VM real PMEM.", limit.reason, "storage")
     elif datastore and datastore.medium != "pmem":
         advice = "Leave the datastore out" + ("." if _is_vsphere(inventory) else ", or allow emulation.")
         raise Refusal("wrong_datastore", f"{datastore.name} is not on PMEM.", advice, "datastore")

@@ -27,3 +27,19 @@ def test_destroying_asks_first(cli, client, db):
     assert cli.json("host", "leftovers", "kvm", "--remove", status=2)["code"] == "not_confirmed"
     assert cli.json("target", "remove", "db-1", status=2)["code"] == "not_confirmed"
     assert cli.json("target", "remove", "db-1", "--forget", "--yes") == {"removed": "db-1"}
+
+
+def test_cancel_flags_the_job_at_work(cli, client, db):
+    add_kvm_host(client, db)
+    job = ok(client.post("/hosts/kvm/vms", json={"name": "vm1", "template": "base"}))
+
+    assert cli.json("target", "cancel", "vm1", "--timeout=0", status=1)["code"] == "timeout"
+    assert ok(client.get(f"/jobs/{job['id']}"))["cancel_requested"]
+
+
+def test_a_launch_on_a_vm_that_is_off_says_so(cli, client, db):
+    add_kvm_host(client, db)
+    ok(client.post("/hosts/kvm/targets", json={"vm": "base"}))
+    ok(client.post("/targets/base/volumes", json={"name": "v", "path": "/mnt/v", "storage": "nvme"}))
+
+    assert "The VM of base is off" in cli("run", "fio", "--target=base", "--study=s", status=2).err

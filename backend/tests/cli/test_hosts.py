@@ -1,4 +1,6 @@
 import getpass
+import os
+import subprocess
 
 import pytest
 from sqlalchemy import select
@@ -85,4 +87,18 @@ def test_a_raw_device_needs_a_confirmation(cli, added):
     add = ("target", "add-volume", "h", "dax", "/dev/dax99.0", "--storage", "pmem", "--device")
     assert cli.json(*add, status=2)["code"] == "not_confirmed"
     assert "not allowed" in cli.on_terminal(*add, answers=[("type its name", "y")], status=2)
-    assert cli.json(*add, "--confirm-overwrite", "/dev/dax99.0")["kind"] == "device"
+    assert cli.json(*add, "--confirm-overwrite", "/dev/dax98.0", status=2)["code"] == "not_confirmed"
+    assert "could not be checked" in cli(*add, "--confirm-overwrite", "/dev/dax99.0").words
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="loop devices need root")
+def test_a_device_with_a_file_system_is_reported_as_refused(cli, sshd, added):
+    cli("host", "trust", "h", "--fingerprint", sshd.fingerprint)
+    subprocess.run(["mkfs.ext4", "-q", cli.folder / "disk", "16M"], check=True)
+    device = subprocess.check_output(["losetup", "--find", "--show", cli.folder / "disk"], text=True).strip()
+    try:
+        add = ("target", "add-volume", "h", "raw", device, "--storage=disk", "--device", "--confirm-overwrite", device)
+        refusal = cli.json(*add, status=1)
+    finally:
+        subprocess.run(["losetup", "--detach", device], check=True)
+    assert (refusal["code"], "ext4" in refusal["detail"]) == ("volume_unusable", True)

@@ -1,4 +1,5 @@
 import json
+import platform
 
 import pytest
 
@@ -20,6 +21,7 @@ def test_from_launch_to_comparison(cli, client, server, local):
     cli("download", number, "--to", "raw")
     own = json.loads((cli.folder / "raw/fio.json").read_text())["jobs"][0]["read"]["iops"]
     assert f"direction=read {own:,.0f}/s" in cli("show", number).words
+    assert f"Kernel {platform.release()}" in cli("show", number, "--all").words
 
     question = {"study": "s", "metric": "iops", "by": "storage", "baseline": "disk"}
     answer = cli.json("compare", *(f"--{name}={value}" for name, value in question.items()))

@@ -14,6 +14,7 @@ from pmemdash.core.schemas import Failure
 from pmemdash.hosts.inventory import Inventory
 from pmemdash.hosts.models import Host
 from pmemdash.jobs.models import Job
+from pmemdash.jobs.schemas import CANCELLED
 from pmemdash.workloads.base import Refusal
 from pmemdash_workers.access import hypervisor_for
 from pmemdash_workers.errors import HostError, internal_failure
@@ -26,6 +27,11 @@ log = logging.getLogger(__name__)
 
 class NotYet(Exception):
     """The job goes back into the queue, and leaves its thread to others. The argument says what it waits for."""
+
+
+class Cancelled(HostError):
+    def __init__(self) -> None:
+        super().__init__(CANCELLED, "The job was cancelled.")
 
 
 class JobContext:
@@ -42,6 +48,11 @@ class JobContext:
     def say(self, doing: str) -> None:
         with self.edit() as (_, job):
             job.doing = doing
+
+    def stop_if_cancelled(self, db: Session) -> None:
+        """The guard of a step that may be given up."""
+        if self.lease.lock(db).cancel_requested:
+            raise Cancelled
 
     def remember(self, **notes: Any) -> None:
         """Before acting, so that the worker that takes over knows what may have been done."""

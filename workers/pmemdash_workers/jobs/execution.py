@@ -11,11 +11,12 @@ from pmemdash.core.schemas import Failure
 from pmemdash.jobs.models import Job
 from pmemdash.runs import holds
 from pmemdash_workers.errors import crash_failure
-from pmemdash_workers.jobs.context import JobContext, NotYet, failure_of
+from pmemdash_workers.jobs.context import Cancelled, JobContext, NotYet, failure_of
 from pmemdash_workers.jobs.registry import KINDS
 from pmemdash_workers.leasing import leased
 
 _WAIT_S = 3
+_STORED_AHEAD = ("create_vm", "add_storage")  # their requests store volumes, so even queued ones have an undo
 
 
 def execute(job_id: uuid.UUID, queue: str) -> None:
@@ -24,7 +25,12 @@ def execute(job_id: uuid.UUID, queue: str) -> None:
             return
         with transaction() as db:
             job = lease.lock(db)
-            if job.kind in holds.CHANGES and (obstacle := holds.acquire(db, job)):
+            # A change that has begun must undo its work, so it looks at the flag itself.
+            dropped = job.cancel_requested and (job.status == "queued" or job.kind not in holds.CHANGES)
+            if dropped and job.kind not in _STORED_AHEAD:
+                _end(db, job, Cancelled().failure())
+                return
+            if job.kind in holds.CHANGES and not dropped and (obstacle := holds.acquire(db, job)):
                 _wait(db, job, obstacle)
                 return
             job.status = "running"

@@ -4,7 +4,7 @@ from pmemdash.core.settings import get_settings
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.guests import power
 from pmemdash_workers.guests.reach import reach_guest
-from pmemdash_workers.jobs.context import JobContext
+from pmemdash_workers.jobs.context import Cancelled, JobContext
 from pmemdash_workers.jobs.reviews import failed_check
 from pmemdash_workers.jobs.target_check import check_soon, file_report, look_inside
 
@@ -34,12 +34,15 @@ def put_back(context: JobContext) -> None:
         try:
             boot(context)
             look_inside(context)
+        except Cancelled:
+            check_soon(context.guest, booting=True)
         except HostError as error:
             file_report(context, failed_check(error))
 
 
 def boot(context: JobContext, *, just_created: bool = False) -> None:
     switch(context, "on")
-    context.say("Waiting for the guest to answer over SSH.")
-    guest, patience_s = context.guest, get_settings().boot_patience_s
-    reach_guest(guest.target_id, patience_s=patience_s, guard=guest.guard, just_created=just_created)
+    target_id, patience_s = context.guest.target_id, get_settings().boot_patience_s
+    limit = f"{patience_s / 60:.0f} minutes" if patience_s >= 120 else f"{patience_s:g} s"
+    context.say(f"Waiting up to {limit} for the guest to answer over SSH.")
+    reach_guest(target_id, patience_s=patience_s, guard=context.stop_if_cancelled, just_created=just_created)

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Mapping
 
+from pmemdash.hosts.inventory import Provision
 from pmemdash.hosts.models import Target, Volume
 from pmemdash.hosts.schemas import CheckReport
 from pmemdash.workloads.facts import VolumeFacts
@@ -34,6 +35,9 @@ def probe(context: JobContext, target_id: uuid.UUID, unmounted: Mapping[str, Hos
 
 
 def _store(volume: Volume, facts: VolumeFacts) -> None:
+    # A guest cannot see what backs its NVDIMM, but its host said so when it attached it.
+    if volume.provision and (attachment := Provision.model_validate(volume.provision).attachment):
+        facts.emulated |= attachment.device.emulated
     volume.facts = facts.model_dump()
     if volume.identity is None and facts.problem is None:
         volume.identity = facts.identity

@@ -9,6 +9,7 @@ from pmemdash.hosts.models import Host, Target
 from pmemdash.hosts.schemas import CheckReport, ToolReport
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.facts import TargetFacts, VolumeUse
+from pmemdash.workloads.found import poses_as_pmem
 from pmemdash.workloads.registry import tools_for
 from pmemdash.workloads.volume_checks import volume_findings
 from pmemdash_workers.errors import HostError, HostUnreachable
@@ -49,7 +50,13 @@ def _of_volumes(target: Target) -> Iterator[Finding]:
         elif problem := (volume.facts or {}).get("problem"):
             yield Finding("volume_unusable", "error", f"The volume {volume.name} cannot be used: {problem}.")
         else:
-            yield from volume_findings(VolumeUse.model_validate(volume, from_attributes=True))
+            yield from _of_label(VolumeUse.model_validate(volume, from_attributes=True))
+
+
+def _of_label(volume: VolumeUse) -> Iterator[Finding]:
+    """Each run on a tmpfs that is called PMEM says that it is emulated, so the host needs no attention for it."""
+    for finding in volume_findings(volume):
+        yield Finding(finding.code, "info", finding.message) if poses_as_pmem(volume) else finding
 
 
 def _of_system(db: Session, target: Target, facts: TargetFacts) -> Iterator[Finding]:

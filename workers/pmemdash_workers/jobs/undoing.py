@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pmemdash.core.schemas import Failure
 from pmemdash_workers.errors import HostError
-from pmemdash_workers.jobs.context import JobContext, failure_of
+from pmemdash_workers.jobs.context import Cancelled, JobContext, failure_of
 
 Step = Callable[[JobContext], None]
 Undo = Callable[[JobContext], str]  # returns a sentence on how things stand now
@@ -14,6 +14,8 @@ def all_or_nothing(context: JobContext, work: Step, undo: Undo, if_stuck: str) -
     """The failure is stored before the undoing starts, so a worker that takes over goes on undoing."""
     if "failure" not in context.progress:
         try:
+            if context.job.cancel_requested and not context.progress:
+                raise Cancelled
             work(context)
         except Exception as error:
             context.remember(failure=failure_of(error).model_dump())

@@ -102,8 +102,8 @@ def test_everything_is_registered_and_the_guest_has_real_pmem(whole_lab, api):
         "lab-esx-1": "esxi",
         "lab-esx-2": "esxi",
     }
-    warnings = [each["code"] for each in hosts.pop("lab-native")["report"]["findings"] if each["severity"] != "info"]
-    assert warnings == ["storage_label_mismatch"]  # its pmem is RAM
+    notes = {each["code"]: each["severity"] for each in hosts["lab-native"]["report"]["findings"]}
+    assert notes["storage_label_mismatch"] == "info"  # its pmem is RAM
     assert {name: host["state"] for name, host in hosts.items()} == dict.fromkeys(hosts, "ready")
     [guest] = hosts["lab-kvm-1"]["targets"]
     assert (guest["name"], guest["state"]) == ("lab-guest", "ready")

@@ -40,20 +40,22 @@ def shape_words(vm: Document) -> str:
     )
 
 
+def hardware_fields(hardware: Document, free_memory_bytes: int | None = None) -> dict[str, str]:
+    pmem = hardware["pmem"]
+    return {
+        "Hypervisor": _joined(hardware["product"], hardware["build"]),
+        "Model": _joined(hardware["model"], hardware["bios_version"] and f"BIOS {hardware['bios_version']}"),
+        "Processor": _joined(hardware["cpu_model"], hardware["threads"] and f"{hardware['threads']} threads"),
+        "NUMA node ids": ", ".join(str(node["id"]) for node in hardware["numa"]),
+        "Memory": _with_free(hardware["memory_bytes"], free_memory_bytes),
+        "PMEM": _joined(
+            _PMEM_MODES.get(pmem["mode"], pmem["mode"]), _with_free(pmem["capacity_bytes"], pmem["free_bytes"])
+        ),
+    }
+
+
 def show_inventory(inventory: Document) -> None:
-    hardware, pmem = inventory["hardware"], inventory["hardware"]["pmem"]
-    output.fields(
-        {
-            "Hypervisor": _joined(hardware["product"], hardware["build"]),
-            "Model": _joined(hardware["model"], hardware["bios_version"] and f"BIOS {hardware['bios_version']}"),
-            "Processor": _joined(hardware["cpu_model"], hardware["threads"] and f"{hardware['threads']} threads"),
-            "NUMA nodes": ", ".join(str(node["id"]) for node in hardware["numa"]),
-            "Memory": _with_free(hardware["memory_bytes"], inventory["free_memory_bytes"]),
-            "PMEM": _joined(
-                _PMEM_MODES.get(pmem["mode"], pmem["mode"]), _with_free(pmem["capacity_bytes"], pmem["free_bytes"])
-            ),
-        }
-    )
+    output.fields(hardware_fields(inventory["hardware"], inventory["free_memory_bytes"]))
     _table(
         ("Cannot", "Why"),
         [(_ABILITIES.get(limit["ability"], limit["ability"]), limit["reason"]) for limit in inventory["limits"]],

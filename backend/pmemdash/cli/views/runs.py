@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from pmemdash.cli import output
 from pmemdash.cli.output import Document, Part
+from pmemdash.cli.views.environment import show_environment
 from pmemdash.cli.views.figures import show_trials
 from pmemdash.cli.views.notes import show_failure, show_findings, show_skipped
 from pmemdash.cli.views.values import count, label_list, moment, quantity, size
@@ -124,6 +125,9 @@ def show_run(api: "Api", run: Document, *, everything: bool) -> None:
         ]
         output.say()
         output.table(("File", "Size", "Format"), rows, figures={"Size"})
+    if everything:
+        for target in run["targets"]:
+            show_environment(target)
     if "log" in run:
         output.heading("Log" if run["log"] else "The log is empty.")
         output.fields(
@@ -141,7 +145,8 @@ def _volumes(volumes: Document) -> str:
 def show_preview(preview: Document, repeat: int) -> None:
     length = quantity({"value": preview["expected_s"]}, "s")
     output.say((f"This would make {count(repeat, 'run')}, with {length} of benchmark in all.", "bold"))
-    params = {name: value for name, value in preview["params"].items() if value is not None}
+    # A job file is printed below, as it will run.
+    params = {name: value for name, value in preview["params"].items() if value is not None and "\n" not in str(value)}
     output.fields(
         {"Volumes": _volumes(preview["volumes"]), "Params": label_list(params), "Labels": label_list(preview["labels"])}
     )

@@ -3,6 +3,7 @@
 from pmemdash.cli import output
 from pmemdash.cli.output import Document
 from pmemdash.cli.views.checks import login_fields, show_next, show_trouble, state
+from pmemdash.cli.views.environment import system_fields
 from pmemdash.cli.views.inventory import device_words, shape_words
 from pmemdash.cli.views.notes import show_failure
 from pmemdash.cli.views.values import size
@@ -27,13 +28,7 @@ def show_target(target: Document) -> None:
             "Changes": target["ssh"] and _changes(target),
             "Doing": (job["doing"] or "Waiting for a worker") if job and not job["finished_at"] else None,
             **login_fields(target),
-            "System": facts.get("os"),
-            "Kernel": facts.get("kernel"),
-            "Processor": facts.get("cpu_model"),
-            "CPUs": facts.get("online_cpus"),
-            "NUMA nodes": facts.get("numa_nodes"),
-            "Memory": size(facts.get("memory_bytes")),
-            "Tools": ", ".join(f"{name} {version}" for name, version in facts.get("tools", {}).items()),
+            **system_fields(facts),
             "fio engines": ", ".join(facts.get("fio_engines", [])),
             "Work folder": target["work_dir"],
         }

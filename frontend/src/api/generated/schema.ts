@@ -2329,6 +2329,11 @@ export interface components {
              */
             recorded_on?: "host" | null;
             /**
+             * Ended On Purpose
+             * @description For fio: it was meant to end before its runtime was up.
+             */
+            ended_on_purpose?: boolean | null;
+            /**
              * Latency Unit
              * @description The unit of a fio latency log.
              */

@@ -15,6 +15,12 @@ export const SYSTEMS = { linux: "Linux", windows: "Windows" };
 export const kindName = ({ kind, system }: Schemas["HostOut"]) =>
   kind === "native" ? `Native ${SYSTEMS[system ?? "linux"]}` : valueName("platform", kind);
 
+const describeHugePages = ({ huge_pages, transparent_huge_pages }: Schemas["TargetFacts"] | Schemas["Hardware"]) =>
+  listed(
+    ...Object.entries(huge_pages).map(([size, pages]) => pages && `${pages} of ${size}`),
+    transparent_huge_pages && `transparent: ${transparent_huge_pages}`,
+  );
+
 export function environmentFacts(facts: Schemas["TargetFacts"] | null | undefined): Fact[] {
   if (!facts) return [];
   return [
@@ -26,13 +32,7 @@ export function environmentFacts(facts: Schemas["TargetFacts"] | null | undefine
     ["NUMA node ids", facts.numa_nodes],
     [facts.system === "windows" ? "Power plan" : "Governor", facts.governor],
     ["Memory", bytes(facts.memory_bytes)],
-    [
-      "Huge pages",
-      listed(
-        ...Object.entries(facts.huge_pages).map(([size, pages]) => pages && `${pages} of ${size}`),
-        facts.transparent_huge_pages && `transparent: ${facts.transparent_huge_pages}`,
-      ),
-    ],
+    ["Huge pages", describeHugePages(facts)],
     ["Hypervisor", facts.virtualization ?? (facts.hypervisor ? "The CPU reports one" : null)],
     ["BIOS version", facts.bios_version],
     ["Runs as", facts.user],
@@ -80,6 +80,7 @@ export function hardwareFacts(hardware: Schemas["Hardware"] | null | undefined):
     ],
     ["Power policy", hardware.power_policy],
     ["Memory", bytes(hardware.memory_bytes)],
+    ["Huge pages", describeHugePages(hardware)],
     ["PMEM", listed(PMEM_MODES[pmem.mode], pmem.capacity_bytes && bytes(pmem.capacity_bytes))],
   ];
 }

@@ -123,7 +123,6 @@ export function Volumes({ target, note, moreActions }: Props) {
                       bytes(provision?.spec.size_bytes),
                       provision?.ready === false && "not prepared yet",
                       describeVolume(facts),
-                      !facts?.emulated && provision?.attachment?.device.emulated && "emulated PMEM",
                     )}
                   </Aside>
                   {facts?.problem && (

@@ -12,12 +12,21 @@ import {
 } from "@/features/hosts/facts";
 import { valueName } from "@/lib/labels";
 
+function Mitigations({ reported }: { reported: Record<string, string> }) {
+  const mitigations = Object.entries(reported);
+  if (!mitigations.length) return null;
+  const exposed = mitigations.filter(([, word]) => word.startsWith("Vulnerable")).length;
+  return (
+    <Folded title={`CPU mitigations (${listed(`${mitigations.length} reported`, exposed && `${exposed} vulnerable`)})`}>
+      <Facts items={mitigations} />
+    </Folded>
+  );
+}
+
 /** A target, as it was when the run began. */
 export function RunEnvironment({ target }: { target: Schemas["RunDetail"]["targets"][number] }) {
   const { environment, host_environment: host } = target;
   const volumes = Object.entries(target.volumes);
-  const mitigations = Object.entries(environment?.mitigations ?? {});
-  const exposed = mitigations.filter(([, word]) => word.startsWith("Vulnerable")).length;
   const options: Fact[] = [
     ...volumes.map(([role, { facts }]): Fact => [`Mount of ${role}`, facts?.mount_options?.replaceAll(",", ", ")]),
     ["Kernel", environment?.kernel_options],
@@ -46,13 +55,7 @@ export function RunEnvironment({ target }: { target: Schemas["RunDetail"]["targe
           <Facts items={options} />
         </Folded>
       )}
-      {mitigations.length > 0 && (
-        <Folded
-          title={`CPU mitigations (${listed(`${mitigations.length} reported`, exposed && `${exposed} vulnerable`)})`}
-        >
-          <Facts items={mitigations} />
-        </Folded>
-      )}
+      <Mitigations reported={environment?.mitigations ?? {}} />
     </Section>
   );
 }
@@ -63,6 +66,12 @@ export function HostEnvironment({ host }: { host: Schemas["HostEnvironment"] | n
   return (
     <Section title={`The host, ${host.host}`}>
       <Facts items={[...hardwareFacts(host.hardware), ["BIOS profile", host.bios_profile]]} />
+      {host.hardware.kernel_options && (
+        <Folded title="Kernel options">
+          <Facts items={[["Kernel", host.hardware.kernel_options]]} />
+        </Folded>
+      )}
+      <Mitigations reported={host.hardware.mitigations} />
     </Section>
   );
 }

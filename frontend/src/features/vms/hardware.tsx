@@ -20,7 +20,7 @@ export function Hardware({ inventory: { hardware, free_memory_bytes } }: { inven
           ["Free memory", bytes(free_memory_bytes)],
           ...numa.map(({ id, cpus, memory_bytes }): Fact => [
             `NUMA node ${id}`,
-            listed(cpus && `CPUs ${cpus}`, bytes(memory_bytes)),
+            listed(cpus && `CPU ids ${cpus}`, bytes(memory_bytes)),
           ]),
         ]}
       />

@@ -1,7 +1,10 @@
-import { Text } from "@mantine/core";
+import { Button, Group, Text } from "@mantine/core";
+import { api, unwrap } from "@/api/client";
+import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { Callout, FailureCallout } from "@/components/ui/callout";
 import { Status } from "@/components/ui/values";
+import { useIsAdmin } from "@/features/accounts/queries";
 import { keyHasChanged, State } from "@/features/hosts/host-status";
 import { isAtWork, type Target } from "@/features/hosts/queries";
 
@@ -22,16 +25,40 @@ const titleOf = (job: Job) => TITLES[job.kind] ?? "Checking";
 export function JobProgress({ job }: { job: Job | null | undefined }) {
   if (!job || job.status === "succeeded") return null;
   if (job.status === "failed") {
+    const end = job.failure?.code === "cancelled" ? "was cancelled" : "failed";
     return (
-      job.failure && job.kind in TITLES && <FailureCallout title={`${titleOf(job)} failed`} failure={job.failure} />
+      job.failure && job.kind in TITLES && <FailureCallout title={`${titleOf(job)} ${end}`} failure={job.failure} />
     );
   }
+  return <AtWork key={job.id} job={job} />;
+}
+
+function AtWork({ job }: { job: Job }) {
+  const admin = useIsAdmin();
+  const cancel = useAction(
+    () => unwrap(api.POST("/api/v1/jobs/{job_id}/cancel", { params: { path: { job_id: job.id } } })),
+    ["hosts", "jobs"],
+  );
   return (
     <Callout tone="info">
-      <Status look="busy">{titleOf(job)}</Status>
+      <Group justify="space-between">
+        <Status look="busy">{titleOf(job)}</Status>
+        {admin && job.kind in TITLES && (
+          <Button
+            size="xs"
+            variant="default"
+            loading={cancel.isPending}
+            disabled={job.cancel_requested}
+            onClick={() => cancel.mutate()}
+          >
+            {job.cancel_requested ? "Cancelling" : "Cancel"}
+          </Button>
+        )}
+      </Group>
       <Text c="dimmed" aria-live="polite">
         {job.doing ?? (job.status === "queued" ? "Waiting for a worker" : "Starting")}
       </Text>
+      {cancel.error && <Text role="alert">{cancel.error.message}</Text>}
     </Callout>
   );
 }

@@ -114,7 +114,7 @@ export function VmForm({ host, inventory }: { host: Host; inventory: Inventory }
             { value: "", label: "Not pinned" },
             ...inventory.hardware.numa.map(({ id, cpus }) => ({
               value: String(id),
-              label: listed(`Node ${id}`, cpus && `CPUs ${cpus}`),
+              label: listed(`Node ${id}`, cpus && `CPU ids ${cpus}`),
             })),
           ]}
           {...bind("numa_node")}
