@@ -64,6 +64,15 @@ class Volumes:
 
         self._fill(file, begin, virsh("vol-wipe", *file.options), f"write zeros to {file.path}")
 
+    def make_blank(self, file: PoolFile, size_bytes: int) -> None:
+        """For a migration to fill. One that is finished is left as it is."""
+        if file.name.endswith(".raw"):
+            self.make_zeroed(file, size_bytes)
+        elif not self.shell.ask(virsh("vol-path", *file.options)).ok:
+            volume = _volume(file)
+            add(volume, "capacity", size_bytes)
+            self._create(file, volume, f"create {file.path}")
+
     def make_copy(self, file: PoolFile, image: Image, scratch: PoolFile) -> None:
         """libvirt copies only from pools. An overlay in one lets it copy any image, with all that it is based on."""
         argv = virsh("vol-create-from", file.pool.option, "--file=volume.xml", f"--vol={scratch.path}")
