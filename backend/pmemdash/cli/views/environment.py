@@ -35,7 +35,7 @@ def _volume_words(facts: Document) -> str:
         facts.get("emulated") and "emulated PMEM",
         facts.get("numa_node") is not None and f"on NUMA node {facts['numa_node']}",
     )
-    return ", ".join(filter(None, words))
+    return ", ".join(str(word) for word in words if word)
 
 
 def show_environment(target: Document) -> None:
