@@ -11,14 +11,17 @@ from pmemdash.formats.applications import registry as applications
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio import registry as fio
 from pmemdash.formats.memory import registry as memory
+from pmemdash.formats.migrations import registry as migrations
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.tables.reader import PARSER as TABLE
 from pmemdash.metrics.labels import MAX_VALUE_LENGTH, ON_HOST, Labels
+from pmemdash.metrics.migrations import Migration
 from pmemdash.metrics.records import Measurement, Series
 
 # The first that recognises a file reads it, so formats with a clear signature come first.
 _PARSERS = (
     *fio.REPORTS,
+    migrations.JOURNAL,
     generic_json.PARSER,
     esxtop.PARSER,
     perfmon.PARSER,
@@ -26,6 +29,7 @@ _PARSERS = (
     *memory.PARSERS,
     iostat.PARSER,
     mpstat.PARSER,
+    *migrations.PARSERS,
     *memory.INVENTORIES,  # scripts often print one before a collector's output
     fio.LOG,
 )
@@ -134,6 +138,18 @@ def _tidy(records: Iterable[Measurement | Series]) -> None:
         record.labels = _storable_labels(record.labels)
 
 
+def _tidy_migration(one: Migration) -> None:
+    one.id = _storable(one.id, MAX_VALUE_LENGTH)
+    texts = (one.failure, one.vm, one.source, one.destination)
+    one.failure, one.vm, one.source, one.destination = (text and _storable(text) for text in texts)
+    one.details = {key: _storable(value) for key, value in one.details.items()}
+    one.figures = {
+        _storable(metric, MAX_VALUE_LENGTH): replace(figure, origin=_storable(figure.origin))
+        for metric, figure in one.figures.items()
+        if math.isfinite(figure.value)
+    }
+
+
 def _make_storable(parsed: Parsed) -> None:
     """Keep out what PostgreSQL and JSON refuse: NUL, lone surrogates, and numbers that are not finite."""
     parsed.measurements = [one for one in parsed.measurements if math.isfinite(one.value)]
@@ -144,6 +160,8 @@ def _make_storable(parsed: Parsed) -> None:
         result.place = _storable(result.place)
         result.case, result.details = _storable_labels(result.case), _storable_labels(result.details)
         result.findings = [replace(finding, message=_storable(finding.message)) for finding in result.findings]
+    for migration in parsed.migrations:
+        _tidy_migration(migration)
     for entry in parsed.label_values:
         entry.value = _storable(entry.value, MAX_VALUE_LENGTH)
     parsed.facts = _storable_labels(parsed.facts)

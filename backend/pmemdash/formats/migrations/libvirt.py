@@ -50,6 +50,7 @@ _RAW_NAMES = {
     for part in ("processed", "remaining", "total")
 }
 _SCALES = {"": 1, "ms": 1, "B": 1, "bytes": 1, "pages": 1} | {f"{p}iB": 1024**n for n, p in enumerate("KMGTP", 1)}
+_COUNTS = ("memory_iteration", "memory_postcopy_requests", "auto_converge_throttle")  # printed with no unit
 _LABELS = "|".join(["job type", "operation", "error message", "errmsg", *_RAW_NAMES, *_RAW_NAMES.values()])
 _FIELD = re.compile(rf"(?<![\w/])({_LABELS}):[ \t]*(.*)", re.IGNORECASE)
 _OTHER_FIELD = re.compile(r"\s*(?:\w+_\w+|(?:Constant|Normal|Compress\w+|Time) [\w ]+):.*")
@@ -66,6 +67,7 @@ class JobInfo:
     state: str  # none, bounded, unbounded, completed, failed or cancelled
     line: int
     above: str = ""  # the text between the answer before and this one, where a poller writes its time
+    is_raw: bool = False  # from --rawstats
     operation: str | None = None  # in lower case: outgoing migration, backup, ...
     error: str | None = None
     values: dict[str, float] = field(default_factory=dict)
@@ -147,7 +149,7 @@ def read_answers(lines: Iterable[tuple[int, str]]) -> Iterator[JobInfo]:
         if label == "job type":
             if job:
                 yield job
-            job = JobInfo(_named(said, _STATES), number, "\n".join([*between, line[: match.start()]]))
+            job = JobInfo(_named(said, _STATES), number, "\n".join([*between, line[: match.start()]]), said.isdigit())
         elif job:
             _add(job, _RAW_NAMES.get(label, label), said, number)
         between = []
@@ -164,9 +166,9 @@ def _add(job: JobInfo, name: str, said: str, line: int) -> None:
         job.operation = _named(said, _OPERATIONS)
     elif name in ("error message", "errmsg"):
         job.error = said
-    elif (match := _VALUE.fullmatch(said)) and match[2] in _SCALES:
+    elif (match := _VALUE.fullmatch(said)) and match[2] in _SCALES and (match[2] or job.is_raw or name in _COUNTS):
         value = read_number(match[1].replace(",", "."))  # virsh never groups digits
-        if value is None:
+        if value is None or value >= 2**64:
             job.unread.append(line)
             return
         name = "expected_downtime" if name == "downtime" and job.state != "completed" else name

@@ -51,7 +51,7 @@ def _phases(
     elif downtime and migration.outcome == "completed":
         last = [("switch_over", end - downtime.value)]
     copied = min(last[0][1], end) if last else end
-    copying = [(name, min(at, copied)) for name, at in _copying(start, polls, set_up_s)]
+    copying = [(name, min(at, copied)) for name, at in _copying(start, polls, set_up_s, bool(last))]
     begins = [(name, min(max(at, start), end)) for name, at in (*copying, *last)]
     ends = [*(at for _, at in begins[1:]), end]
     return [Event(name, at, to, migration.clock) for (name, at), to in zip(begins, ends, strict=False) if to > at]
@@ -63,7 +63,7 @@ def _stage(poll: Poll) -> tuple[str, int]:
     return ("disk_copy", 0) if poll.disk_sent_bytes or poll.disk_remaining_bytes else ("set_up", 0)
 
 
-def _copying(start: float, polls: Sequence[Poll], set_up_s: float | None) -> list[tuple[str, float]]:
+def _copying(start: float, polls: Sequence[Poll], set_up_s: float | None, switched: bool) -> list[tuple[str, float]]:
     """When each phase before the switch-over began. A change that fell between two polls is put halfway."""
     ready = start + (set_up_s or 0)
     begins = [("set_up", start)]
@@ -81,6 +81,6 @@ def _copying(start: float, polls: Sequence[Poll], set_up_s: float | None) -> lis
         seen_at = (rest[-1] if rest else first).at
     if len(begins) > 1:
         return begins
-    if set_up_s is None:
+    if set_up_s is None and not (polls and switched):
         return begins if polls else []
     return [*begins, ("pre_copy", max(ready, seen_at))]

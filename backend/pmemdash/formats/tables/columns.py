@@ -11,10 +11,13 @@ from pmemdash.formats.tables.headings import Heading, label_key, read_heading, w
 from pmemdash.formats.tables.layout import Table
 from pmemdash.metrics.units import parse_unit
 
-NOT_TRIALS = "the rows are samples over time, not trials. Give them as a series in pmemdash's JSON form"
+NOT_TRIALS = (
+    "the rows are samples over time, not trials. Head their column TPS, ops/s or commits, "
+    "or give them as a series in pmemdash's JSON form"
+)
 _ELAPSED = re.compile(r"t|ts|time|time ?stamp|elapsed(?: time)?|seconds?|secs?|sample|interval|epoch")
 _SPREAD = re.compile(r"std ?dev|stdev|std|sd|error|err|min|max|ci|cv|n|samples")
-_FEWEST_SAMPLES = 4
+FEWEST_SAMPLES = 4
 
 
 def hinted_heading(text: str, source: Source, written_unit: str = "") -> Heading:
@@ -73,7 +76,7 @@ def _refuse_samples(heading: Heading, cells: list[Cell], table: Table) -> None:
     if _ELAPSED.fullmatch(words(heading.name)):
         times = [min(quantity.readings.values()) for cell in cells if (quantity := read_quantity(cell))]
         steps = [later - earlier for earlier, later in pairwise(dict.fromkeys(times))]
-        if len(steps) >= _FEWEST_SAMPLES - 1 and min(steps) > 0 and max(steps) < 1.1 * min(steps):
+        if len(steps) >= FEWEST_SAMPLES - 1 and min(steps) > 0 and max(steps) < 1.1 * min(steps):
             raise table.sheet.error(f"by the column {heading.text}, {NOT_TRIALS}", table.line)
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from pmemdash.formats.base import Parsed, ParseError, Result
 from pmemdash.formats.numbers import MAX_COLUMNS
 from pmemdash.formats.source import Parser, Source
-from pmemdash.formats.tables import delimited, rows, workbook
+from pmemdash.formats.tables import delimited, rows, samples, workbook
 from pmemdash.formats.tables.columns import settle_columns
 from pmemdash.formats.tables.figures import Figure, FigureReader, check_bandwidth
 from pmemdash.formats.tables.grid import MAX_BYTES
@@ -68,7 +68,7 @@ def _recognises(text: str) -> bool:
     above = [row for row in table.sheet.rows if row.line < table.line]
     if any(text.endswith(("[", "{", "(")) for row in above for text in row.filled[-1:]):
         return False  # source code
-    if names_figures(table.headings):
+    if names_figures(table.headings) or samples.names_counter(table):
         below = [row for row in table.sheet.rows if row.line > table.line]
         fitting = sum(len(row.cells) >= len(table.headings) - 1 and len(row.cells) > 1 for row in table.rows)
         return len(above) <= _MAX_LINES_ABOVE and fitting > 0 and fitting * 5 >= len(below)
@@ -169,6 +169,8 @@ def _warn_of_settings(trials: list[_Trial], source: Source) -> None:
 
 def _read(source: Source, parsed: Parsed) -> None:
     tables = _workbook_tables(source) if source.is_workbook else _text_tables(source)
+    if len(tables) == 1 and samples.read_throughput(tables[0], source, parsed):
+        return
     trials = [trial for table in tables for trial in _trials(table, source, parsed)]
     if not trials:
         causes = " ".join(source.warnings).removesuffix(".")
