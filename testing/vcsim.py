@@ -37,6 +37,13 @@ def change_in_vsphere(server, name, **spec):
     run_task(session_for(login_to(server)), lambda: vm.ReconfigVM_Task(vim.vm.ConfigSpec(**spec)), "change the VM")
 
 
+def set_host_option(server, host, key, value):
+    session = session_for(login_to(server))
+    hosts = read_all(session, vim.HostSystem, ["name", "configManager.advancedOption"])
+    manager = next(one for one in hosts if one.name == host)["configManager.advancedOption"]
+    manager.UpdateOptions([vim.option.OptionValue(key=key, value=value)])
+
+
 def _serve(folder, standalone):
     server = simulator.start(folder, standalone=standalone)
     yield server

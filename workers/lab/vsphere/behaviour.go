@@ -39,6 +39,11 @@ func (lab *Lab) intercept(ctx *simulator.Context, method *simulator.Method) (mo.
 	if strings.HasPrefix(method.Name, "RetrieveProperties") || method.Name == "Fetch" {
 		lab.refresh(ctx, knobs)
 	}
+	if ctx.Map.IsVPX() {
+		if handler := interceptMove(method, knobs); handler != nil {
+			return handler, nil
+		}
+	}
 	vm, isVM := ctx.Map.Get(method.This).(*simulator.VirtualMachine)
 	if _, isTask := taskNames[method.Name]; !isVM || !(isTask || method.Name == "ShutdownGuest") {
 		return nil, nil
@@ -71,7 +76,7 @@ func placePmem(host *simulator.HostSystem, vm *simulator.VirtualMachine, changes
 		device := spec.Device.GetVirtualDevice()
 		switch backing := device.Backing.(type) {
 		case *types.VirtualNVDIMMBackingInfo:
-			backing.FileName = fmt.Sprintf("[%s] %s/%s.nvdimm", pmemStore(host), vm.Name, uuid.NewString()[:8])
+			backing.FileName = nvdimmFile(host, vm)
 		case *types.VirtualDiskLocalPMemBackingInfo:
 			backing.FileName, backing.Uuid = fmt.Sprintf("[%s]", pmemStore(host)), diskUUID()
 			if knobs.MisplacePmem {
@@ -83,11 +88,16 @@ func placePmem(host *simulator.HostSystem, vm *simulator.VirtualMachine, changes
 	}
 }
 
+func nvdimmFile(host *simulator.HostSystem, vm *simulator.VirtualMachine) string {
+	return fmt.Sprintf("[%s] %s/%s.nvdimm", pmemStore(host), vm.Name, uuid.NewString()[:8])
+}
+
 func diskUUID() string { return "6000C29" + uuid.NewString()[7:] }
 
 // Brings what is about to be read in line with the knobs and with the VMs' power and devices.
 func (lab *Lab) refresh(ctx *simulator.Context, knobs Knobs) {
 	usedMiB := map[types.ManagedObjectReference]int64{}
+	held := map[types.ManagedObjectReference][]types.ManagedObjectReference{}
 	for _, entity := range ctx.Map.All("VirtualMachine") {
 		vm := entity.(*simulator.VirtualMachine)
 		ctx.WithLock(vm, func() {
@@ -101,12 +111,18 @@ func (lab *Lab) refresh(ctx *simulator.Context, knobs Knobs) {
 			}
 			if vm.Runtime.Host != nil {
 				usedMiB[*vm.Runtime.Host] += pmemOf(vm)
+				held[*vm.Runtime.Host] = append(held[*vm.Runtime.Host], vm.Self)
+			}
+			if slices.Contains(knobs.Forget, "recent") {
+				forgetMoves(ctx, vm)
 			}
 		})
 	}
 	for _, host := range lab.hosts() {
 		ctx.WithLock(host, func() {
 			host.Summary.QuickStats.AvailablePMemCapacity = int32(pmemMiB - usedMiB[host.Self])
+			host.Vm = held[host.Self]
+			host.Summary.Config.VmotionEnabled = !slices.Contains(knobs.NoVmotion, host.Name)
 			host.Runtime.InMaintenanceMode = slices.Contains(knobs.Maintenance, host.Name)
 			host.Runtime.ConnectionState = types.HostSystemConnectionStateConnected
 			if slices.Contains(knobs.Disconnected, host.Name) {
@@ -151,10 +167,14 @@ func (s *stubborn) fail(ctx *simulator.Context) types.ManagedObjectReference {
 	task.Self = types.ManagedObjectReference{Type: "Task", Value: "task-" + uuid.NewString()}
 	task.Info.Key, task.Info.Task = task.Self.Value, task.Self
 	task.Info.State, task.Info.StartTime, task.Info.CompleteTime = types.TaskInfoStateError, &now, &now
-	fault := &types.SystemError{Reason: s.message}
-	fault.FaultMessage = []types.LocalizableMessage{{Key: "lab.failure", Message: s.message}}
-	task.Info.Error = &types.LocalizedMethodFault{Fault: fault, LocalizedMessage: "A general system error occurred."}
+	task.Info.Error = systemError(s.message)
 	return ctx.Map.Put(task).Reference()
+}
+
+func systemError(message string) *types.LocalizedMethodFault {
+	fault := &types.SystemError{Reason: message}
+	fault.FaultMessage = []types.LocalizableMessage{{Key: "lab.failure", Message: message}}
+	return &types.LocalizedMethodFault{Fault: fault, LocalizedMessage: "A general system error occurred."}
 }
 
 func (s *stubborn) CloneVMTask(ctx *simulator.Context, _ *types.CloneVM_Task) soap.HasFault {
@@ -175,10 +195,6 @@ func (s *stubborn) PowerOffVMTask(ctx *simulator.Context, _ *types.PowerOffVM_Ta
 
 func (s *stubborn) DestroyTask(ctx *simulator.Context, _ *types.Destroy_Task) soap.HasFault {
 	return &methods.Destroy_TaskBody{Res: &types.Destroy_TaskResponse{Returnval: s.fail(ctx)}}
-}
-
-func (s *stubborn) RelocateVMTask(ctx *simulator.Context, _ *types.RelocateVM_Task) soap.HasFault {
-	return &methods.RelocateVM_TaskBody{Res: &types.RelocateVM_TaskResponse{Returnval: s.fail(ctx)}}
 }
 
 func (s *stubborn) ShutdownGuest(*types.ShutdownGuest) soap.HasFault {

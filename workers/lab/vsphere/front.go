@@ -27,6 +27,12 @@ type Knobs struct {
 	Maintenance    []string          `json:"maintenance"`
 	IgnoreShutdown bool              `json:"ignore_shutdown"`
 	MisplacePmem   bool              `json:"misplace_pmem"`
+	NoVmotion      []string          `json:"no_vmotion"`
+	CheckErrors    []string          `json:"check_errors"`
+	CheckWarnings  []string          `json:"check_warnings"`
+	Uncancelable   bool              `json:"uncancelable"`
+	Forget         []string          `json:"forget"`
+	ClockAheadS    int               `json:"clock_ahead_s"`
 }
 
 type Call struct {

@@ -36,7 +36,13 @@ class Knobs:
     disconnected: Sequence[str] = ()  # hosts
     maintenance: Sequence[str] = ()
     ignore_shutdown: bool = False
-    misplace_pmem: bool = False  # a vPMEMDisk lands on ordinary storage
+    misplace_pmem: bool = False  # a vPMEMDisk lands on ordinary storage, when it is made or moved
+    no_vmotion: Sequence[str] = ()  # hosts
+    check_errors: Sequence[str] = ()  # what CheckRelocate_Task finds
+    check_warnings: Sequence[str] = ()
+    uncancelable: bool = False  # of a vMotion
+    forget: Sequence[str] = ()  # where a past vMotion no longer shows: "recent", "history", "events"
+    clock_ahead_s: int = 0  # of vCenter's clock, and of a vMotion's task and events
 
 
 @dataclass(frozen=True)

@@ -29,14 +29,14 @@ class Esxi:
     instance_id: str
     ssh: Transport | None = None
 
-    def _host(self) -> Host:
+    def host(self) -> Host:
         return Host(session_for(self.login), self.host_name, has_ssh=self.ssh is not None)
 
     def hardware(self) -> Hardware:
-        return self._host().hardware
+        return self.host().hardware
 
     def inventory(self) -> Inventory:
-        host = self._host()
+        host = self.host()
         return Inventory(
             hardware=host.hardware,
             free_memory_bytes=free_memory(host.found),
@@ -46,7 +46,7 @@ class Esxi:
         )
 
     def find_vm(self, vm_id: str) -> Vm | None:
-        host = self._host()
+        host = self.host()
         vm = host.find_anywhere(vm_id)
         return vm.describe(fake_pmem=host.fake_pmem) if vm and host.holds(vm) else None
 
@@ -54,7 +54,7 @@ class Esxi:
         return []  # VMware Tools reads a guest's files only with a password for the guest
 
     def clone(self, spec: CloneSpec) -> Vm:
-        host = self._host()
+        host = self.host()
         return cloning.clone(host, spec, self.instance_id).describe(fake_pmem=host.fake_pmem)
 
     def power_on(self, vm_id: str) -> None:
@@ -88,7 +88,7 @@ class Esxi:
         self._cut_power(host, vm)
 
     def destroy(self, vm_id: str) -> None:
-        if self._host().find_anywhere(vm_id) is None:
+        if self.host().find_anywhere(vm_id) is None:
             return
         host, vm = self._settled(vm_id)
         if vm.created_by != self.instance_id:
@@ -114,11 +114,11 @@ class Esxi:
         raise HostError("not_stray", message, "Check the host again, to renew the list.")
 
     def recorder(self, run_id: uuid.UUID, vm_id: str) -> Recorder:
-        return EsxiRecorder(self._host, vm_id, ShellCollectors(self.ssh, run_id) if self.ssh else None)
+        return EsxiRecorder(self.host, vm_id, ShellCollectors(self.ssh, run_id) if self.ssh else None)
 
     def _settled(self, vm_id: str) -> tuple[Host, Machine]:
         """The VM, once what an earlier try may have started is over."""
-        host = self._host()
+        host = self.host()
         vm = host.find_anywhere(vm_id)
         if vm is None:
             raise HostError("vm_missing", f"vSphere has no VM with the id {vm_id}.", "Check the host again.")

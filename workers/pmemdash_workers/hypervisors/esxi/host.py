@@ -43,11 +43,15 @@ class Host:
 
     @cached_property
     def fake_pmem(self) -> bool:
+        return self.option(_FAKE_PMEM) not in (None, "0")
+
+    def option(self, key: str) -> str | None:
+        """One of its advanced settings."""
         manager = read(self.session, self.ref, ["configManager.advancedOption"])["configManager.advancedOption"]
         try:
-            return bool(manager) and any(str(option.value) != "0" for option in manager.QueryOptions(_FAKE_PMEM))
+            return next((str(option.value) for option in manager.QueryOptions(key)), None) if manager else None
         except VsphereFault:  # a host need not list the option
-            return False
+            return None
 
     @cached_property
     def hardware(self) -> Hardware:
@@ -93,16 +97,21 @@ class Host:
         return Machine(read(self.session, ref, Machine.PATHS))
 
     def find_anywhere(self, vm_id: str) -> Machine | None:
-        ref = self.session.content.searchIndex.FindByUuid(None, vm_id, vmSearch=True, instanceUuid=True)
-        try:
-            vm = self.read_machine(ref) if ref else None
-        except VsphereFault as error:
-            if isinstance(error.fault, vmodl.fault.ManagedObjectNotFound):  # destroyed just now
-                return None
-            raise
-        if vm and not vm.hardware:
-            raise HostError("vm_inaccessible", f"vSphere cannot read the files of {vm.name}.", "Check its datastore.")
-        return vm
+        return find_machine(self.session, vm_id)
 
     def holds(self, vm: Machine) -> bool:
         return bool(vm.found["runtime.host"] == self.ref)
+
+
+def find_machine(session: Session, vm_id: str) -> Machine | None:
+    """On whichever host it is, even one that is down."""
+    ref = session.content.searchIndex.FindByUuid(None, vm_id, vmSearch=True, instanceUuid=True)
+    try:
+        vm = Machine(read(session, ref, Machine.PATHS)) if ref else None
+    except VsphereFault as error:
+        if isinstance(error.fault, vmodl.fault.ManagedObjectNotFound):  # destroyed just now
+            return None
+        raise
+    if vm and not vm.hardware:
+        raise HostError("vm_inaccessible", f"vSphere cannot read the files of {vm.name}.", "Check its datastore.")
+    return vm

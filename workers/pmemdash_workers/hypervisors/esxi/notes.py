@@ -51,6 +51,10 @@ def note_key(token: str) -> str:
     return _PREFIX + token.lower()
 
 
+def token_in(key: str) -> str:
+    return key.removeprefix(_PREFIX)
+
+
 def read_notes(vm: Machine) -> dict[str, Note]:
     """By their keys, of any pmemdash instance."""
     notes = {}

@@ -1,7 +1,6 @@
 """What is recorded on an ESXi host during a run: vSphere's counters always, and esxtop and pcm-memory over SSH."""
 
 import io
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -10,11 +9,9 @@ from datetime import datetime, timedelta
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.hypervisors.base import Recording
 from pmemdash_workers.hypervisors.esxi import counters
-from pmemdash_workers.hypervisors.esxi.faults import VsphereFault
+from pmemdash_workers.hypervisors.esxi.clocks import host_offset
 from pmemdash_workers.hypervisors.esxi.hardware import describe_datastore
 from pmemdash_workers.hypervisors.esxi.host import Host
-from pmemdash_workers.hypervisors.esxi.properties import read
-from pmemdash_workers.hypervisors.esxi.sdk import vim, vmodl
 from pmemdash_workers.hypervisors.esxi.shell_collectors import ShellCollectors
 
 _COUNTERS = "vSphere counters"
@@ -41,7 +38,7 @@ class EsxiRecorder:
 
     def read_clock(self) -> tuple[float, float]:
         """The host's clock stamps both esxtop's rows and the counters."""
-        return _clock_offset(self.host())
+        return host_offset(self.host())
 
     @contextmanager
     def collect(self, start: datetime, end: datetime) -> Iterator[list[Recording]]:
@@ -49,7 +46,7 @@ class EsxiRecorder:
             recordings = stack.enter_context(self.shell.collect()) if self.shell else []
             try:
                 host = self.host()
-                ahead = timedelta(seconds=_clock_offset(host)[0])
+                ahead = timedelta(seconds=host_offset(host)[0])
                 if document := counters.query(host, host.find_anywhere(self.vm_id), start + ahead, end + ahead):
                     recordings.append(Recording("vsphere-counters.json", io.BytesIO(document)))
             except HostError as error:
@@ -62,24 +59,3 @@ class EsxiRecorder:
     def remove(self) -> None:
         if self.shell:
             self.shell.remove()
-
-
-def _clock_offset(host: Host) -> tuple[float, float]:
-    clock = read(host.session, host.ref, ["configManager.dateTimeSystem"])["configManager.dateTimeSystem"]
-    try:
-        if clock is not None:
-            return _compare(clock.QueryDateTime)
-    except VsphereFault as error:
-        if not isinstance(error.fault, vmodl.fault.ManagedObjectNotFound | vmodl.fault.MethodNotFound):
-            raise
-    return _compare(vim.ServiceInstance("ServiceInstance", host.session).CurrentTime)
-
-
-def _compare(ask: Callable[[], datetime]) -> tuple[float, float]:
-    readings = []
-    for _ in range(3):
-        before, theirs, after = time.time(), ask(), time.time()
-        blur = 0.0 if theirs.microsecond else 0.5  # it may tell whole seconds only
-        readings.append(((after - before) / 2 + blur, theirs.timestamp() + blur - (before + after) / 2))
-    error_s, offset_s = min(readings)
-    return offset_s, error_s

@@ -118,6 +118,10 @@ def identity_spec(vm: Machine, token: str, note: Note, device: Any) -> Any:
     return _reconfigure(vm, [], {note_key(token): known.model_dump_json()})
 
 
+def options_spec(vm: Machine, options: Mapping[str, str]) -> Any:
+    return _reconfigure(vm, [], options)
+
+
 def detach_spec(vm: Machine, token: str) -> Any:
     others = read_notes(vm)
     note = others.pop(note_key(token))

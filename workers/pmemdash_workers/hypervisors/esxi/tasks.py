@@ -25,7 +25,8 @@ def wait_until(condition: Callable[[], bool], patience_s: float) -> bool:
     return True
 
 
-def run_task(session: Session, start: Callable[[], Any], doing: str, timeout_s: float = QUICK_S) -> None:
+def run_task(session: Session, start: Callable[[], Any], doing: str, timeout_s: float = QUICK_S) -> Any:
+    """Returns the task, which has succeeded."""
     try:
         task = start()
     except VsphereFault as error:
@@ -34,6 +35,7 @@ def run_task(session: Session, start: Callable[[], Any], doing: str, timeout_s: 
         raise _overdue(f"vSphere has not managed to {doing} in {timeout_s:g} s.")
     if (fault := read(session, task, ["info.error"])["info.error"]) is not None:
         raise VsphereFault(doing, fault)
+    return task
 
 
 def await_earlier(session: Session, vm: Any, *kinds: str) -> None:

@@ -1,0 +1,1 @@
+"""Moving a running VM between two hosts of one vCenter."""
