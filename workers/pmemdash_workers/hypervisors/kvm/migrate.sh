@@ -15,24 +15,17 @@ stamp() {
 # Five times a second at first, and twice a second after a minute.
 ask() {
     asked=0
-    while echo "domjobinfo $vm --rawstats; echo answered"; do
+    while echo "domjobinfo $vm --rawstats"; do
         if [ $((asked += 1)) -le 300 ]; then sleep 0.2; else sleep 0.5; fi
     done
 }
 
 # An answer is stamped as it arrives, since libvirt may keep a question waiting.
 record() {
-    answer=
     while IFS= read -r line; do
         case $line in
-        answered)
-            [ -z "$answer" ] || printf 'at %s\n%s\n' "$(date +%s.%N)" "$answer"
-            answer=
-            ;;
-        *"Job type: "*) answer="Job type: ${line##*: }
-" ;;
-        *": "*) answer="$answer$line
-" ;;
+        *"Job type: "*) printf '\n%s\nJob type: %s\n' "$(stamp at)" "${line##*: }" ;;
+        *": "*) echo "$line" ;;
         esac
     done
 }

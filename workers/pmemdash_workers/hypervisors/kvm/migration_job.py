@@ -84,7 +84,9 @@ class MigrationJob:
             {name: ("cat", self._path(name)) for name in ("stamps", "overdue", "completed")}
             | {"polls": ("tail", "-c", f"+{len(self.polls_text.encode()) + 1}", self._path("polls"))}
         )
-        news = "".join(answers["polls"].output.rpartition("\n\n")[:2])  # an empty line ends each poll
+        news = answers["polls"].output
+        if seen.state in ("absent", "running"):
+            news = "".join(news.rpartition("\n\n")[:2])  # the last poll may be half written
         self.polls_text += news
         for job in read_job_info(news):
             if (stamp := _STAMP.search(job.above)) and job.is_migration and job.outcome == "running":

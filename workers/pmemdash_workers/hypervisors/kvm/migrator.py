@@ -87,7 +87,7 @@ class KvmMigrator:
             end = min(starts) + duration.value
         return Progress(
             outcome,
-            [job.poll(at - shift_s) for at, job in seen.polls if job.values.get("data_total")],
+            [job.poll(at - shift_s) for at, job in seen.polls],
             None if start is None else start - shift_s,
             None if end is None else end - shift_s,
             _failure(move, seen) if outcome in ("failed", "aborted") else None,
