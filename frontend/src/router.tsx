@@ -43,7 +43,7 @@ const routeTree = root.addChildren([
     createRoute({
       ...page,
       path: "/launch",
-      validateSearch: searchOf(["workload", "target", "study"], ["volume", "param", "label"]),
+      validateSearch: searchOf(["workload", "target", "study"], ["volume", "param", "label", "migration"]),
       component: lazy(() => import("./routes/launch")),
     }),
     createRoute({
@@ -61,6 +61,7 @@ const routeTree = root.addChildren([
     createRoute({
       ...page,
       path: "/runs/$run",
+      validateSearch: searchOf(["scale", "from", "to", "focus"], ["picks"]),
       remountDeps: ({ params }) => params,
       component: lazy(() => import("./routes/run")),
     }),

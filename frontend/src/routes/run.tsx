@@ -7,6 +7,8 @@ import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Status } from "@/components/ui/values";
+import { Alignment } from "@/features/migrations/alignment";
+import { RunTimeline } from "@/features/migrations/run-timeline";
 import { RawFiles } from "@/features/results/raw-files";
 import { Results } from "@/features/results/results";
 import { SeriesSection } from "@/features/results/series-section";
@@ -26,6 +28,9 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
     </Section>
   );
   const hasResults = run.trials.length > 0;
+  const hasMigrations = run.migrations.length > 0;
+  const isMigrating = run.migration !== null && run.started_at !== null && isChanging(run);
+  const alignment = run.kind === "upload" && <Alignment run={run} />;
   return (
     <Page
       title={`#${run.number} ${run.title}`}
@@ -50,8 +55,11 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
       )}
       {isChanging(run) && <RunProgress run={run} />}
       <Findings findings={run.findings.filter((finding) => finding.message !== run.failure?.message)} />
+      {(hasMigrations || isMigrating) && <RunTimeline run={run} />}
+      {hasMigrations && alignment}
       {hasResults ? <Results run={run} /> : log}
       {run.series.length > 0 && <SeriesSection run={run} />}
+      {!hasMigrations && run.series.some(({ unit }) => unit === "1/s") && alignment}
       {run.artifacts.length > 0 && <RawFiles run={run} />}
       <RunSetup run={run} />
       {hasResults && log}

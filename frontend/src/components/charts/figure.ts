@@ -11,6 +11,7 @@ export const INKS = {
     grid: "#eceef2",
     paper: "#ffffff",
     band: "rgba(66,99,235,0.08)",
+    phase: "#4263eb",
     event: "rgba(93,100,114,0.13)",
   },
   dark: {
@@ -20,6 +21,7 @@ export const INKS = {
     grid: "#272a33",
     paper: "#16181d",
     band: "rgba(145,167,255,0.11)",
+    phase: "#91a7ff",
     event: "rgba(0,0,0,0.4)",
   },
 };

@@ -6,6 +6,7 @@ import { Card, Empty, Folded } from "@/components/ui/page";
 import { Caveats } from "@/features/figures/caveats";
 import { Frame } from "@/features/figures/figure";
 import { figureDataQuery } from "@/features/figures/queries";
+import { timelineSearch, timelineViewOf } from "@/features/figures/timeline/view";
 import { AddRuns } from "@/features/runs/add-runs";
 import { SaveFigure } from "@/features/studies/save-figure";
 import { flags, shellCommand } from "@/lib/shell";
@@ -44,7 +45,7 @@ export function Builder({ view: asked, onChange }: Props) {
   const options = useQuery(optionsQuery(scopeOf(asked)));
   const request = requestOf(asked);
   const figure = useQuery({ ...figureDataQuery(request), placeholderData: keepPreviousData });
-  const isEmpty = options.data?.trial_count === 0;
+  const isEmpty = options.data?.trial_count === 0 && asked.chart !== "timeline"; // a failed migration has no trial
   const proposed = figure.data && !figure.isPlaceholderData && !isEmpty ? proposedFor(asked, figure.data.spec) : {};
   const view = { ...asked, ...proposed };
 
@@ -84,8 +85,10 @@ export function Builder({ view: asked, onChange }: Props) {
                 outdated={figure.isPlaceholderData}
                 normalised={view.scale === NORMALISED}
                 onNormalise={(normalised) => onChange({ ...view, scale: normalised ? NORMALISED : undefined })}
+                view={timelineViewOf(view)}
+                onView={(changed) => onChange({ ...view, ...timelineSearch(changed) })}
                 actions={
-                  data.metrics?.length ? (
+                  data.metrics?.length || data.timeline?.sides.length ? (
                     <div className={classes.save}>
                       <SaveFigure study={view.study} spec={data.spec} title={data.title} figureId={view.figure} />
                     </div>

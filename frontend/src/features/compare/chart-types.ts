@@ -25,6 +25,7 @@ export const CHART_TYPES: Record<ChartName, ChartType> = {
   scaling: { name: "Scaling", about: "A metric against a numeric label", fields: ["metric", "x"] },
   sweep: { name: "Sweep", about: "A heat map of two numeric labels", fields: ["metric", "second_metric", "x", "y"] },
   series: { name: "Series", about: "Runs overlaid on elapsed time", fields: ["metric", "second_metric"] },
+  timeline: { name: "Timeline", about: "Throughput through a live migration", fields: ["by", "baseline"] },
 };
 
 export const chartType = (name: string | undefined) => Object.entries(CHART_TYPES).find(([key]) => key === name)?.[1];

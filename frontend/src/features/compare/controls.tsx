@@ -83,7 +83,11 @@ function Fields(props: Props) {
       ...(view.chart === "series" ? [{ value: "", label: "None" }] : []),
       ...metrics,
     ]),
-    by: one("by", "Compare by", labelsOf(varying).map(same), { baseline: undefined, best_of: undefined }),
+    by: one("by", "Compare by", labelsOf(varying).map(same), {
+      baseline: undefined,
+      best_of: undefined,
+      picks: undefined,
+    }),
     baseline: one(
       "baseline",
       "Baseline",

@@ -1,13 +1,14 @@
 /** A figure as the builder's URL holds it. */
 import type { Schemas } from "@/api/types";
+import { timelineSearch, type TimelineView } from "@/features/figures/timeline/view";
 import type { ChartName } from "@/features/figures/types";
 import { joinPair, splitPair } from "@/lib/labels";
 import { searchOf, stringifySearch } from "@/lib/search";
 import { CHART_TYPES, chartType, FIELDS } from "./chart-types";
 
 export const readCompareView = searchOf(
-  ["study", "batch", "figure", "chart", ...FIELDS, "source", "scale"],
-  ["runs", "across", "where", "ignore"],
+  ["study", "batch", "figure", "chart", ...FIELDS, "source", "scale", "from", "to", "focus"],
+  ["runs", "across", "where", "ignore", "picks"],
 );
 export type CompareView = ReturnType<typeof readCompareView>;
 
@@ -25,6 +26,7 @@ export function requestOf(view: CompareView): Schemas["FigureRequest"] {
     ...scopeOf(view),
     ...{ metric, second_metric, by, baseline, best_of, x, y, across, ignore, source },
     chart: view.chart as ChartName | undefined,
+    picks: view.picks,
     normalised: view.scale === NORMALISED || undefined,
     claim: budget === undefined ? undefined : { overhead_under_percent: Number(budget) },
     where: Object.fromEntries(where),
@@ -53,14 +55,15 @@ export function specToSearch(spec: Schemas["FigureSpec"]): CompareView {
     across,
     where,
     ignore,
+    picks: spec.picks,
     scale: spec.normalised ? NORMALISED : undefined,
   };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value?.length));
 }
 
-export function linkTo(request: Schemas["FigureRequest"]): string {
+export function linkTo(request: Schemas["FigureRequest"], view?: TimelineView): string {
   const { study, batch } = request;
-  const search = { study, batch, ...specToSearch(request) };
+  const search = { study, batch, ...timelineSearch(view), ...specToSearch(request) };
   return `${location.origin}/compare${stringifySearch(search)}`;
 }
 
@@ -71,15 +74,18 @@ export function proposedFor(view: CompareView, spec: Schemas["FigureSpec"]): Com
   );
 }
 
+const isOverTime = (chart?: string) => chart === "series" || chart === "timeline";
+
 /** The view as another type of chart. No choice stays in force that the new type has no control for. */
 export function withChart(view: CompareView, chart: ChartName): CompareView {
   const [before, after] = [chartType(view.chart)?.fields ?? [], CHART_TYPES[chart].fields];
   // These mean something else in each type, and series have metrics of their own.
-  const afresh = ["second_metric", "x", "y", ...([view.chart, chart].includes("series") ? ["metric"] : [])];
+  const afresh = ["second_metric", "x", "y", ...([view.chart, chart].some(isOverTime) ? ["metric"] : [])];
   const dropped = FIELDS.filter((field) => !before.includes(field) || !after.includes(field) || afresh.includes(field));
   return {
     ...view,
     ...Object.fromEntries(dropped.map((field) => [field, undefined])),
+    ...timelineSearch(),
     chart,
     scale: undefined,
     source: dropped.includes("metric") ? undefined : view.source,

@@ -1,5 +1,5 @@
 import { Box, Group, Skeleton, Stack, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ComponentType, type ReactNode, useRef, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
@@ -16,12 +16,18 @@ import { CURVE_CHARTS } from "./curves";
 import { CopyLink, ExportMenu } from "./export-menu";
 import classes from "./figure.module.css";
 import { figureDataQuery } from "./queries";
+import { TimelineChart } from "./timeline/timeline";
+import type { TimelineView } from "./timeline/view";
 import { TrialDrawer } from "./trial-drawer";
 import type { ChartName, ChartProps, Opened } from "./types";
 
 type Data = Schemas["FigureData"];
 
-const CHARTS: Record<ChartName, ComponentType<ChartProps>> = { ...BAR_CHARTS, ...CURVE_CHARTS };
+const CHARTS: Record<ChartName, ComponentType<ChartProps>> = {
+  ...BAR_CHARTS,
+  ...CURVE_CHARTS,
+  timeline: TimelineChart,
+};
 
 interface Props {
   request: Schemas["FigureRequest"];
@@ -31,8 +37,10 @@ interface Props {
   compact?: boolean;
 }
 
-const hasMarks = ({ comparisons, curves, lines }: Data) =>
-  curves.length + lines.length > 0 || comparisons.some((one) => one.cells.length + one.unpaired.length > 0);
+const hasMarks = ({ comparisons, curves, lines, timeline }: Data) =>
+  Boolean(timeline?.sides.length || timeline?.panels.length) ||
+  curves.length + lines.length > 0 ||
+  comparisons.some((one) => one.cells.length + one.unpaired.length > 0);
 
 const warningsOf = ({ findings }: Data) => [
   ...new Set(findings.filter((one) => one.severity !== "info").map((one) => one.message)),
@@ -51,7 +59,7 @@ function omissionsOf(data: Data): string[] {
   ].filter((note) => typeof note === "string");
 }
 
-interface FrameProps extends Props, Pick<ChartProps, "data" | "normalised" | "onNormalise"> {
+interface FrameProps extends Props, Pick<ChartProps, "data" | "normalised" | "onNormalise" | "view" | "onView"> {
   /** The answer to a newer request is on its way. */
   outdated?: boolean;
 }
@@ -75,7 +83,7 @@ export function Frame({ data, request, title = data.title, actions, compact, out
         actions={
           <>
             {actions}
-            {!compact && <CopyLink link={linkTo({ ...drawn, normalised: scale.normalised })} />}
+            {!compact && <CopyLink link={linkTo({ ...drawn, normalised: scale.normalised }, scale.view)} />}
             {!compact && Chart && (
               <ExportMenu fetchCsv={fetchCsv} words={words} charts={charts} disabled={!!outdated} />
             )}
@@ -112,8 +120,12 @@ export function Frame({ data, request, title = data.title, actions, compact, out
 
 /** A whole figure. It reads no URL, so any page can hold one. */
 export function Figure(props: Props) {
-  const query = useQuery(figureDataQuery(props.request));
   const [normalised, setNormalised] = useState(props.request.normalised);
+  const [view, setView] = useState<TimelineView>({ picks: props.request.picks });
+  // Bars are normalised in the page, and a timeline by the API.
+  const isTimeline = props.request.chart === "timeline";
+  const request = isTimeline ? { ...props.request, normalised, picks: view.picks } : props.request;
+  const query = useQuery({ ...figureDataQuery(request), placeholderData: isTimeline ? keepPreviousData : undefined });
   if (query.data === undefined) {
     return (
       <Section title={props.title ?? "Figure"} actions={props.actions}>
@@ -124,7 +136,16 @@ export function Figure(props: Props) {
   }
   return (
     <Loaded query={query}>
-      {(data) => <Frame {...props} data={data} normalised={normalised} onNormalise={setNormalised} />}
+      {(data) => (
+        <Frame
+          {...props}
+          data={data}
+          normalised={normalised}
+          onNormalise={setNormalised}
+          view={view}
+          onView={setView}
+        />
+      )}
     </Loaded>
   );
 }

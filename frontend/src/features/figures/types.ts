@@ -1,4 +1,5 @@
 import type { Schemas } from "@/api/types";
+import type { TimelineView } from "./timeline/view";
 
 export type ChartName = NonNullable<Schemas["FigureSpec"]["chart"]>;
 
@@ -21,4 +22,6 @@ export interface ChartProps {
   /** Whether values are drawn relative to their baseline. */
   normalised?: boolean;
   onNormalise?: (normalised: boolean) => void;
+  view: TimelineView;
+  onView: (view: TimelineView) => void;
 }

@@ -60,6 +60,7 @@ export function HostForm({ host, preset, onDone }: Props) {
       machine: host?.machine ?? "",
       site: host?.site ?? "",
       bios_profile: host?.bios_profile ?? "",
+      migration_address: host?.migration_address ?? "",
       work_dir: host?.targets[0]?.work_dir ?? "",
       ...loginValues("ssh", host?.ssh),
       ...loginValues("ssh.jump", host?.ssh?.jump),
@@ -81,6 +82,7 @@ export function HostForm({ host, preset, onDone }: Props) {
         machine: values.machine || host?.name,
         site: values.site || undefined,
         bios_profile: values.bios_profile || null,
+        ...(kind === "kvm" && { migration_address: values.migration_address || null }),
         ...(native
           ? { work_dir: values.work_dir || null }
           : { guest_login: guests[0] ? loginRequest("guest_login", values) : null }),
@@ -136,7 +138,10 @@ export function HostForm({ host, preset, onDone }: Props) {
           <LoginFields place="guest_login" stored={host?.guest_login} fields={fields} />
         </Option>
       )}
-      <Folded title="Advanced" open={["machine", "site", "work_dir"].some((name) => name in fieldErrors(save.error))}>
+      <Folded
+        title="Advanced"
+        open={["machine", "site", "work_dir", "migration_address"].some((name) => name in fieldErrors(save.error))}
+      >
         <TextInput
           label="Machine"
           placeholder={values.name}
@@ -149,6 +154,14 @@ export function HostForm({ host, preset, onDone }: Props) {
           description="Which workers can reach it."
           {...bind("site")}
         />
+        {kind === "kvm" && (
+          <TextInput
+            label="Migration address"
+            placeholder={values["ssh.address"] || "Its SSH address"}
+            description="Where other hosts reach it when a guest migrates."
+            {...bind("migration_address")}
+          />
+        )}
         {native && (
           <TextInput
             label="Work directory"

@@ -28,10 +28,16 @@ const target = {
   facts: { fio_engines: ["psync"] },
   volumes: [{ name: "ssd", storage: "nvme", is_default: true }],
 } as Schemas["TargetOut"];
+const guest = { ...target, name: "vm", platform: "kvm", host: "kvm-2" } as Schemas["TargetOut"];
 const launched = vi.fn();
 const open = (initial = {}) =>
   show(
-    <LaunchForm workloads={[workload]} targets={[target]} initial={{ study: "s", ...initial }} onLaunched={vi.fn()} />,
+    <LaunchForm
+      workloads={[workload]}
+      targets={[target, guest]}
+      initial={{ study: "s", ...initial }}
+      onLaunched={vi.fn()}
+    />,
   );
 
 beforeEach(() => {
@@ -76,4 +82,21 @@ test("only what was entered is sent, and off is not taken for empty", async () =
 test("a volume that the target lacks is not swapped for its default", () => {
   open({ volume: ["data=gone"] });
   expect(screen.getByLabelText("Volume")).toHaveValue("gone");
+});
+
+test("a guest that was left on its destination migrates back, and a refusal stands at its field", async () => {
+  const items = ["kvm-1", "kvm-2", "esxi-1"].map((name) => ({ name, kind: name.split("-")[0] }));
+  server.use(
+    http.get("/api/v1/hosts", () => HttpResponse.json({ items, next_cursor: null })),
+    http.post("/api/v1/runs/preview", () => problem(422, "invalid", "no", { "migration.bandwidth": "not a size" })),
+  );
+  const { user } = open({ target: "vm", migration: ["source=kvm-1", "to=kvm-2", "count=3", "bandwidth=fast"] });
+  await waitFor(() => expect(screen.getByLabelText("Bandwidth cap")).toHaveAccessibleDescription(/not a size/));
+  expect(screen.getByLabelText("Destination")).toHaveTextContent(/^kvm-1$/);
+  await user.clear(screen.getByLabelText("Bandwidth cap"));
+  await user.click(screen.getByLabelText("Auto-converge"));
+  expect(screen.getByText(/--migrate-to kvm-1 \\ --migrate-count 3 \\ --auto-converge/)).toBeVisible();
+  await user.click(screen.getByText("Launch 3 runs"));
+  await waitFor(() => expect(launched).toHaveBeenCalled());
+  expect(launched.mock.lastCall?.[0].migration).toEqual({ to: "kvm-1", count: "3", auto_converge: true });
 });

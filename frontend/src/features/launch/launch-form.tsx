@@ -15,6 +15,8 @@ import { count } from "@/lib/numbers";
 import type { Search } from "@/lib/search";
 import { formatDuration } from "@/lib/time";
 import { LaunchPreview } from "./launch-preview";
+import { migrationFrom, migrationRequest } from "./migration";
+import { MigrationFields } from "./migration-fields";
 import { ParamInput } from "./param-input";
 import { missingChoices, type Param, paramsOf } from "./params";
 import { usePreview } from "./queries";
@@ -22,7 +24,7 @@ import { usePreview } from "./queries";
 interface Props {
   workloads: Schemas["WorkloadOut"][];
   targets: Schemas["TargetOut"][];
-  initial: Search<"workload" | "target" | "study", "volume" | "param" | "label">;
+  initial: Search<"workload" | "target" | "study", "volume" | "param" | "label" | "migration">;
   onLaunched: (batch: Schemas["BatchOut"]) => unknown;
 }
 
@@ -41,11 +43,15 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
 
   const workload = workloads.find((one) => one.name === workloadName);
   const target = targets.find((one) => one.name === targetName);
+  const [migration, setMigration] = useState(
+    initial.migration ? migrationFrom(asRecord(initial.migration), target?.host) : null,
+  );
   const params = workload ? paramsOf(workload) : [];
   const roles = workload?.volume_roles ?? [];
   const volumeFor = (role: string) => volumes[role] ?? target?.volumes.find((volume) => volume.is_default)?.name ?? "";
   // A file's text is sent as it is, so that a refusal counts its lines rightly.
   const isText = (name: string) => params.some((param) => param.name === name && param.multiline);
+  const guest = target?.platform === "native" ? undefined : target;
   const order = {
     workload: workloadName,
     target: targetName,
@@ -57,6 +63,7 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
     ),
     labels: Object.fromEntries(filledPairs(labels)),
     repeat: Number(repeat),
+    migration: guest && migration ? migrationRequest(migration) : undefined,
   };
   const request = { ...order, study };
   const preview = usePreview({
@@ -101,6 +108,7 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
                   onChange={(event) => {
                     setTarget(event.target.value);
                     setVolumes({});
+                    setMigration(null);
                   }}
                 />
                 {roles.map((role) => (
@@ -160,6 +168,7 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
                 </Folded>
               )}
             </Section>
+            {guest && <MigrationFields target={guest} values={migration} errors={errors} onChange={setMigration} />}
           </Stack>
         </Grid.Col>
         <Grid.Col span={{ base: 12, md: 5 }}>

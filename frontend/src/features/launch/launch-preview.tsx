@@ -4,6 +4,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { LabelList } from "@/components/ui/labels";
 import { Folded } from "@/components/ui/page";
 import { flags, shellCommand } from "@/lib/shell";
+import { migrationFlags } from "./migration";
 
 export function launchCommand({
   workload,
@@ -13,6 +14,7 @@ export function launchCommand({
   params,
   labels,
   repeat,
+  migration,
 }: Schemas["LaunchIn"]): string {
   const pairs = (values: object = {}) => Object.entries(values).map(([key, value]) => `${key}=${value}`);
   return shellCommand([
@@ -24,6 +26,7 @@ export function launchCommand({
       pairs(params).map((pair) => pair.replace(/^([^=]*)=@/, "$1=@@")),
     ),
     ...flags("--label", pairs(labels)),
+    ...migrationFlags(migration),
     ["--repeat", String(repeat ?? 1), "--wait"],
   ]);
 }

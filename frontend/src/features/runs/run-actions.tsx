@@ -3,6 +3,7 @@ import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { ButtonLink } from "@/components/ui/links";
+import { migrationSearch } from "@/features/launch/migration";
 import { joinPair } from "@/lib/labels";
 import { canCancel, isFinished } from "./status";
 
@@ -31,6 +32,7 @@ export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
             volume: Object.entries(target.volumes).map(([role, volume]) => `${role}=${volume.name}`),
             param: Object.entries(run.params).flatMap(([name, value]) => (value === null ? [] : `${name}=${value}`)),
             label: Object.entries(run.user_labels).map(joinPair),
+            migration: run.migration ? migrationSearch(run.migration) : undefined,
           }}
         >
           Launch again

@@ -16,7 +16,7 @@ import type { Files } from "./use-files";
 
 const MOST_FIGURES = 3;
 
-function Figures({ entry: { trials = [], trial_count = 0 } }: { entry: Entry }) {
+function Figures({ entry: { trials = [], trial_count = 0, migration_count = 0 } }: { entry: Entry }) {
   const shown = trials.slice(0, MOST_FIGURES).filter((trial) => trial.headline || trial.invalid_reason);
   return (
     <>
@@ -34,6 +34,7 @@ function Figures({ entry: { trials = [], trial_count = 0 } }: { entry: Entry }) 
           )}
         </div>
       ))}
+      {migration_count > 0 && <div>{count(migration_count, "migration")}</div>}
       {trial_count > shown.length && (
         <Aside>{count(trial_count - shown.length, shown.length ? "more trial" : "trial")}</Aside>
       )}

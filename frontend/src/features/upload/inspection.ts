@@ -16,6 +16,7 @@ const NOTHING_READ = {
   warnings: [],
   measured_at: null,
   trial_count: 0,
+  migration_count: 0,
   trials: [],
   devices: [],
   label_values: [],

@@ -1,9 +1,9 @@
-import { SegmentedControl } from "@mantine/core";
 import { useMemo } from "react";
 import type { Schemas } from "@/api/types";
 import type { Bar } from "@/components/charts/bars";
 import { shorten, unitAxis } from "@/components/charts/figure";
 import { formatQuantity } from "@/lib/numbers";
+import { ScaleControl } from "../scale-control";
 import type { ChartProps, Opened } from "../types";
 import { CellTable } from "./cell-table";
 import { baselineName, openedRow, ratioText, type Row, rowsOf, timesLower } from "@/features/compare/cells";
@@ -72,16 +72,7 @@ export function ValuesChart({ data, onOpen, compact, normalised, onNormalise }: 
   return (
     <>
       <OverallVerdict claim={comparison.claim} />
-      {!compact && paired && onNormalise && (
-        <SegmentedControl
-          aria-label="Scale"
-          size="xs"
-          w="fit-content"
-          data={["Absolute", "Normalised"]}
-          value={relative ? "Normalised" : "Absolute"}
-          onChange={(scale) => onNormalise(scale === "Normalised")}
-        />
-      )}
+      {!compact && paired && onNormalise && <ScaleControl normalised={relative} onChange={onNormalise} />}
       <Bars comparison={comparison} drawn={drawn} onOpen={onOpen} />
       {!compact && <CellTable comparison={comparison} onOpen={onOpen} />}
     </>
