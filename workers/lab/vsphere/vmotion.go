@@ -145,7 +145,7 @@ func (m *mover) post(ctx *simulator.Context, posted types.BaseEvent, host types.
 	return event.ChainId
 }
 
-// As on vSphere, a vPMEMDisk goes where the VM's home goes unless its policy is repeated. What is copied gets a new name.
+// At its worst, a vPMEMDisk goes where the VM's home goes unless its policy is repeated. What is copied gets a new name.
 func (m *mover) place(ctx *simulator.Context, vm *simulator.VirtualMachine, spec types.VirtualMachineRelocateSpec) {
 	host := ctx.Map.Get(*spec.Host).(*simulator.HostSystem)
 	name := func(store types.ManagedObjectReference) string { return ctx.Map.Get(store).(*simulator.Datastore).Name }
@@ -182,6 +182,11 @@ func (m *mover) place(ctx *simulator.Context, vm *simulator.VirtualMachine, spec
 			if store != nil {
 				backing.FileName, backing.Datastore = onStore(name(*store), backing.FileName), store
 			}
+		}
+	}
+	for i, file := range vm.LayoutEx.File { // the simulator crashes on a file that the VM's host cannot reach
+		if store, _, _ := strings.Cut(file.Name[1:], "]"); ctx.Map.FindByName(store, host.Datastore) == nil {
+			vm.LayoutEx.File[i].Name = onStore(home, file.Name)
 		}
 	}
 	if spec.Pool != nil {

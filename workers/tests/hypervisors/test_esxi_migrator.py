@@ -147,10 +147,11 @@ def test_vpmem_moves_as_memory_and_can_still_be_detached(trip):
 
 
 def test_only_local_disks_and_vpmemdisks_get_a_storage_move(trip):
-    local, pmem = trip.give(
+    given = (
         trip.rig.device_spec("disk", size_bytes=3 * GIB, datastore="local-esx-1"),
         trip.rig.device_spec("pmem_disk", size_bytes=GIB),
     )
+    local, pmem = trip.give(*given)
     trip.ask(storage="shared")
     assert trip.refusal().code == "storage_not_shared"
     trip.ask()
@@ -167,6 +168,11 @@ def test_only_local_disks_and_vpmemdisks_get_a_storage_move(trip):
     assert trip.places() == [("disk", "shared"), ("disk", "local-esx-2"), ("pmem_disk", "pmem-esx-2")]
     assert values(report) == {"ram_moved": 2 * GIB, "pmem_moved": GIB, "disk_moved": 3 * GIB}
     assert (report.figures["disk_moved"].approximate, report.findings) == (False, [])
+    trip.do("tidy")
+    trip.destination.power_off(trip.vm.id, patience_s=0, force=True)
+    for spec in given:
+        trip.destination.detach(trip.vm.id, spec.token)
+    assert (trip.places(), trip.options()) == ([("disk", "shared")], set())
 
 
 def test_copy_moves_the_home_too(trip):
@@ -177,6 +183,11 @@ def test_copy_moves_the_home_too(trip):
     disk = locator(trip.vm.devices[0].key, "local-esx-2")
     assert trip.sent() == [[("datastore", "local-esx-2"), ("host", "esx-2"), disk]]
     assert (moved.value, moved.approximate) == (10 * GIB, True)
+    trip.do("tidy")
+    trip.turn_round()
+    trip.travel()
+    trip.do("tidy")
+    assert (trip.places(), trip.options()) == ([("disk", "local-esx-1")], set())
 
 
 def test_a_vpmemdisk_that_lands_on_ordinary_storage(trip):
@@ -220,9 +231,10 @@ def test_a_worker_that_died_between_its_note_and_its_request(trip, monkeypatch):
         write_note(*args)
         raise SystemExit
 
-    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+    with monkeypatch.context() as patch:
         patch.setattr(EsxiMigrator, "_reconfigure", write_and_die)
-        trip.do("start")
+        with pytest.raises(SystemExit):
+            trip.do("start")
     assert (trip.options(), trip.do("look").outcome) == ({KEY}, "unknown")
     trip.travel()
     assert len(trip.sent()) == 1

@@ -47,9 +47,8 @@ def require_room(vm: Machine, destination: Host, plan: Plan) -> None:
         needs.append((f"space on {plan.store.name}", thick, plan.store["summary"].freeSpace))
     for what, needed, free in needs:
         if free is not None and needed > free:
-            message = (
-                f"{vm.name} needs {needed // MIB} MiB of {what}, and {destination.name} has {free // MIB} MiB free."
-            )
+            there = f"{destination.name} has {free // MIB} MiB free"
+            message = f"{vm.name} needs {needed // MIB} MiB of {what}, and {there}."
             raise HostError("no_capacity", message, "Make room there, or choose another host.")
 
 

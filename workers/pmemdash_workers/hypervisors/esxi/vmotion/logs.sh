@@ -12,7 +12,7 @@ lines() {
         case $file in
         *.gz) gzip -dc "$file" ;;
         *) cat "$file" ;;
-        esac | grep -i -E 'migrat|vmotion|checkpoint_unstun| [SD]: ' |
+        esac | grep -i -E 'migrat|vmotion|stun|snapshotvmx| [SD]: ' |
             awk -v name="${name:-${file##*/}}" -v from="$from" -v to="$to" \
                 '{ at = substr($0, 1, 19) } at >= from && at <= to { print name "\t" $0 }'
     done

@@ -47,7 +47,7 @@ def plan_move(vm: Machine, source: Host, destination: Host, move: Move) -> Plan:
     spec.datastore = place(vm.home).ref
     spec.disk = [vim.vm.RelocateSpec.DiskLocator(diskId=one.key, datastore=place(file_of(one)).ref) for one in disks]
     if pmem_disks:
-        # So would a vPMEMDisk, with no error, unless its policy is repeated.
+        # A vPMEMDisk stays on PMEM only by its policy, which vCenter may not have on record for it.
         profile = [vim.vm.DefinedProfileSpec(profileId=pmem_policy_id(destination.session))]
         spec.deviceChange = [
             vim.vm.device.VirtualDeviceSpec(operation="edit", device=disk, profile=profile) for disk in pmem_disks
