@@ -20,12 +20,12 @@ pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the folder of thir
 
 
 def test_every_entry_has_a_test():
-    for module in ("applications.test_samples", "memory.test_memory_samples"):
+    for module in ("applications.test_samples", "memory.test_memory_samples", "migrations.test_migration_samples"):
         import_module(f"backend.tests.formats.{module}")
-    folders = {listing.parent.name for listing in SAMPLES.glob("*/expected.json")} - {"migration"}
+    folders = {listing.parent.name for listing in SAMPLES.glob("*/expected.json")}
     listed = {(folder, name) for folder in folders for name in entries(folder)}
-    # Migrations are not read, and the table has a test of its own.
-    wanted = {(folder, name) for folder, name in listed if not re.match("virsh-|domain-|emulated-nvdimm", name)}
+    # A domain's XML is no result, and the table has a test of its own.
+    wanted = {(folder, name) for folder, name in listed if not re.match("domain-|emulated-nvdimm", name)}
     assert wanted == TAKEN
 
 
