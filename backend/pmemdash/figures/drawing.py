@@ -12,6 +12,7 @@ from pmemdash.figures.proposals import Proposer
 from pmemdash.figures.recordings import series_metrics
 from pmemdash.figures.schemas import FigureData, FigureRequest, FigureSpec, Suggested, Zoom
 from pmemdash.figures.series import draw_series
+from pmemdash.figures.timeline import draw_timeline
 
 _ALL_SAMPLES = 1_000_000
 
@@ -29,6 +30,8 @@ class _Studio:
 
     def _drawing(self, spec: FigureSpec, zoom: Zoom) -> Drawing:
         lab, question = self._trials, question_of(spec)
+        if spec.chart == "timeline":
+            return draw_timeline(self._db, lab.found, question, spec, zoom)
         if not lab.found.trials:
             barred = [entry for _, entry in lab.found.barred]
             return Drawing("No results yet", "No finished run here has results to draw.", left_out=barred)
@@ -86,4 +89,4 @@ def _says_something(data: FigureData) -> bool:
         return any(len(own) > 1 for own in points)
     if data.spec.chart == "two_metrics":
         return sum(point.second is not None for own in points for point in own) > 1
-    return bool(data.lines or (data.comparisons and data.comparisons[0].cells))
+    return bool(data.timeline or data.lines or (data.comparisons and data.comparisons[0].cells))

@@ -60,6 +60,9 @@ class Proposer:
         if spec.chart is None:
             suggested = None if spec.metric or spec.by else self.options.suggested
             spec.chart = "breakdown" if suggested and "role" in suggested.across else "ratio"
+        if spec.chart == "timeline":
+            spec.by = spec.by or "storage"
+            return spec
         if spec.chart in _NEEDS_SIDES:
             self._complete_sides(spec)
         if spec.chart == "series":
@@ -95,6 +98,10 @@ class Proposer:
 
     def candidates(self) -> Iterator[FigureSpec]:
         """Figures that the labels and metrics make likely. Only drawing one shows whether it has anything to say."""
+        if self.values_of("migration"):
+            yield FigureSpec(chart="timeline")
+        if "migration_duration" in self.metrics and len(self.values_of("storage")) > 1:
+            yield FigureSpec(chart="values", metric="migration_duration", by="storage")
         for by in ("platform", "storage", "config", "bios_profile"):
             if len(self.values_of(by)) > 1:
                 yield FigureSpec(chart="ratio" if by == "platform" else "values", by=by)

@@ -14,10 +14,13 @@ from typing import Any
 from sqlalchemy import delete, func, literal, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
+from pmemdash.analysis.migration.pauses import Guest
+from pmemdash.analysis.migration.placing import Choices
+from pmemdash.analysis.migration.trials import assemble_run
 from pmemdash.analysis.naming import count, listing
 from pmemdash.core.bulk import copy_rows
 from pmemdash.core.database import Json
-from pmemdash.formats.assembly import AssembledTrial, Assembly, RunFile, assemble, target_label
+from pmemdash.formats.assembly import AssembledTrial, Assembly, RunFile, target_label
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.metrics.summary import series_stats
@@ -26,6 +29,7 @@ from pmemdash.results.labelling import apply_labels, trials_of
 from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
 from pmemdash.results.reading import headline, invalid_reason, matching_rule, parsed_labels, read_file, with_role
 from pmemdash.runs.models import Run
+from pmemdash.timelines.storage import replace_timelines
 
 Readings = dict[uuid.UUID, Parsed | ParseError]  # by artifact
 _SAME_DAY = timedelta(hours=36)  # from midnight, in any zone
@@ -58,11 +62,15 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
     """Replace what was parsed, and keep what people entered."""
     sources, findings = _note_readings(db, run, readings)
     existing = {trial.key: trial for trial in trials_of(db, run)}
-    assembly = assemble(
+    whole = assemble_run(
         [source.file for source in sources],
         {key: Window(**trial.user_window) for key, trial in existing.items() if trial.user_window},
         Window(**run.user_window) if run.user_window else None,
+        Choices(**run.user_migration or {}),
+        _moved_guest(run),
     )
+    assembly = whole.assembly
+    sources = [replace(source, file=file) for source, file in zip(sources, whole.files, strict=True)]
     rules = run.roles + _volume_roles(run)
 
     of_run = select(Artifact.id).where(Artifact.run_id == run.id)
@@ -77,6 +85,8 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
     run.findings = run.findings + [asdict(finding) for finding in _repeats(db, run)]
     _save_measurements(db, sources, list(zip(trials, assembly.trials, strict=False)), rules)
     _save_series(db, run, sources, rules)
+    artifact_ids = {source.artifact.name: source.artifact.id for source in sources}
+    replace_timelines(db, run.id, whole.migrations, {trial.key: trial.id for trial in trials}, artifact_ids)
 
     run.trial_count = len(assembly.trials)
     run.headline = _headline(assembly.trials, rules)
@@ -125,6 +135,11 @@ def _trial_findings(assembly: Assembly, sources: list[_Source]) -> Iterator[Find
 
 def _clock_offset(measured: list[Json]) -> float:
     return fmean(entry["offset_s"] for entry in measured) if measured else 0.0
+
+
+def _moved_guest(run: Run) -> Guest | None:
+    servers = (target for target in run.targets if target.part == "server" and run.migration)
+    return next((Guest(target.name, target.clock_offsets) for target in servers), None)
 
 
 def _volume_roles(run: Run) -> list[Json]:

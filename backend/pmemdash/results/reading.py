@@ -6,8 +6,9 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any, BinaryIO
 
+from pmemdash.analysis.migration.trials import assemble_run
 from pmemdash.analysis.reduce import combine_parts
-from pmemdash.formats.assembly import AssembledTrial, RunFile, assemble
+from pmemdash.formats.assembly import AssembledTrial, RunFile
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.registry import parse
 from pmemdash.metrics.catalogue import describe
@@ -18,7 +19,7 @@ from pmemdash.results.intake import Item
 from pmemdash.results.schemas import FileReport, Headline, MeasurementOut, MetricOut, SeriesOut, TrialReport
 
 log = logging.getLogger(__name__)
-_HEADLINE_METRICS = ("throughput", "iops", "bandwidth", "recovery_time")
+_HEADLINE_METRICS = ("throughput", "iops", "bandwidth", "recovery_time", "migration_duration")
 
 
 def read_file(file: BinaryIO, name: str, hints: Hints) -> Parsed:
@@ -100,7 +101,8 @@ def report_item(
     except ParseError as error:
         return FileReport(name=name, sha256=sha256, format=error.format, error=str(error))
 
-    assembly = assemble([RunFile(sha256, name, parsed)], default_window=window)
+    whole = assemble_run([RunFile(sha256, name, parsed)], default_window=window)
+    assembly = whole.assembly
     trials = [
         TrialReport(
             key=trial.key,
@@ -140,5 +142,6 @@ def report_item(
         measurements=measurements,
         series=[describe_series(series) for series in parsed.series],
         events=parsed.events,
+        migrations=[told.report for told in whole.migrations],
         metrics=define_metrics([one.metric for one in measurements] + [one.metric for one in parsed.series]),
     )

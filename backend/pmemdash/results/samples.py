@@ -8,6 +8,7 @@ from tsdownsample import MinMaxLTTBDownsampler
 from pmemdash.metrics.records import Floats
 
 CODEC = "zstd-f64le"
+_STALL_SHARE = 0.25  # of the median
 _DOWNSAMPLER = MinMaxLTTBDownsampler()  # type: ignore[no-untyped-call]
 
 
@@ -41,3 +42,14 @@ def thin(values: Floats, points: int) -> NDArray[np.intp]:
     missing = np.flatnonzero(np.isnan(values))
     _, first_of_gap = np.unique(np.searchsorted(kept, missing), return_index=True)
     return np.union1d(kept, missing[first_of_gap])
+
+
+def thin_keeping_stalls(values: Floats, points: int) -> NDArray[np.intp]:
+    """Like `thin`, with both sides of each edge of the longest stalls, so that they keep their true width."""
+    kept = thin(values, points)
+    if len(kept) == len(values) or np.isnan(values).all():
+        return kept
+    is_low = values <= _STALL_SHARE * np.nanmedian(values)
+    spans = np.flatnonzero(np.diff(np.concatenate(([False], is_low, [False])))).reshape(-1, 2)
+    edges = spans[np.argsort(spans[:, 0] - spans[:, 1], kind="stable")[: points // 4]].ravel()
+    return np.union1d(kept, np.clip(np.concatenate((edges - 1, edges)), 0, len(values) - 1))

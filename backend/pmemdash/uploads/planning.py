@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from pmemdash.core.errors import Invalid
 from pmemdash.core.schemas import Name
-from pmemdash.formats.kinds import COMPANION_FORMATS
+from pmemdash.formats.kinds import COMPANION_FORMATS, MIGRATION_FORMATS
 from pmemdash.metrics.labels import Labels, clean_labels
 from pmemdash.uploads.patterns import PathPattern, read_date
 from pmemdash.uploads.schemas import FileFacts, Plan, PlannedFile, PlannedRun, Rules, Skipped
@@ -118,8 +118,11 @@ def drop_known(runs: Sequence[PlannedRun], find_stored: FindStored) -> Plan:
     for run in runs:
         fresh: list[PlannedFile] = []
         copies = []
+        # Beside a migration's log, fio's own log is the result.
+        has_migration = any(file.format in MIGRATION_FORMATS for file in run.files)
+        companions = COMPANION_FORMATS - {"fio-log"} if has_migration else COMPANION_FORMATS
         has_new_result = any(
-            file.format not in (None, *COMPANION_FORMATS)
+            file.format not in (None, *companions)
             and file.sha256 not in stored[run.study]
             and (run.study, file.sha256) not in first_names
             for file in run.files
@@ -128,7 +131,7 @@ def drop_known(runs: Sequence[PlannedRun], find_stored: FindStored) -> Plan:
             key, copy = (run.study, file.sha256), stored[run.study].get(file.sha256)
             # One inventory, or one long iostat, may serve several results. It makes no trial of its own there.
             elsewhere = (copy is None or copy.user_labels != run.labels) and all(one.sha256 != key[1] for one in fresh)
-            if has_new_result and file.format in COMPANION_FORMATS and elsewhere:
+            if has_new_result and file.format in companions and elsewhere:
                 first_names.setdefault(key, file.name)
                 fresh.append(file)
             elif copy:
@@ -141,10 +144,11 @@ def drop_known(runs: Sequence[PlannedRun], find_stored: FindStored) -> Plan:
                 first_names[key] = file.name
                 fresh.append(file)
         if fresh:
-            only_companions = all(file.format in COMPANION_FORMATS for file in fresh)
-            has_result = any(file.format not in COMPANION_FORMATS for file in run.files)
+            only_companions = all(file.format in companions for file in fresh)
+            has_result = any(file.format not in companions for file in run.files)
+            lacks_log = has_migration and not any(file.format in MIGRATION_FORMATS for file in fresh)
             homes = {copy.run_id for copy in copies if copy.user_labels == run.labels}
-            add_to = homes.pop() if only_companions and has_result and len(homes) == 1 else run.add_to
+            add_to = homes.pop() if ((only_companions and has_result) or lacks_log) and len(homes) == 1 else run.add_to
             plan.runs.append(run.model_copy(update={"files": fresh, "add_to": add_to}))
     return plan
 

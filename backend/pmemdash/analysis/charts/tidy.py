@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from pmemdash.analysis.charts.documents import Drawing
 from pmemdash.analysis.documents import Comparison, Side
+from pmemdash.analysis.migration.documents import TimelineData
 from pmemdash.analysis.naming import in_order
 from pmemdash.analysis.pairing import varying_labels
 from pmemdash.metrics.labels import Labels
@@ -20,6 +21,7 @@ def to_csv(drawing: Drawing, *, lines_are_series: bool) -> str:
         *(row for comparison in drawing.comparisons for row in _comparison_rows(comparison)),
         *(() if drawing.comparisons else _curve_rows(drawing)),
         *_line_rows(drawing, lines_are_series),
+        *(_timeline_rows(drawing.timeline) if drawing.timeline else ()),
     ]
     fields = list(dict.fromkeys(name for _, own in rows for name in own))
     labels = in_order({label for own, _ in rows for label in own})
@@ -93,3 +95,22 @@ def _line_rows(drawing: Drawing, are_series: bool) -> Iterator[_Row]:
                 )
             else:
                 yield labels, {"row": "distribution", **shared, "latency_s": x, "percent_slower": y}
+
+
+def _timeline_rows(timeline: TimelineData) -> Iterator[_Row]:
+    varying = varying_labels(frozenset(side.labels.items()) for side in timeline.sides)
+    for place, side in enumerate(timeline.sides):
+        labels = {label: value for label, value in side.labels.items() if label in varying}
+        shared = {"side": side.name, "runs": str(side.run_number), "migration": side.migration.id}
+        for one in side.migration.figures:
+            value = {"metric": one.metric, "unit": one.unit, "value": one.value, "value_bound": one.bound}
+            origin = {"approximate": one.approximate, "origin": one.origin, "artifact": one.artifact}
+            yield labels, {"row": "figure", **shared, **value, **origin}
+        for phase in side.migration.phases:
+            yield labels, {"row": "phase", **shared, "line": phase.title, "elapsed_s": phase.start, "end_s": phase.end}
+        for panel in timeline.panels:
+            for trace in (trace for trace in panel.traces if trace.side == place):
+                line = {"row": "sample", **shared, "line": trace.name, "metric": trace.metric, "unit": panel.unit}
+                yield from (
+                    (labels, line | {"elapsed_s": x, "value": y}) for x, y in zip(trace.x, trace.y, strict=True)
+                )

@@ -7,7 +7,7 @@ from uuid import UUID
 from pmemdash.analysis.documents import Document
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.migrations import Outcome
-from pmemdash.metrics.records import Clock, Finding
+from pmemdash.metrics.records import Bound, Clock, Finding
 
 PanelKind = Literal["throughput", "latency", "remaining", "rates", "throttle", "progress", "cpu"]
 
@@ -19,9 +19,11 @@ class MigrationFigure(Document):
     unit: str
     value: float | None = None
     """Null when it is unknown."""
+    bound: Bound | None = None
+    """upper: the truth is below the value."""
     approximate: bool = False
     origin: str | None = None
-    """Where the value came from, for people; or why there is none, where that is known."""
+    """Where the value came from, for people."""
     artifact: str | None = None
     """The name of the file that it came from."""
     artifact_id: UUID | None = None
@@ -73,6 +75,9 @@ class MigrationReport(Document):
     """Whether that series was taken to be logged in the guest, whose clock stops at switch-over."""
     findings: list[Finding] = field(default_factory=list)
     """How its clocks were lined up, and what is in doubt."""
+
+    def value_of(self, metric: str) -> float | None:
+        return next((figure.value for figure in self.figures if figure.metric == metric), None)
 
 
 @dataclass

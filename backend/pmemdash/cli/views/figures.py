@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from pmemdash.cli import output
 from pmemdash.cli.output import Document
+from pmemdash.cli.views.migrations import show_migrations
 from pmemdash.cli.views.notes import show_findings
 from pmemdash.cli.views.values import count, label_list, moment, quantity
 
@@ -37,9 +38,13 @@ def show_trials(document: Document, known_labels: dict[str, str], *, everything:
     """`known_labels` are on the screen already."""
     by_trial = defaultdict(list)
     for measurement in document["measurements"]:
-        by_trial[measurement["trial"]].append(measurement)
+        if measurement["labels"].get("source") != "migration":  # those have a table of their own
+            by_trial[measurement["trial"]].append(measurement)
     trials, hidden = document["trials"], 0
+    of_migrations = {one["trial"] for one in document["migrations"]}
     for number, trial in enumerate(trials, 1):
+        if trial["key"] in of_migrations and not (by_trial[trial["key"]] or trial.get("excluded_reason")):
+            continue
         if len(trials) > 1:
             output.heading(f"Trial {number} of {len(trials)}")
         own = {key: value for key, value in trial["labels"].items() if known_labels.get(key) != value}
@@ -63,6 +68,7 @@ def show_trials(document: Document, known_labels: dict[str, str], *, everything:
     if hidden:
         output.say()
         output.fields({"--all": (f"lists {count(hidden, 'more figure')}", "dim")})
+    show_migrations(document["migrations"], everything=everything)
 
 
 def _part(measurement: Document, trial: Document) -> tuple[str, str]:

@@ -27,6 +27,8 @@ def show_plan(plan: Document) -> None:
 def _row(file: Document) -> tuple[str, output.Part, str]:
     headline = file["trials"][0]["headline"] if file["trial_count"] == 1 else None
     holds = f"{headline['title']} {quantity(headline)}" if headline else count(file["trial_count"], "trial")
+    if file["migration_count"]:
+        holds = count(file["migration_count"], "migration")
     if file["error"]:
         return file["name"], ("unreadable", "red"), ""
     return file["name"], file["format"], holds + (", with passwords taken out" if file["redacted"] else "")

@@ -1577,7 +1577,7 @@ export interface components {
             error_s: number;
             /**
              * Measured S
-             * @description Around a migration: the offset, even inside its own error.
+             * @description The offset as measured, even inside its own error.
              */
             measured_s: number | null;
             /**
@@ -3230,13 +3230,18 @@ export interface components {
              */
             value: number | null;
             /**
+             * Bound
+             * @description upper: the truth is below the value.
+             */
+            bound: ("upper" | "lower") | null;
+            /**
              * Approximate
              * @default false
              */
             approximate: boolean;
             /**
              * Origin
-             * @description Where the value came from, for people; or why there is none, where that is known.
+             * @description Where the value came from, for people.
              */
             origin: string | null;
             /**
