@@ -1,5 +1,6 @@
 """From stored hosts and targets to their drivers. Call these while the session is open. They contact nothing yet."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from sqlalchemy.orm import Session
@@ -9,8 +10,11 @@ from pmemdash.hosts.models import Host, Target
 from pmemdash.vsphere.models import VsphereServer
 from pmemdash_workers.hypervisors.base import Hypervisor
 from pmemdash_workers.hypervisors.kvm.driver import Kvm
+from pmemdash_workers.hypervisors.kvm.migrator import KvmMigrator
+from pmemdash_workers.hypervisors.migrator import Migrator
 from pmemdash_workers.linux.system import Linux
 from pmemdash_workers.systems import System
+from pmemdash_workers.transports.base import Transport
 from pmemdash_workers.transports.registry import login_for, open_credentials, target_login, transport_for
 from pmemdash_workers.transports.ssh import shared_transport
 from pmemdash_workers.windows.system import Windows
@@ -48,3 +52,25 @@ def hypervisor_for(db: Session, host: Host) -> Hypervisor:
     assert host.kind == "kvm", f"{host.name} is no hypervisor"
     assert ssh is not None
     return Kvm(ssh, instance_id(db))
+
+
+@lru_cache(maxsize=16)
+def _kvm_migrator(source: Transport, destination: Transport, instance: str, token: str) -> Migrator:
+    """Kept from step to step, so that each look reads only what is new."""
+    return KvmMigrator(source, destination, instance)
+
+
+def migrator_for(db: Session, source: Host, destination: Host, token: str) -> Migrator:
+    """For the move with that token."""
+    if source.kind == "kvm":
+        assert source.ssh
+        assert destination.ssh
+        shells = shared_transport(login_for(source.ssh)), shared_transport(login_for(destination.ssh))
+        return _kvm_migrator(*shells, instance_id(db), token)
+    from pmemdash_workers.hypervisors.esxi.driver import Esxi
+    from pmemdash_workers.hypervisors.esxi.migrator import EsxiMigrator
+
+    here, there = hypervisor_for(db, source), hypervisor_for(db, destination)
+    assert isinstance(here, Esxi)
+    assert isinstance(there, Esxi)
+    return EsxiMigrator(here, there)

@@ -36,6 +36,9 @@ class Workspace(Protocol):
 
     def look(self, command: Command, offsets: Sequence[int] = (0, 0)) -> Sighting: ...
 
+    def leave_file(self, name: str) -> None:
+        """An empty one in the run's folder, as a sign to a command."""
+
     def stop(self, commands: Iterable[Command]) -> None:
         """Afterwards none of them runs, and none can start."""
 

@@ -16,6 +16,9 @@ app = typer.Typer(help="Register and check the machines that benchmarks run on."
 
 HostName = Annotated[str, typer.Argument(metavar="NAME", help="The host's name.")]
 Machine = Annotated[str | None, typer.Option(metavar="NAME", help="Hosts of one machine never run at once.")]
+MigrationAddress = Annotated[
+    str | None, typer.Option(metavar="[USER@]HOST[:PORT]", help="For KVM: as other hosts reach it. Else its host name.")
+]
 BiosProfile = Annotated[str | None, typer.Option(metavar="TEXT", help="Its BIOS settings, which runs record.")]
 
 
@@ -46,6 +49,7 @@ def add(
     guest_password_file: logins.GuestPasswordFile = None,
     guest_sudo_password_file: logins.GuestSudoPasswordFile = None,
     bios_profile: BiosProfile = None,
+    migration_address: MigrationAddress = None,
     machine: Machine = None,
     site: options.Site = None,
     work_dir: Annotated[str | None, typer.Option(metavar="DIR", help="For job files and output, on the host.")] = None,
@@ -80,6 +84,7 @@ def add(
         vsphere_host=vsphere_host,
         guest_login=logins.guest_login(guest_user, guest_port, guest_sudo, guest_files),
         bios_profile=bios_profile,
+        migration_address=migration_address,
         machine=machine,
         site=site,
         work_dir=work_dir,
@@ -91,6 +96,7 @@ def add(
 def edit(
     name: HostName,
     bios_profile: BiosProfile = None,
+    migration_address: MigrationAddress = None,
     machine: Machine = None,
     site: options.Site = None,
     guest_user: logins.GuestUser = None,
@@ -102,7 +108,7 @@ def edit(
     guest_sudo_password_file: logins.GuestSudoPasswordFile = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Change a host's BIOS profile (an empty one removes it), machine, site, or login for new guests.
+    """Change a host's BIOS profile or migration address (empty removes it), machine, site, or guest login.
 
     Example: pmemdash host edit kvm-1 --bios-profile "performance, no C-states"
     """
@@ -112,6 +118,8 @@ def edit(
     body = options.given(machine=machine, site=site, guest_login=guest_login)
     if bios_profile is not None:
         body["bios_profile"] = bios_profile or None
+    if migration_address is not None:
+        body["migration_address"] = migration_address or None
     if not body:
         raise Refused("usage", "Give something to change. See `pmemdash host edit --help`.")
     output.report(api.patch("hosts", name, body=body), show_host, as_json)

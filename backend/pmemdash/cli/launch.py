@@ -1,6 +1,6 @@
 """`pmemdash run`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -13,6 +13,10 @@ from pmemdash.cli.views.runs import show_preview
 
 if TYPE_CHECKING:
     from pmemdash.cli.api import Api
+
+
+def _migration(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel="Migration")
 
 
 def run(
@@ -28,6 +32,22 @@ def run(
     ] = None,
     label: options.Labels = None,
     repeat: Annotated[int, typer.Option(metavar="N", min=1, help="How many runs to make.")] = 1,
+    migrate_to: Annotated[str | None, _migration("HOST", "Move the target's VM there while it runs.")] = None,
+    migrate_after: Annotated[str | None, _migration("TIME", "Steady load before each move, such as 60s.")] = None,
+    migrate_count: Annotated[int | None, _migration("N", "How many moves: there, back, and so on.")] = None,
+    migrate_deadline: Annotated[str | None, _migration("TIME", "Abort a longer move. 1h unless given.")] = None,
+    migrate_recovery_limit: Annotated[
+        str | None, _migration("TIME", "The longest wait for recovery. 5m unless given.")
+    ] = None,
+    migrate_storage: Annotated[
+        Literal["auto", "shared", "copy"] | None, _migration("auto|shared|copy", "Whether disks are copied.")
+    ] = None,
+    migrate_datastore: Annotated[str | None, _migration("NAME", "Where copied disks go.")] = None,
+    migrate_bandwidth: Annotated[str | None, _migration("SIZE", "KVM: the most a second, such as 100m.")] = None,
+    auto_converge: Annotated[
+        bool,
+        typer.Option("--auto-converge", help="KVM: slow the guest until it can move.", rich_help_panel="Migration"),
+    ] = False,
     wait: options.Wait = False,
     timeout: options.Timeout = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would run, and start nothing.")] = False,
@@ -39,6 +59,19 @@ def run(
     """
     params = {name: _value(name, value) for name, value in options.pairs("--param", param).items()}
     labels = options.pairs("--label", label)
+    migration = options.given(
+        to=migrate_to,
+        after_s=migrate_after,
+        count=migrate_count,
+        deadline_s=migrate_deadline,
+        recovery_limit_s=migrate_recovery_limit,
+        storage=migrate_storage,
+        datastore=migrate_datastore,
+        bandwidth=migrate_bandwidth,
+        auto_converge=auto_converge or None,
+    )
+    if migration and migrate_to is None:
+        raise Refused("usage", "The options of a migration need --migrate-to HOST.")
     api = connect()
     spec = {
         "workload": workload,
@@ -47,6 +80,7 @@ def run(
         "params": params,
         "labels": labels,
         "repeat": repeat,
+        **options.given(migration=migration or None),
     }
     if not dry_run:
         batch = api.post("runs", body=spec | {"study": study})

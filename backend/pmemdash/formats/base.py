@@ -46,6 +46,7 @@ class Hints(BaseModel):
         None, description="Whether iostat's first report covers the time since boot."
     )
     recorded_on: Literal["host"] | None = Field(None, description="For a collector that ran on the VM's host.")
+    ended_on_purpose: bool | None = Field(None, description="For fio: it was meant to end before its runtime was up.")
     latency_unit: Literal["ns", "us"] | None = Field(None, description="The unit of a fio latency log.")
     log_kind: Literal["iops", "bw", "lat", "clat", "slat"] | None = Field(
         None, description="What a fio log holds, when its name does not say."

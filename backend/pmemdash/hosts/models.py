@@ -61,7 +61,7 @@ class Host(Base):
     vsphere_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("vsphere_server.id"), index=True)
     vsphere_host: Mapped[str | None]  # its name there
     bios_profile: Mapped[str | None]
-    migration_address: Mapped[str | None]  # of a KVM host, as other hosts reach it; else its SSH address
+    migration_address: Mapped[str | None]  # of a KVM host, as other hosts reach it; else its own host name
     guest_login: Mapped[Json | None]  # username, port, auth and sudo, for its VMs unless they have their own
     sealed_guest_credentials: Mapped[bytes | None]
     inventory: Mapped[Json | None]  # Inventory, as last seen

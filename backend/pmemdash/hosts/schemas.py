@@ -1,12 +1,12 @@
 import uuid
 from datetime import datetime
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from pmemdash.core.schemas import Failure, Input, Line, Output, Slug
 from pmemdash.hosts.inventory import Hardware, Limit, Vm
-from pmemdash.hosts.login_schemas import Address, GuestLoginIn, GuestLoginOut, OfferedKey, SshIn, SshOut
+from pmemdash.hosts.login_schemas import GuestLoginIn, GuestLoginOut, OfferedKey, SshIn, SshOut
 from pmemdash.hosts.volume_schemas import Directory, VolumeIn, VolumeOut
 from pmemdash.jobs.schemas import JobOut
 from pmemdash.metrics.records import Finding
@@ -16,6 +16,10 @@ HostKind = Literal["native", "kvm", "esxi"]
 SystemName = Literal["linux", "windows"]
 HostState = Literal["needs_host_key", "needs_certificate", "unchecked", "ready", "needs_attention", "unreachable"]
 TargetState = Literal["provisioning", "needs_host_key", "unchecked", "ready", "needs_attention", "unreachable", "off"]
+# [USER@]HOST[:PORT]
+MigrationAddress = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=300, pattern=r"^(\w[\w.-]*@)?[\w:\[][\w.:\]-]*$")
+]
 
 
 class HostIn(Input):
@@ -28,7 +32,9 @@ class HostIn(Input):
     vsphere_server: Line | None = Field(None, description="For ESXi: a registered server, by name or id.")
     vsphere_host: Line | None = Field(None, description="For ESXi: its name there, unless that has only one host.")
     bios_profile: Line | None = Field(None, description="The BIOS settings in your words. Runs record it.")
-    migration_address: Address | None = Field(None, description="For KVM: as other hosts reach it, if not as SSH does.")
+    migration_address: MigrationAddress | None = Field(
+        None, description="For KVM: as other hosts reach it. Else its own host name."
+    )
     guest_login: GuestLoginIn | None = Field(None, description="Given to each new guest that brings no login.")
     work_dir: Directory | None = Field(None, description="For job files and output. In /var/tmp unless given.")
     volumes: list[VolumeIn] = Field([], max_length=100)
@@ -58,7 +64,9 @@ class HostPatch(Input):
         None, description="A new address or port needs its host key confirmed again. On ESXi, null removes the login."
     )
     bios_profile: Line | None = Field(None, description="Null removes it.")
-    migration_address: Address | None = Field(None, description="For KVM. Null goes back to its SSH address.")
+    migration_address: MigrationAddress | None = Field(
+        None, description="For KVM. Null goes back to its own host name."
+    )
     guest_login: GuestLoginIn | None = Field(None, description="For guests that are added later. Null removes it.")
     work_dir: Directory | None = Field(None, description="Null goes back to the default.")
 

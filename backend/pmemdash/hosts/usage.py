@@ -8,7 +8,7 @@ from pmemdash.core.queue import site_queue
 from pmemdash.hosts.models import Hold, Host, Target
 from pmemdash.jobs.models import Job
 from pmemdash.jobs.service import changes_under_way
-from pmemdash.runs.holds import CHANGES
+from pmemdash.runs.holds import CHANGES, migrates_between
 from pmemdash.runs.models import Run, RunTarget
 
 
@@ -24,7 +24,8 @@ def lock(db: Session, subject: Host | Target) -> None:
 
 def _runs_on(subject: Host | Target) -> ColumnElement[bool]:
     targets = subject.targets if isinstance(subject, Host) else [subject]
-    return Run.targets.any(RunTarget.target_id.in_([target.id for target in targets]))
+    on_targets = Run.targets.any(RunTarget.target_id.in_([target.id for target in targets]))
+    return on_targets | migrates_between("host_ids", [subject.id]) if isinstance(subject, Host) else on_targets
 
 
 def _busy(subject: Host | Target, message: str) -> Conflict:

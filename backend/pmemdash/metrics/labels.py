@@ -8,7 +8,7 @@ Labels = dict[str, str]
 # A trial can name further case labels of its own, such as a table's text columns or a rare fio option.
 CASE_LABELS = frozenset(
     {"workload", "platform", "storage", "config", "vm_count", "bios_profile", "dax", "emulated", "users"}
-    | {"rw", "rwmixread", "bs", "threads", "iodepth", "engine", "direct", "sync", "size"}
+    | {"rw", "rwmixread", "bs", "threads", "iodepth", "engine", "direct", "sync", "size", "migration"}
 )
 PART_LABELS = frozenset({"direction", "device", "role", "job", "target", "cpu", "database"})
 # Each storage kind is driven in the way that suits it, so these may differ between the sides of `by=storage`.

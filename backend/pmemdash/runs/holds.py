@@ -5,10 +5,11 @@ someone watching it, so it goes before the runs that still wait.
 """
 
 from collections.abc import Collection
+from typing import Literal
 from uuid import UUID
 
-from sqlalchemy import Select, delete, exists, select, tuple_
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import ColumnElement, Select, Text, delete, exists, select, tuple_
+from sqlalchemy.dialects.postgresql import array, insert
 from sqlalchemy.orm import Session
 
 from pmemdash.core.leases import schedule
@@ -29,8 +30,13 @@ CHANGES = {
 }
 
 
+def migrates_between(key: Literal["host_ids", "machine_ids"], ids: Collection[UUID]) -> ColumnElement[bool]:
+    """Runs whose migration needs one of these."""
+    return Run.migration[key].has_any(array([str(each) for each in ids], type_=Text))
+
+
 def _waiting_on(machine_ids: Collection[UUID]) -> Select[Run]:
-    on_machine = Run.targets.any(RunTarget.machine_id.in_(machine_ids))
+    on_machine = Run.targets.any(RunTarget.machine_id.in_(machine_ids)) | migrates_between("machine_ids", machine_ids)
     in_line = Run.status == "queued", Run.step == Step.WAIT, ~Run.awaits_boot
     return select(Run).where(*in_line, on_machine).order_by(Run.number)
 
@@ -44,7 +50,8 @@ def _jobs_waiting_on(machine_ids: Collection[UUID]) -> Select[Job]:
 def _machines(db: Session, owner: Run | Job) -> list[UUID]:
     if isinstance(owner, Job):
         return list(db.scalars(select(Host.machine_id).where(Host.id == owner.host_id)))
-    return sorted({target.machine_id for target in owner.targets})
+    of_migration = map(UUID, (owner.migration or {}).get("machine_ids", ()))
+    return sorted({*(target.machine_id for target in owner.targets), *of_migration})
 
 
 def has_older_run_waiting(db: Session, run: Run) -> bool:

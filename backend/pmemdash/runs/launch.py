@@ -18,6 +18,8 @@ from pmemdash.hosts.models import Target
 from pmemdash.hosts.service import get_target, get_volume
 from pmemdash.metrics.labels import PART_LABELS, Labels
 from pmemdash.results.labelling import apply_labels
+from pmemdash.runs.itinerary import plan_itinerary
+from pmemdash.runs.migration_schemas import Itinerary
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.schemas import LaunchIn, Preview, PreviewIn
 from pmemdash.runs.steps import STATUS, Step
@@ -38,6 +40,7 @@ class Order:
     target: Target
     placement: Placement
     recipe: Recipe
+    itinerary: Itinerary | None
 
 
 def check_order(db: Session, spec: PreviewIn) -> Order:
@@ -60,12 +63,17 @@ def check_order(db: Session, spec: PreviewIn) -> Order:
         },
     )
     requested = {name: value for name, value in spec.params.items() if value is not None}
-    recipe = _recipe(workload, requested, placement)
+    recipe, itinerary = _recipe(workload, requested, placement, 0 if spec.migration else None), None
+    if spec.migration and recipe.open_run:
+        itinerary = plan_itinerary(db, spec.migration, target, recipe.open_run.runtime_s)
+        recipe = _recipe(workload, requested, placement, itinerary.longest_s)
     _refuse_false_labels(spec.labels, recipe.labels)
-    return Order(spec, requested, target, placement, recipe)
+    return Order(spec, requested, target, placement, recipe, itinerary)
 
 
-def _recipe(workload: Workload[Any], requested: dict[str, Any], placement: Placement) -> Recipe:
+def _recipe(
+    workload: Workload[Any], requested: dict[str, Any], placement: Placement, migrating_s: int | None
+) -> Recipe:
     known = {name: (field.title or "").lower() for name, field in workload.params.model_fields.items()}
     for name in requested.keys() - known.keys():
         spellings = {title: param for param, title in known.items()} | {param: param for param in known}
@@ -76,7 +84,7 @@ def _recipe(workload: Workload[Any], requested: dict[str, Any], placement: Place
         cause = f"{workload.name} has no parameter {name!r}. {advice}"
         raise Invalid(cause, code="bad_parameters", fields={f"params.{name}": cause})
     try:
-        return make_recipe(workload, requested, placement)
+        return make_recipe(workload, requested, placement, migrating_s)
     except ValidationError as error:
         messages = field_messages(error.errors())
         fields = {f"params.{name}": message for name, message in messages.items()}
@@ -116,6 +124,7 @@ def preview(order: Order) -> Preview:
         files={name: text for command in recipe.prepare + recipe.run for name, text in command.files.items()},
         findings=recipe.findings,
         expected_s=order.spec.repeat * sum(command.expected_s or 0 for command in recipe.run),
+        migration=order.itinerary,
     )
 
 
@@ -126,11 +135,12 @@ def queue_run(db: Session, order: Order, study: Study, batch: uuid.UUID, user: U
         study=study,
         batch=batch,
         kind="launch",
-        title=f"{order.recipe.title} on {order.target.name}",
+        title=f"{order.recipe.title} on {order.target.name}" + (", migrating" if order.itinerary else ""),
         workload=order.spec.workload,
         created_by_id=user.id,
         requested_params=order.requested,
         params=order.recipe.params,
+        migration=order.itinerary.model_dump(mode="json") if order.itinerary else None,
         user_labels=order.spec.labels,
         launch_labels=host_labels(order.target) | order.recipe.labels,
         launch_findings=findings,

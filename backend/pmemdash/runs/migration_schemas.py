@@ -9,12 +9,14 @@ from pmemdash.core.schemas import Input, Line, Output
 from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Size
 
 Storage = Literal["auto", "shared", "copy"]
+SHORTEST_STEADY_S = 3  # fewer rates than this are no baseline
 _DAY_S = 86400
+_SLACK_S = 600  # for each move: its checks, its report, and a worker that restarts
 
 
 class LaunchMigrationIn(Input):
     to: Line = Field(description="The host that the VM moves to, by name or id.")
-    after_s: Annotated[int | None, Field(ge=1, le=_DAY_S), ACCEPTS_TIME_SUFFIX] = Field(
+    after_s: Annotated[int | None, Field(ge=SHORTEST_STEADY_S, le=_DAY_S), ACCEPTS_TIME_SUFFIX] = Field(
         None, description="Seconds of steady load before each move. A third of the runtime unless given, at least 3."
     )
     count: int = Field(1, ge=1, le=20, description="How many moves: there, back, there, and so on.")
@@ -51,3 +53,8 @@ class Itinerary(LaunchMigrationOut):
     host_ids: tuple[uuid.UUID, uuid.UUID]  # of `source` and `to`
     machine_ids: tuple[uuid.UUID, uuid.UUID]
     datastore_back: str | None  # where the VM's disks were, if they are sent to a datastore of the user's choice
+
+    @property
+    def longest_s(self) -> int:
+        """How much longer than asked the workload may have to run."""
+        return self.count * (self.after_s + self.deadline_s + self.recovery_limit_s + _SLACK_S)

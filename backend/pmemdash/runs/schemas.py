@@ -86,7 +86,7 @@ class ClockOffset(Output):
     at: datetime
     offset_s: float = Field(description="The target's clock minus the database's.")
     error_s: float
-    measured_s: float | None = Field(None, description="Around a migration: the offset, even inside its own error.")
+    measured_s: float | None = Field(None, description="The offset as measured, even inside its own error.")
     migration: int | None = Field(None, description="The number of the migration that it was read for.")
     side: Literal["before", "after"] | None = None
 

@@ -92,7 +92,7 @@ def _listed(names: Sequence[object]) -> str:
     return ", ".join(str(name) for name in names[:20]) or "none"
 
 
-def _amount(size_bytes: int) -> str:
+def amount(size_bytes: int) -> str:
     return f"{size_bytes / 2**30:,.1f} GiB" if size_bytes >= 10 * 2**30 else f"{size_bytes // _MIB:,} MiB"
 
 
@@ -103,7 +103,7 @@ def _check_shape(inventory: Inventory, clone: Clone) -> None:
         cause = f"The host has no NUMA node {clone.numa_node}."
         raise Refusal("no_such_node", cause, f"It has: {_listed(nodes)}.", "numa_node")
     if clone.memory_bytes and hardware.memory_bytes and clone.memory_bytes > hardware.memory_bytes:
-        cause = f"The host has only {_amount(hardware.memory_bytes)} of RAM."
+        cause = f"The host has only {amount(hardware.memory_bytes)} of RAM."
         raise Refusal("not_enough_memory", cause, "Give the VM less.", "memory")
     if _is_vsphere(inventory) and clone.vcpus and hardware.threads and clone.vcpus > hardware.threads:
         cause = f"The host has only {hardware.threads} logical CPUs, and ESXi starts no VM with more."
@@ -182,5 +182,5 @@ def _check_room(inventory: Inventory, specs: Sequence[DeviceSpec], copied_pmem_b
 
 def _refuse_shortage(code: str, subject: str, needed: int, free: int | None) -> None:
     if free is not None and needed > free:
-        cause = f"{subject} has {_amount(free)} free, and {_amount(needed)} is needed in all."
+        cause = f"{subject} has {amount(free)} free, and {amount(needed)} is needed in all."
         raise Refusal(code, cause, "Ask for less, or free some and check the host again.", "size")

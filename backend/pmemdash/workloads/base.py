@@ -75,6 +75,18 @@ class Command:
 
 
 @dataclass(frozen=True)
+class OpenRun:
+    """A measured command that samples as finely as it can, and goes on until a file appears in the run's folder."""
+
+    command: Command
+    ramp_s: float
+    runtime_s: float  # the least that it has to measure
+    end_file: str  # ends it gently, with its whole report
+    hints: Mapping[str, Mapping[str, object]] = field(default_factory=dict)  # for its result files, by name
+    litter: tuple[str, ...] = ()  # globs of files that ending it leaves, and that are not kept
+
+
+@dataclass(frozen=True)
 class Collector:
     """A program that records beside each measured command, until that ends. Its standard output is its result."""
 
@@ -117,6 +129,12 @@ class Workload(Protocol[P]):
     def prepare(self, params: P, placement: Placement) -> list[Command]: ...
 
     def run(self, params: P, placement: Placement) -> list[Command]: ...
+
+    def run_open_ended(self, params: P, placement: Placement, spare_s: int) -> OpenRun:
+        """In place of `run`, under a migration. Left alone, it ends `spare_s` late. Raise Refusal if it cannot."""
+
+    def rates(self, console: str) -> list[float]:
+        """The throughput in a piece of that command's standard output: one for each second after ramp-up."""
 
     def cleanup(self, params: P, placement: Placement) -> list[Command]:
         """Whatever is needed beyond stopping the run's processes and removing its folders."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import Collector, Command, Placement, Refusal, Workload
+from pmemdash.workloads.base import Collector, Command, OpenRun, Placement, Refusal, Workload
 from pmemdash.workloads.found import emulation_findings, found_labels
 from pmemdash.workloads.registry import collectors_for
 from pmemdash.workloads.volume_checks import volume_findings
@@ -22,10 +22,16 @@ class Recipe:
     run: list[Command]
     cleanup: list[Command]
     collectors: list[Collector]
+    open_run: OpenRun | None  # under a migration; its command is the only one of `run`
 
 
-def make_recipe(workload: Workload[Any], requested: Mapping[str, Any], placement: Placement) -> Recipe:
-    """Raises pydantic's ValidationError for bad parameters, and Refusal for what cannot work on this target."""
+def make_recipe(
+    workload: Workload[Any], requested: Mapping[str, Any], placement: Placement, migrating_s: int | None = None
+) -> Recipe:
+    """Raises pydantic's ValidationError for bad parameters, and Refusal for what cannot work on this target.
+
+    `migrating_s` is the longest that the run's migrations can take, if it has any.
+    """
     params = workload.resolve(workload.params.model_validate(requested), placement)
     system = placement.facts.system if placement.facts else "linux"
     collectors = collectors_for(system)
@@ -50,13 +56,16 @@ def make_recipe(workload: Workload[Any], requested: Mapping[str, Any], placement
     findings += [finding for volume in placement.volumes.values() for finding in volume_findings(volume)]
     labels = workload.labels(params, placement)
     findings += emulation_findings(placement, labels)
+    open_run = None if migrating_s is None else workload.run_open_ended(params, placement, migrating_s)
+    migrating = {"migration": "live"} if open_run else {}
     return Recipe(
         params=params.model_dump(mode="json"),
         title=workload.summary(params),
-        labels={"workload": workload.name, **labels, **found_labels(placement, labels)},
+        labels={"workload": workload.name, **labels, **found_labels(placement, labels), **migrating},
         findings=findings,
         prepare=workload.prepare(params, placement),
-        run=workload.run(params, placement),
+        run=[open_run.command] if open_run else workload.run(params, placement),
         cleanup=workload.cleanup(params, placement),
         collectors=[collector for collector in collectors if placement.has(collector.tool)],
+        open_run=open_run,
     )

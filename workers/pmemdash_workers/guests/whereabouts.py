@@ -1,9 +1,10 @@
 """Finds a VM that someone moved to another registered host, and takes its target there."""
 
 from sqlalchemy import select, update
+from sqlalchemy.orm import Session
 
 from pmemdash.hosts.inventory import Vm
-from pmemdash.hosts.models import Hold, Host
+from pmemdash.hosts.models import Hold, Host, Target
 from pmemdash.jobs.models import Job
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash_workers.access import hypervisor_for
@@ -42,10 +43,15 @@ def follow_vm(guest: Guest) -> str | None:
         if db.scalar(select(Hold.owner_id).where(Hold.owner_id.in_(its_runs.union(its_jobs))).limit(1)):
             message = f"The VM {vm.name} is on {host.name} now, and a run or a job is still using it."
             raise HostError("vm_moved", message, "Check the target again when that has ended.")
-        store_vm(db, host.id, vm)
-        target.host_id = host.id
-        # What waits for it must wait for the machine that it is on.
-        queued = RunTarget.run_id.in_(select(Run.id).where(Run.status == "queued"))
-        db.execute(update(RunTarget).where(RunTarget.target_id == target.id, queued).values(machine_id=host.machine_id))
-        db.execute(update(Job).where(Job.target_id == target.id, Job.due_at.is_not(None)).values(host_id=host.id))
+        take_target_to(db, target, host, vm)
     return host.name
+
+
+def take_target_to(db: Session, target: Target, host: Host, vm: Vm) -> None:
+    store_vm(db, host.id, vm)
+    target.host_id = host.id
+    # What waits for it must wait for the machine that it is on.
+    queued = RunTarget.run_id.in_(select(Run.id).where(Run.status == "queued"))
+    db.execute(update(RunTarget).where(RunTarget.target_id == target.id, queued).values(machine_id=host.machine_id))
+    waiting = Job.target_id == target.id, Job.due_at.is_not(None)
+    db.execute(update(Job).where(*waiting).values(host_id=host.id))

@@ -75,6 +75,10 @@ class Workspace:
             (int(stdout_size), int(stderr_size)),
         )
 
+    def leave_file(self, name: str) -> None:
+        touch = ("touch", "--", f"{self.folder}/{name}")
+        require_success(self.transport.run(touch, timeout_s=TIMEOUT_S), "ask the benchmark to end")
+
     def stop(self, commands: Iterable[Command]) -> None:
         names = [command.name for command in commands]
         self._do("stop", *names, doing="stop the benchmark", timeout_s=TIMEOUT_S * (1 + len(names)))

@@ -16,8 +16,6 @@ from pmemdash.runs.models import RunTarget
 from pmemdash.runs.steps import STATUS, Step
 from pmemdash.workloads.base import Refusal
 from pmemdash.workloads.facts import VolumeUse
-from pmemdash.workloads.recipe import make_recipe
-from pmemdash.workloads.registry import WORKLOADS
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.runs import guests
 from pmemdash_workers.runs.boots import boot_needed
@@ -32,6 +30,9 @@ _AWAITING_BOOT_S = 5
 
 def wait(context: RunContext) -> Next:
     with context.edit() as (db, run):
+        for member in run.targets:  # a launch can cross with a migration of its guest
+            if member.target:
+                member.machine_id = member.target.host.machine_id
         if not run.awaits_boot and holds.has_older_run_waiting(db, run):
             return Next(Step.WAIT, _FURTHER_BACK_S, waiting_for="Earlier runs are queued for the same machine.")
         if holder := holds.holder(db, run):  # knocking at a host would disturb what is being measured
@@ -51,7 +52,7 @@ def check(context: RunContext) -> Next:
     work_dirs = {member.id: _look_at(context, member) for member in context.members}
     server = context.member("server")
     try:
-        recipe = make_recipe(WORKLOADS[context.run.workload or ""], context.run.requested_params, placement_of(server))
+        recipe = context.recipe_for(context.run.requested_params)
     except Refusal as refusal:
         raise HostError(refusal.code, refusal.cause, refusal.advice) from refusal
 

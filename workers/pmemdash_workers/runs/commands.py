@@ -13,7 +13,7 @@ from pmemdash_workers.errors import HostError
 from pmemdash_workers.runs import host_recordings
 from pmemdash_workers.runs.admission import check_devices_again
 from pmemdash_workers.runs.context import Next, RunContext
-from pmemdash_workers.systems import Sighting, Workspace
+from pmemdash_workers.systems import Sighting
 from pmemdash_workers.transports.base import quote
 
 _SHORTEST_LOOK_S = 0.2
@@ -66,33 +66,40 @@ def _work_through(context: RunContext, commands: Sequence[Command], step: Step, 
     if index >= len(commands):
         return Next(then)
     command = commands[index]
+    if "started_at" not in progress:
+        return Next(step, _next_look_s(command, 0), start(context, command, step, index))
+
+    sighting = context.workspace(context.member(command.part)).look(command, progress["offsets"])
+    progress = log_output(context, command, sighting, progress)
+    if has_ended(context, command, sighting, progress):
+        return Next(step, 0, {"command": index + 1}) if index + 1 < len(commands) else Next(then)
+    return Next(step, _next_look_s(command, time.time() - progress["started_at"]), progress)
+
+
+def start(context: RunContext, command: Command, step: Step, index: int) -> Json:
+    """Returns the step's progress."""
     member = context.member(command.part)
     workspace = context.workspace(member)
+    if step == Step.RUN and index == 0:
+        host_recordings.start(context)
+    # A command that a dead worker started has the device open itself.
+    if any(use["kind"] == "device" for use in member.volumes.values()) and workspace.look(command).state == "absent":
+        check_devices_again(context, member)
+    workspace.start(command, collectors_of(context, command))
+    context.note(f"{command.title}: {quote(command.argv)}")
+    progress = {"command": index, "started_at": time.time(), "offsets": [0, 0], "entries": 0}
+    if command.expected_s:
+        progress |= {"expected_s": command.expected_s, "expected_end": time.time() + command.expected_s}
+    return progress
 
-    if "started_at" not in progress:
-        if step == Step.RUN and index == 0:
-            host_recordings.start(context)
-        # A command that a dead worker started has the device open itself.
-        if (
-            any(use["kind"] == "device" for use in member.volumes.values())
-            and workspace.look(command).state == "absent"
-        ):
-            check_devices_again(context, member)
-        workspace.start(command, collectors_of(context, command))
-        context.note(f"{command.title}: {quote(command.argv)}")
-        progress = {"command": index, "started_at": time.time(), "offsets": [0, 0], "entries": 0}
-        if command.expected_s:
-            progress |= {"expected_s": command.expected_s, "expected_end": time.time() + command.expected_s}
-        return Next(step, _next_look_s(command, 0), progress)
 
-    sighting = workspace.look(command, progress["offsets"])
-    elapsed_s = time.time() - progress["started_at"]
-    progress = _log_output(context, command, sighting, progress, elapsed_s)
+def has_ended(context: RunContext, command: Command, sighting: Sighting, progress: Json) -> bool:
+    """Raises unless it still runs, or has ended well."""
     if sighting.state == "0":
-        return Next(step, 0, {"command": index + 1}) if index + 1 < len(commands) else Next(then)
-    if sighting.state == "running" and elapsed_s < command.deadline_s + _OVERDUE_GRACE_S:
-        return Next(step, _next_look_s(command, elapsed_s), progress)
-    raise _failure(context, workspace, command, "overdue" if sighting.state == "running" else sighting.state)
+        return True
+    if sighting.state == "running" and time.time() - progress["started_at"] < command.deadline_s + _OVERDUE_GRACE_S:
+        return False
+    raise _failure(context, command, "overdue" if sighting.state == "running" else sighting.state)
 
 
 def _next_look_s(command: Command, elapsed_s: float) -> float:
@@ -108,7 +115,8 @@ def tidy(console: str) -> str:
     return _ESCAPES.sub("", "\n".join(line.rstrip() for line in lines if line))
 
 
-def _log_output(context: RunContext, command: Command, sighting: Sighting, progress: Json, elapsed_s: float) -> Json:
+def log_output(context: RunContext, command: Command, sighting: Sighting, progress: Json) -> Json:
+    elapsed_s = time.time() - progress["started_at"]
     # A long command's entries are spread over its whole length.
     earned = _LOG_ENTRIES * min(elapsed_s / (command.expected_s or command.deadline_s), 1) + 10
     if sighting.state == "running" and progress["entries"] >= earned:
@@ -123,8 +131,8 @@ def _log_output(context: RunContext, command: Command, sighting: Sighting, progr
     return progress | {"offsets": list(sighting.offsets), "entries": progress["entries"] + bool(stdout or stderr)}
 
 
-def _failure(context: RunContext, workspace: Workspace, command: Command, state: str) -> CommandFailed:
-    whole = workspace.look(command)
+def _failure(context: RunContext, command: Command, state: str) -> CommandFailed:
+    whole = context.workspace(context.member(command.part)).look(command)
     words = "\n".join((tidy(whole.stderr) or tidy(whole.stdout)).splitlines()[-20:])
     where = f"{command.argv[0]} on {context.member(command.part).name}"
     if state in _LOST:

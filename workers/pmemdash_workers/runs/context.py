@@ -13,6 +13,7 @@ from pmemdash.core.schemas import Failure
 from pmemdash.hosts.models import Target
 from pmemdash.metrics.records import Finding
 from pmemdash.runs.log import write_log
+from pmemdash.runs.migration_schemas import Itinerary
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.steps import Step
 from pmemdash.workloads.base import Placement
@@ -96,9 +97,17 @@ class RunContext:
         return [member for member in self.members if member.work_dir]
 
     @cached_property
+    def itinerary(self) -> Itinerary | None:
+        return Itinerary.model_validate(self.run.migration) if self.run.migration else None
+
+    def recipe_for(self, params: Json) -> Recipe:
+        workload, placement = WORKLOADS[self.run.workload or ""], placement_of(self.member("server"))
+        return make_recipe(workload, params, placement, self.itinerary.longest_s if self.itinerary else None)
+
+    @cached_property
     def recipe(self) -> Recipe:
         """The same at every step, since the parameters and the facts were stored when the run was checked."""
-        return make_recipe(WORKLOADS[self.run.workload or ""], self.run.params, placement_of(self.member("server")))
+        return self.recipe_for(self.run.params)
 
     def system(self, member: RunTarget) -> System:
         with transaction() as db:

@@ -68,6 +68,20 @@ def device_behind(volume: Volume, vm: Vm) -> VmDevice | None:
     return device
 
 
+def changed_backing(before: Vm, after: Vm) -> str | None:
+    """Says which of a VM's devices is no longer on PMEM, if one is not."""
+    now = {device.key: device for device in after.devices}
+    for old in (device for device in before.devices if device.kind != "disk"):
+        new, was = now.get(old.key), f"the device {old.key} of {before.name} was {_DEVICE_NAMES[old.kind]}"
+        if new is None:
+            return f"{was}, and is gone"
+        if new.kind != old.kind:
+            return f"{was}, and is now {_DEVICE_NAMES[new.kind]} on {new.datastore or new.backing}"
+        if new.emulated and not old.emulated:
+            return f"{was}, and is no longer backed by real PMEM"
+    return None
+
+
 def notice_move(context: RunContext, member: RunTarget) -> None:
     """As when DRS moved it during the benchmark."""
     if (guest := guest_of(context, member)) is None:

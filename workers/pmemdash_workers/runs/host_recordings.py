@@ -16,6 +16,7 @@ from pmemdash_workers.hypervisors.base import Recorder
 from pmemdash_workers.runs.clocks import measure_offset
 from pmemdash_workers.runs.context import RunContext, live_target
 from pmemdash_workers.runs.keeping import Fetched, is_kept, keep
+from pmemdash_workers.runs.migrating.route import route_of, traveller
 
 _GRACE_S = 120
 
@@ -50,15 +51,19 @@ def _tolerating(context: RunContext, host: str, trouble: str = "gave nothing") -
 
 
 def start(context: RunContext) -> None:
-    """One set for each host, however many of its guests take part."""
+    """One set for each host, however many of its guests take part, and one where a guest migrates to."""
     for member in context.members:
         if member.on_host is None:
             continue
         with transaction() as db:
             target = live_target(db, member)
-        if not any(target.host.name in _recordings(other) for other in context.members):
-            noted = {"host_id": str(target.host_id), "vm_id": target.vm_id, "clock_offsets": [], "removed": False}
-            _note(context, member, target.host.name, since=time.time(), **noted)
+        hosts = {target.host.name: target.host_id}
+        if (route := route_of(context)) and member is traveller(context):
+            hosts[route.away.name] = route.away.host_id
+        for name, host_id in hosts.items():
+            if not any(name in _recordings(other) for other in context.members):
+                noted: Json = {"host_id": str(host_id), "vm_id": target.vm_id, "clock_offsets": [], "removed": False}
+                _note(context, member, name, since=time.time(), **noted)
     deadline_s = sum(command.deadline_s for command in context.recipe.run) + _GRACE_S
     for member, host, _, recorder in _unfinished(context):
         with _tolerating(context, host):

@@ -18,7 +18,7 @@ class Fetched:
     name: str
     file: BinaryIO
     is_result: bool
-    hints: Mapping[str, str] | None
+    hints: Mapping[str, object] | None
 
 
 def is_kept(context: RunContext, place: str) -> bool:
@@ -26,7 +26,13 @@ def is_kept(context: RunContext, place: str) -> bool:
         return bool(db.scalar(select(exists().where(Artifact.run_id == run.id, Artifact.target == place))))
 
 
-def keep(context: RunContext, place: str, files: Sequence[Fetched]) -> None:
+def has_file(context: RunContext, name: str) -> bool:
+    with context.edit() as (db, run):
+        return bool(db.scalar(select(exists().where(Artifact.run_id == run.id, Artifact.name == name))))
+
+
+def keep(context: RunContext, place: str | None, files: Sequence[Fetched]) -> None:
+    """Files of no place belong to the run as a whole, and their times are taken as they stand."""
     if not files:
         return
     with Intake() as intake:
@@ -37,4 +43,5 @@ def keep(context: RunContext, place: str, files: Sequence[Fetched]) -> None:
             stored[artifacts.new_artifact(context.run.id, item, hints=one.hints, purpose=purpose, target=place)] = item
         with context.edit() as (db, run):
             artifacts.store(db, stored)
-            write_log(db, run, f"Collected {len(stored)} files from {place}.")
+            if place:
+                write_log(db, run, f"Collected {len(stored)} files from {place}.")

@@ -23,16 +23,29 @@ from pmemdash_workers.errors import AccessDenied, HostError, HostUnreachable, cr
 from pmemdash_workers.leasing import leased
 from pmemdash_workers.runs import admission, commands, guests, ingesting, wrap_up
 from pmemdash_workers.runs.context import Next, RunContext
+from pmemdash_workers.runs.migrating import legs
+from pmemdash_workers.runs.migrating import steps as migrating
 from pmemdash_workers.runs.outcomes import set_outcome
 from pmemdash_workers.runs.setbacks import after_crashes, after_setback, wind_down
 
 log = logging.getLogger(__name__)
 
+
+def _check(context: RunContext) -> Next:
+    following = admission.check(context)
+    migrating.check(context)
+    return following
+
+
+def _run(context: RunContext) -> Next:
+    return migrating.run(context) if context.itinerary else commands.run(context)
+
+
 _STEPS: dict[Step, Callable[[RunContext], Next]] = {
     Step.WAIT: admission.wait,
-    Step.CHECK: admission.check,
+    Step.CHECK: _check,
     Step.PREPARE: commands.prepare,
-    Step.RUN: commands.run,
+    Step.RUN: _run,
     Step.STOP: wrap_up.stop,
     Step.COLLECT: wrap_up.collect,
     Step.TEAR_DOWN: commands.tear_down,
@@ -62,7 +75,7 @@ def _take_step(lease: Lease[Run]) -> None:
 
     trouble_since = context.run.progress.pop("trouble_since", None)
     try:
-        if trouble_since:
+        if trouble_since and not legs.under_way(context):  # or its VM would pass for lost
             guests.look_again(context, step)
         following = wind_down(context.run) if context.run.outcome and step in CANCELLABLE else _STEPS[step](context)
     except (LeaseLost, OperationalError):

@@ -10,6 +10,10 @@ function Write-RunFile($folder, $name, [byte[]]$bytes) {
     Write-Once $path $bytes
 }
 
+function New-EmptyRunFile($request) {
+    [IO.File]::WriteAllText([IO.Path]::Combine((Get-Place $request).folder, $request.name), '')
+}
+
 # WMI starts it in another environment, so the program is looked for here, where it was probed.
 function Resolve-Program($program) {
     $resolved = @{ path = [string](Find-Program $program.name) }

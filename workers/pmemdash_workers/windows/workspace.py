@@ -76,6 +76,9 @@ class Workspace:
         stdout, stderr = (as_text(base64.b64decode(seen[stream]["bytes"])) for stream in ("stdout", "stderr"))
         return Sighting(seen["state"], stdout, stderr, (seen["stdout"]["size"], seen["stderr"]["size"]))
 
+    def leave_file(self, name: str) -> None:
+        self._do("New-EmptyRunFile", name=name, doing="ask the benchmark to end")
+
     def stop(self, commands: Iterable[Command]) -> None:
         names = [command.name for command in commands]
         self._do("Stop-Commands", names=names, doing="stop the benchmark", timeout_s=TIMEOUT_S * (1 + len(names)))

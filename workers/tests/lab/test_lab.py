@@ -1,6 +1,7 @@
 """`make lab` to `make lab-down`, against a real `pmemdash up`. The tests run in order, and share one guest."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -88,9 +89,9 @@ def guest_address(api):
     return ok(api.get("/targets/lab-guest"))["ssh"]["address"]
 
 
-def launch_on_pmem(api, target, params):
+def launch_on_pmem(api, target, params, **fields):
     spec = {"workload": "fio", "target": target, "volumes": {"data": "pmem"}, "study": "s", "params": SMALL | params}
-    return ok(api.post("/runs", json=spec), 202)["runs"][0]["id"]
+    return ok(api.post("/runs", json=spec | fields), 202)["runs"][0]["id"]
 
 
 def test_everything_is_registered_and_the_guest_has_real_pmem(whole_lab, api):
@@ -155,15 +156,34 @@ def test_the_page_shows_the_ratio(whole_lab, data_dir, tmp_path):
     run_spec("ratio", data_dir, tmp_path)
 
 
-def test_the_guest_keeps_its_address_and_its_pmem_on_the_other_host(whole_lab, api):
+def test_the_guest_migrates_with_its_pmem_while_fio_runs_on_it(whole_lab, api):
     address, path = guest_address(api), ok(api.get("/targets/lab-guest"))["volumes"][0]["path"]
     written = ssh(whole_lab, address, f"head -c 1M /dev/urandom | tee {path}/kept | md5sum")
 
-    ssh(whole_lab, "lab-kvm-1", "virsh migrate --live lab-guest qemu+ssh://lab-kvm-2/system")
+    migration = {"to": "lab-kvm-2", "recovery_limit_s": 10}
+    run = finished_run(api, launch_on_pmem(api, "lab-guest", {}, study="moves", migration=migration), 400)
 
-    assert ssh(whole_lab, "lab-kvm-1", "virsh list --name").split() == []
-    assert f" {address}/24" in ssh(whole_lab, "lab-kvm-2", "virsh domifaddr lab-guest --source agent")
+    assert run["status"] == "succeeded", run["failure"]
+    assert not {"vm_moved", "interrupted", "files_left"} & {finding["code"] for finding in run["findings"]}
+    record = ssh(whole_lab, "lab-kvm-2", "virsh domjobinfo lab-guest --completed --keep-completed")
+    for metric, heading in (("migration_duration", "Time elapsed"), ("migration_downtime", "Total downtime")):
+        milliseconds = int(re.search(rf"^{heading}: +(\d+) +ms", record, re.MULTILINE)[1])
+        assert values(run, metric) == [pytest.approx(milliseconds / 1000)]
+    assert values(run, "pmem_moved")[0] >= 512 * 2**20
+    assert values(run, "throughput_before")[0] > 0
+    assert values(run, "throughput_after")[0] > 0
+
+    assert ok(api.get("/targets/lab-guest"))["host"] == "lab-kvm-2"
+    for host, is_there in (("lab-kvm-1", False), ("lab-kvm-2", True)):
+        assert ("lab-guest" in ssh(whole_lab, host, "virsh list --all --name").split()) == is_there
+        assert ("lab-guest" in [vm["name"] for vm in ok(api.get(f"/hosts/{host}/inventory"))["vms"]]) == is_there
+        assert f"{host}/mpstat" in " ".join(file["name"] for file in run["artifacts"])
+    assert guest_address(api) == address
     assert ssh(whole_lab, address, f"md5sum <{path}/kept") == written
+
+
+def test_the_page_shows_the_timeline(whole_lab, data_dir, tmp_path):
+    run_spec("timeline", data_dir, tmp_path)
 
 
 def test_down_removes_it_all_and_keeps_the_results(whole_lab, api, data_dir):

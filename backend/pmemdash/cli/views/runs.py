@@ -150,6 +150,9 @@ def show_preview(preview: Document, repeat: int) -> None:
     output.fields(
         {"Volumes": _volumes(preview["volumes"]), "Params": label_list(params), "Labels": label_list(preview["labels"])}
     )
+    if moves := preview.get("migration"):
+        route = f"{count(moves['count'], 'migration')} between {moves['source']} and {moves['to']}"
+        output.say(f"Each run goes on for as long as it needs for {route}, after {moves['after_s']} s of steady load.")
     show_findings(preview["findings"])
     for name, content in preview["files"].items():
         output.heading(name)

@@ -42,7 +42,8 @@ def add_results(runs: Iterable[Run], source: Source, parsed: Parsed) -> None:
     for index, run in enumerate(runs):
         last = max((n for n, stage in enumerate(run.stages) if any(job.directions for job in stage.jobs)), default=0)
         for n, stage in enumerate(run.stages):
-            result = _stage_result(f"{index}/{n}" if n else str(index), stage, run.interruption if n >= last else None)
+            place, interruption = f"{index}/{n}" if n else str(index), run.interruption if n >= last else None
+            result = _stage_result(place, stage, interruption, bool(source.hints.ended_on_purpose))
             if run.version is not None:
                 result.details["fio_version"] = run.version
                 parsed.facts.setdefault("fio_version", run.version)
@@ -56,7 +57,7 @@ def add_results(runs: Iterable[Run], source: Source, parsed: Parsed) -> None:
             source.warn(finding.message)
 
 
-def _stage_result(place: str, stage: Stage, interruption: str | None) -> Result:
+def _stage_result(place: str, stage: Stage, interruption: str | None, ended_on_purpose: bool) -> Result:
     result = Result(place, {"workload": "fio"}, [], window=stage.window)
     jobs = stage.jobs
     if any(job.sections is not None for job in jobs):
@@ -70,7 +71,7 @@ def _stage_result(place: str, stage: Stage, interruption: str | None) -> Result:
     result.details["runtime"] = f"{_runtime_s(jobs):.10g}"
     for job, labels in zip(jobs, _part_labels(jobs), strict=True):
         result.measurements += job.measurements(labels)
-    result.findings += _outcome(stage, interruption)
+    result.findings += _outcome(stage, interruption, ended_on_purpose)
     result.findings = list(dict.fromkeys(result.findings))
     return result
 
@@ -176,7 +177,7 @@ def _checked_case(job: Job, result: Result) -> Labels:
     return case
 
 
-def _outcome(stage: Stage, interruption: str | None) -> list[Finding]:
+def _outcome(stage: Stage, interruption: str | None, ended_on_purpose: bool) -> list[Finding]:
     findings = []
     jobs = stage.jobs
     if failed := [job for job in jobs if job.figure("error") or job.figure("total_err")]:
@@ -188,7 +189,7 @@ def _outcome(stage: Stage, interruption: str | None) -> list[Finding]:
         findings.append(Finding("io_errors", "error", message))
     elif not any(job.directions for job in jobs):
         findings.append(Finding("no_io", "error", f"fio job {_names(jobs)} did no I/O, so there is no result."))
-    if interruption is None and not failed and any(_stopped_early(job) for job in jobs):
+    if interruption is None and not (failed or ended_on_purpose) and any(_stopped_early(job) for job in jobs):
         interruption = "fio stopped before the end of its runtime"
     if interruption:
         measured = max(job.runtime_s for job in jobs)

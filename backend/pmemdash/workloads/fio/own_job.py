@@ -7,9 +7,9 @@ from pydantic import AfterValidator, Field
 from pmemdash.metrics.fio_values import seconds, whole_number
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Command, Parameters, Placement, Refusal, Tool
+from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Command, OpenRun, Parameters, Placement, Refusal, Tool
 from pmemdash.workloads.facts import VolumeUse
-from pmemdash.workloads.fio import checks, common
+from pmemdash.workloads.fio import checks, common, open_ended
 from pmemdash.workloads.fio.job_file import Job, read_jobs
 from pmemdash.workloads.fio.params import EmulatePmem
 from pmemdash.workloads.found import poses_as_pmem
@@ -90,6 +90,28 @@ class OwnJob:
             )
         ]
 
+    def run_open_ended(self, params: OwnJobParams, placement: Placement, spare_s: int) -> OpenRun:
+        jobs = read_jobs(params.job_file)
+        for job in jobs:
+            if reason := _why_it_ends(job, is_first=job is jobs[0]):
+                cause = f"A migration needs one steady load, and the job {job.name} {reason}."
+                advice = "Run all jobs at once, each with time_based and a runtime."
+                raise Refusal("cannot_carry_migration", cause, advice, "job_file")
+        runtime_s = max(seconds(job.options, "runtime") or 0 for job in jobs)
+        ramp_s = max(sum(seconds(job.options, name) or 0 for name in ("startdelay", "ramp_time")) for job in jobs)
+        longest_s = int(ramp_s + runtime_s) + spare_s
+        ours = {**common.place(placement), **common.logging(None, placement), **open_ended.LOG_INTERVAL}
+        command = common.measure(
+            "\n".join(common.section(job.name, job.options | ours | {"runtime": longest_s}) for job in jobs),
+            expected_s=None,
+            deadline_s=int(ramp_s) + longest_s + params.time_limit,
+            emulate_pmem=bool(params.emulate_pmem),
+        )
+        return open_ended.open_run(command, ramp_s=ramp_s, runtime_s=runtime_s)
+
+    def rates(self, console: str) -> list[float]:
+        return open_ended.rates(console)
+
     def cleanup(self, params: OwnJobParams, placement: Placement) -> list[Command]:
         return []
 
@@ -105,10 +127,22 @@ def _engines(params: OwnJobParams, placement: Placement) -> list[str]:
     return list(dict.fromkeys(_engine(job, placement) for job in read_jobs(params.job_file)))
 
 
+def _waits(job: Job) -> bool:
+    return job.options.get("stonewall") == "1" or "wait_for" in job.options
+
+
+def _why_it_ends(job: Job, *, is_first: bool) -> str | None:
+    if job.options.get("time_based") != "1" or not seconds(job.options, "runtime"):
+        return "is not time-based"
+    if "steadystate" in job.options:
+        return "ends at a steady state"
+    return "waits for another" if _waits(job) and not is_first else None
+
+
 def _stage_lengths_s(jobs: list[Job]) -> list[float]:
     lengths = [0.0]
     for job in jobs:
-        if job.options.get("stonewall") == "1" or "wait_for" in job.options:
+        if _waits(job):
             lengths.append(0.0)
         own = sum(seconds(job.options, name) or 0 for name in ("startdelay", "ramp_time", "runtime"))
         lengths[-1] = max(lengths[-1], own)

@@ -2,8 +2,8 @@
 
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import Command, Placement, Tool, size_bytes
-from pmemdash.workloads.fio import checks, common
+from pmemdash.workloads.base import Command, OpenRun, Placement, Tool, size_bytes
+from pmemdash.workloads.fio import checks, common, open_ended
 from pmemdash.workloads.fio.params import FioParams, with_defaults
 
 _SLOWEST_FILL_BYTES_PER_S = 5 * 2**20
@@ -69,38 +69,48 @@ class Fio:
         ]
 
     def run(self, params: FioParams, placement: Placement) -> list[Command]:
-        options = {
-            "ioengine": params.ioengine,
-            "rw": params.rw,
-            "rwmixread": params.rwmixread,
-            "bs": params.bs,
-            "iodepth": params.iodepth,
-            "direct": int(bool(params.direct)),
-            "sync": int(bool(params.sync)),
-            **_area(params, placement),
-            "allow_file_create": 0,
-            "time_based": 1,
-            "ramp_time": params.ramp_time,
-            "runtime": params.runtime,
-            **_pinning(params),
-            "group_reporting": 1,
-            **common.logging(params.runtime, placement),
-        }
-        expected_s = params.runtime + (params.ramp_time or 0)
-        return [
-            common.measure(
-                common.section("benchmark", options),
-                expected_s=expected_s,
-                deadline_s=expected_s + common.GRACE_S,
-                emulate_pmem=bool(params.emulate_pmem),
-            )
-        ]
+        return [_measure(params, placement, params.runtime, {})]
+
+    def run_open_ended(self, params: FioParams, placement: Placement, spare_s: int) -> OpenRun:
+        command = _measure(params, placement, params.runtime + spare_s, open_ended.LOG_INTERVAL)
+        return open_ended.open_run(command, ramp_s=params.ramp_time or 0, runtime_s=params.runtime)
+
+    def rates(self, console: str) -> list[float]:
+        return open_ended.rates(console)
 
     def cleanup(self, params: FioParams, placement: Placement) -> list[Command]:
         return []
 
     def advise(self, output: str) -> str | None:
         return common.advise(output)
+
+
+def _measure(params: FioParams, placement: Placement, runtime_s: int, logging: common.Options) -> Command:
+    options = {
+        "ioengine": params.ioengine,
+        "rw": params.rw,
+        "rwmixread": params.rwmixread,
+        "bs": params.bs,
+        "iodepth": params.iodepth,
+        "direct": int(bool(params.direct)),
+        "sync": int(bool(params.sync)),
+        **_area(params, placement),
+        "allow_file_create": 0,
+        "time_based": 1,
+        "ramp_time": params.ramp_time,
+        "runtime": runtime_s,
+        **_pinning(params),
+        "group_reporting": 1,
+        **common.logging(runtime_s, placement),
+        **logging,
+    }
+    expected_s = runtime_s + (params.ramp_time or 0)
+    return common.measure(
+        common.section("benchmark", options),
+        expected_s=expected_s,
+        deadline_s=expected_s + common.GRACE_S,
+        emulate_pmem=bool(params.emulate_pmem),
+    )
 
 
 def _area(params: FioParams, placement: Placement) -> dict[str, object]:
