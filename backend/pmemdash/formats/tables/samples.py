@@ -27,6 +27,7 @@ _COUNTER = re.compile(
 )
 _PER_SECOND = re.compile(r"(.*?) (?:per )?(?:s|sec|second)")
 _LONGEST_STEP_S = 10
+_SPREADSHEET_EPOCH_DAYS = 25569  # 1970, in a date that has lost its format
 
 
 def _is_counter(text: str) -> bool:
@@ -116,6 +117,9 @@ def _times(table: Table, source: Source) -> tuple[Floats, Clock]:
         return np.full(len(table.rows), np.nan), "elapsed"
     seconds = _numbers(table, columns[0], read_heading(table.headings[columns[0]]), source)
     first = float(next(iter(seconds[np.isfinite(seconds)]), 0))
+    days = seconds[np.isfinite(seconds)] - _SPREADSHEET_EPOCH_DAYS
+    if clocks.is_epoch((first - _SPREADSHEET_EPOCH_DAYS) * clocks.DAY_S) and np.ptp(days) < len(days) / 1000:
+        return ((seconds - _SPREADSHEET_EPOCH_DAYS) * clocks.DAY_S).round(3), "local"
     if clocks.is_epoch(first / 1000):
         return seconds / 1000, "utc"
     return seconds, "utc" if clocks.is_epoch(first) else "elapsed"

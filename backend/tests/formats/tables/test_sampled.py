@@ -42,3 +42,9 @@ def test_counts_that_do_not_keep_rising_are_for_each_interval():
 def test_dated_trials_stay_trials():
     parsed = read("Date,TPS\n" + "".join(f"2026-03-1{n} 09:30,50\n" for n in range(5)))
     assert (len(parsed.results), parsed.series) == (5, [])
+
+
+def test_a_spreadsheet_date_that_lost_its_format_is_still_a_date():
+    rows = "".join(f"{25569 + (START + n) / 86400:.10f},{n * 50}\n" for n in range(5))
+    series = one(read(f"timestamp,user commits\n{rows}").series, "throughput")
+    assert (series.axis.clock, series.axis.start, series.values.tolist()) == ("local", START, [50] * 4)
