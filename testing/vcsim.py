@@ -1,5 +1,10 @@
 """Fixtures on the vSphere simulator. workers/lab/vsphere/simulator.py says what it holds and which knobs it has."""
 
+import getpass
+import shutil
+import subprocess
+from contextlib import contextmanager
+
 import pytest
 
 from pmemdash_workers.hypervisors.esxi.driver import Esxi
@@ -7,7 +12,10 @@ from pmemdash_workers.hypervisors.esxi.properties import read_all
 from pmemdash_workers.hypervisors.esxi.sdk import vim
 from pmemdash_workers.hypervisors.esxi.session import VsphereLogin, session_for
 from pmemdash_workers.hypervisors.esxi.tasks import run_task
+from pmemdash_workers.transports.ssh import SshTransport
+from pmemdash_workers.transports.ssh_connection import Login
 from testing.hypervisors import Rig
+from testing.sshd import Sshd
 from workers.lab.vsphere import simulator
 
 
@@ -42,6 +50,21 @@ def set_host_option(server, host, key, value):
     hosts = read_all(session, vim.HostSystem, ["name", "configManager.advancedOption"])
     manager = next(one for one in hosts if one.name == host)["configManager.advancedOption"]
     manager.UpdateOptions([vim.option.OptionValue(key=key, value=value)])
+
+
+@contextmanager
+def busybox_shell(folder):
+    """An SSH server whose every program, in `bin`, is BusyBox, and a transport to it. Commands start in `folder`."""
+    programs = folder / "bin"
+    programs.mkdir(parents=True)
+    subprocess.run([shutil.which("busybox"), "--install", "-s", programs], check=True)
+    forced = f'ForceCommand cd {folder} && PATH={programs} exec {programs}/sh -c "$SSH_ORIGINAL_COMMAND"'
+    with Sshd(folder / "sshd", [forced]) as sshd:
+        host_key = " ".join((sshd.folder / "host.pub").read_text().split()[:2])
+        login = Login("127.0.0.1", sshd.port, getpass.getuser(), private_key=sshd.private_key, host_key=host_key)
+        transport = SshTransport(login)
+        yield sshd, transport
+        transport.close()
 
 
 def _serve(folder, standalone):

@@ -1,11 +1,8 @@
 """Counters from the simulator. Collectors under BusyBox over a real sshd, with stand-ins for esxtop and pcm-memory."""
 
-import getpass
 import gzip
 import io
 import json
-import shutil
-import subprocess
 import uuid
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -20,11 +17,8 @@ from pmemdash.formats.registry import parse
 from pmemdash_workers.hypervisors.esxi import counters
 from pmemdash_workers.hypervisors.esxi.sdk import vim
 from pmemdash_workers.hypervisors.esxi.shell_collectors import ShellCollectors
-from pmemdash_workers.transports.ssh import SshTransport
-from pmemdash_workers.transports.ssh_connection import Login
 from testing.samples import SAMPLES
-from testing.sshd import Sshd
-from testing.vcsim import rig_on, vm_named
+from testing.vcsim import busybox_shell, rig_on, vm_named
 from testing.waiting import eventually
 
 pytestmark = pytest.mark.slow
@@ -37,10 +31,9 @@ WRITTEN_ESXTOP = Path(__file__).parents[3] / "backend/tests/formats/fixtures/esx
 def shell(tmp_path):
     """An SSH server whose every program is BusyBox."""
     programs, ram_disk, datastore = (tmp_path / name for name in ("bin", "tmp", "data store"))
-    for folder in (programs, ram_disk / "scratch", datastore):
+    for folder in (ram_disk / "scratch", datastore):
         folder.mkdir(parents=True)
     (tmp_path / "scratch").symlink_to(ram_disk / "scratch")
-    subprocess.run([shutil.which("busybox"), "--install", "-s", programs], check=True)
     replayed = gzip.decompress(REAL_ESXTOP.read_bytes()) if REAL_ESXTOP.exists() else WRITTEN_ESXTOP.read_bytes()
     (tmp_path / "replayed").write_bytes(replayed)
 
@@ -49,12 +42,9 @@ def shell(tmp_path):
         (programs / name).chmod(0o755)
 
     started = tmp_path / "started"
-    install("esxtop", f'cat {tmp_path}/replayed; echo "$$ $*" >>{started}; exec sleep 120')
-    forced = f'ForceCommand PATH={programs} exec {programs}/sh -c "$SSH_ORIGINAL_COMMAND"'
-    with Sshd(tmp_path / "sshd", [forced]) as sshd:
-        host_key = " ".join((sshd.folder / "host.pub").read_text().split()[:2])
-        login = Login("127.0.0.1", sshd.port, getpass.getuser(), private_key=sshd.private_key, host_key=host_key)
-        collectors = ShellCollectors(SshTransport(login), uuid.uuid4(), str(ram_disk), str(tmp_path / "scratch"))
+    with busybox_shell(tmp_path) as (sshd, transport):
+        install("esxtop", f'cat {tmp_path}/replayed; echo "$$ $*" >>{started}; exec sleep 120')
+        collectors = ShellCollectors(transport, uuid.uuid4(), str(ram_disk), str(tmp_path / "scratch"))
         yield SimpleNamespace(**locals())
         collectors.remove()
 

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-_HEX_ID = re.compile(r"MigrateVMXdrToSpec.*\bmid=([0-9a-f]+)")
-_ID = re.compile(r"(?:\bmid=|\b(?:mid|migration) id |\bSource (?:vmmLeaderID = \d+, )?ts = )(\d{6,})")
-_LEAVING = re.compile(r"migrate 'to' request|MigrateVMXdrToSpec: type: 1\b|MigrateSetInfo: state=(1\b|MIGRATE_TO)")
+from pmemdash.formats.migrations.esxi_lines import read_line
 
 
 @dataclass(frozen=True)
@@ -52,10 +50,9 @@ def following(lines: Iterable[Line], log_id: str, span: Span) -> Iterator[Line]:
 
 def side_of(lines: Iterable[Line]) -> str:
     """Each side writes a vmware.log of its own, and both end up in the VM's folder."""
-    return "source" if any(_LEAVING.search(line.text) for line in lines) else "destination"
+    sides = (said.side for line in lines if (said := read_line(line.text)))
+    return next(filter(None, sides), "destination")
 
 
 def _id_in(text: str) -> str | None:
-    if match := _HEX_ID.search(text):
-        return str(int(match[1], 16))
-    return match[1] if (match := _ID.search(text)) else None
+    return said.id if (said := read_line(text)) else None
