@@ -125,10 +125,11 @@ def _must_copy(move: Move, element: Element, path: str, here: _Sight, there: _Si
             cause = f"The destination cannot see {path}."
             raise HostError("storage_not_shared", cause, f"Make it available there under the same path. {advice}")
         return False
-    shared = (here.shared and there.shared) or (bool(here.identity) and here.identity == there.identity)
-    if there.present is not False and shared:
+    if there.present is not False and here.shared and there.shared:
         return not is_disk or move.storage == "copy"  # an NVDIMM is sent as memory, so it needs a file of its own
-    if there.present and not (path.startswith("/dev/") and (not is_disk or move.storage == "copy")):
+    same_file = bool(here.identity) and here.identity == there.identity  # libvirt would not count it as shared
+    other_device = path.startswith("/dev/") and (not is_disk or move.storage == "copy")
+    if there.present and not (same_file or other_device):
         raise _in_the_way(path, " If both hosts share that disk, ask for shared storage." if is_disk else "")
     return True
 

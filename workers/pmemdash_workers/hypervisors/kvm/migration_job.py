@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from pmemdash.formats.migrations.libvirt import JobInfo, read_job_info
 from pmemdash.workloads.base import Command
-from pmemdash_workers.hypervisors.kvm.copies import Copy
+from pmemdash_workers.hypervisors.kvm.migration_plan import Plan
 from pmemdash_workers.hypervisors.kvm.shell import HostShell
 from pmemdash_workers.hypervisors.migrator import Move
 from pmemdash_workers.linux.scripts import TIMEOUT_S, require_success
@@ -20,17 +20,6 @@ ABORTED = "3"
 _GRACE_S = 600  # then virsh is ended, which also makes libvirt give up
 _WRITE_ONCE = 'umask 077; cat >"$1.$$" && { ln "$1.$$" "$1" || [ -e "$1" ]; } && rm "$1.$$"'
 _STAMP = re.compile(r"^(at|began|ended) (\d+(?:\.\d+)?)", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Plan:
-    """Stored before any file is made, so that whoever comes next knows which files are this migration's."""
-
-    uri: str
-    options: list[str]
-    documents: dict[str, str]  # the definitions that the options name
-    copies: list[Copy]
-    ram_bytes: int
 
 
 @dataclass(frozen=True)

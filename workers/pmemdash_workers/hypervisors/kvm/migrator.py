@@ -8,13 +8,13 @@ from pmemdash.formats.migrations.libvirt import JobInfo, read_job_info
 from pmemdash.metrics.migrations import Outcome, Sourced
 from pmemdash.metrics.records import Finding
 from pmemdash_workers.errors import HostError
-from pmemdash_workers.hypervisors.kvm import files, routes
-from pmemdash_workers.hypervisors.kvm.copies import Copy, Side, plan_copies, point_at_copies
-from pmemdash_workers.hypervisors.kvm.domains import Domain, all_domains, find_domain, ram_bytes
-from pmemdash_workers.hypervisors.kvm.elements import parse, serialise
+from pmemdash_workers.hypervisors.kvm import files
+from pmemdash_workers.hypervisors.kvm.copies import Copy, Side
+from pmemdash_workers.hypervisors.kvm.domains import all_domains, find_domain
 from pmemdash_workers.hypervisors.kvm.host import read_host
 from pmemdash_workers.hypervisors.kvm.media import take_survey
-from pmemdash_workers.hypervisors.kvm.migration_job import ABORTED, MigrationJob, Plan, Sighting
+from pmemdash_workers.hypervisors.kvm.migration_job import ABORTED, MigrationJob, Sighting
+from pmemdash_workers.hypervisors.kvm.migration_plan import Plan, plan_migration
 from pmemdash_workers.hypervisors.kvm.pools import choose_pool, read_pools
 from pmemdash_workers.hypervisors.kvm.shell import HostShell, virsh
 from pmemdash_workers.hypervisors.kvm.volumes import Volumes
@@ -23,7 +23,6 @@ from pmemdash_workers.linux.probe import probe_target, read_clock
 from pmemdash_workers.systems import TargetProbe
 from pmemdash_workers.transports.base import Transport
 
-_MIB = 2**20
 _HARMLESS_SKEW_S = 0.01
 
 
@@ -87,7 +86,7 @@ class KvmMigrator:
             end = min(starts) + duration.value
         return Progress(
             outcome,
-            [job.poll(at - shift_s) for at, job in seen.polls],
+            [job.poll(at - shift_s) for at, job in seen.polls if end is None or at <= end],
             None if start is None else start - shift_s,
             None if end is None else end - shift_s,
             _failure(move, seen) if outcome in ("failed", "aborted") else None,
@@ -132,22 +131,7 @@ class KvmMigrator:
         return self._jobs[move.token]
 
     def _plan(self, move: Move) -> tuple[Plan, list[Finding]]:
-        domain = find_domain(self._source.shell, move.vm_id)
-        if domain is None or domain.power != "on":
-            cause = f"{domain.name if domain else 'The VM'} is not running on the source host."
-            raise HostError("vm_not_running", cause, "Check the host again, and power the VM on.")
-        source, destination = self._source.side(), self._destination.side()
-        routes.require_movable(domain, destination.host, all_domains(destination.shell))
-        route = routes.find_route(source.shell, destination.shell, move.destination_address)
-        copies = plan_copies(move, domain, source, destination, self._instance_id)
-        live = source.shell.virsh("dumpxml", "--migratable", "--security-info", domain.id, doing=f"read {domain.name}")
-        roots = {"live.xml": parse(live), "lasting.xml": domain.definition}
-        documents = {
-            name: serialise(point_at_copies(root, copies, source.host.pools)).decode() for name, root in roots.items()
-        }
-        options = [f"--migrateuri={route.data_uri}", *_options(move, domain, copies)]
-        plan = Plan(route.libvirt_uri, options, documents, copies, ram_bytes(domain.current))
-        return plan, [*routes.cautions(domain, source.host), *_cautions(move, domain, copies)]
+        return plan_migration(move, self._source.side(), self._destination.side(), self._instance_id)
 
     def _make(self, copies: Sequence[Copy]) -> None:
         shell = self._destination.shell
@@ -199,34 +183,6 @@ class KvmMigrator:
                 "downtime. Both are approximate. Keep the clocks in step with NTP."
             )
             yield Finding("migration_clocks_differ", "warning", message)
-
-
-def _options(move: Move, domain: Domain, copies: Sequence[Copy]) -> Iterator[str]:
-    yield "--xml=live.xml"
-    if domain.persistent:
-        yield from ("--persistent", "--persistent-xml=lasting.xml", "--undefinesource")
-    if disks := [copy.key for copy in copies if copy.kind != "nvdimm"]:
-        yield from ("--copy-storage-all", f"--migrate-disks={','.join(disks)}")
-    if move.bandwidth_bytes_per_s:
-        yield f"--bandwidth={_cap_mib(move.bandwidth_bytes_per_s)}"
-    if move.auto_converge:
-        yield "--auto-converge"
-
-
-def _cap_mib(bytes_per_s: int) -> int:
-    return max(1, bytes_per_s // _MIB)
-
-
-def _cautions(move: Move, domain: Domain, copies: Sequence[Copy]) -> Iterator[Finding]:
-    if (cap := move.bandwidth_bytes_per_s) and cap % _MIB:
-        message = f"libvirt caps bandwidth in whole MiB/s, so the cap is {_cap_mib(cap)} MiB/s."
-        yield Finding("migration_bandwidth_rounded", "info", message)
-    if left := [copy.original for copy in copies if not copy.original_is_ours]:
-        message = (
-            f"Once it has moved, {domain.name} runs on copies, even if it comes back. "
-            f"These stay on the source host, and go out of date: {', '.join(left)}."
-        )
-        yield Finding("migration_leaves_originals", "warning", message)
 
 
 def _completed(text: str) -> JobInfo | None:
