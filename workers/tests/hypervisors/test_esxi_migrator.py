@@ -10,7 +10,9 @@ import pytest
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.hypervisors.esxi import migrator
 from pmemdash_workers.hypervisors.esxi.migrator import EsxiMigrator
+from pmemdash_workers.hypervisors.esxi.properties import read
 from pmemdash_workers.hypervisors.esxi.sdk import vim
+from pmemdash_workers.hypervisors.esxi.tasks import run_task
 from pmemdash_workers.hypervisors.esxi.vmotion.departure import KEY
 from pmemdash_workers.hypervisors.migrator import Move
 from testing.hypervisors import MIB
@@ -305,3 +307,15 @@ def test_both_hosts_must_be_in_one_vcenter(trip, lone_esxi):
     assert trip.refusal().code == "different_vcenters"
     trip.turn_round()
     assert "no vMotion without vCenter" in trip.refusal().message
+
+
+def test_another_cluster_needs_its_pool(trip):
+    trip.server.turn(Knobs(maintenance=["esx-2"]))
+    host = trip.destination.host()
+    folder = read(host.session, host.found["parent"], ["parent"])["parent"]
+    cluster = folder.CreateClusterEx("other", vim.cluster.ConfigSpecEx())
+    run_task(host.session, lambda: cluster.MoveInto_Task([host.ref]), "move the host")
+    trip.server.turn(Knobs())
+    trip.travel()
+    pool = read(host.session, cluster, ["resourcePool"])["resourcePool"]
+    assert trip.sent() == [[("pool", pool._moId), ("host", "esx-2")]]
