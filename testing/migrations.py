@@ -1,11 +1,20 @@
 """Made-up files of a migration under load."""
 
+import io
+
 import numpy as np
 
+from pmemdash.formats.alignment import RunFile
+from pmemdash.formats.base import Hints
+from pmemdash.formats.registry import parse
 from pmemdash.metrics.migration_journal import Journal, Poll
 from pmemdash.metrics.migrations import Outcome, Sourced
 
 T0 = 1_780_000_000.0
+
+
+def run_file(name: str, text: str, target: str | None = None, offset_s: float = 0.0) -> RunFile:
+    return RunFile(name, name, parse(io.BytesIO(text.encode()), name, Hints()), target, offset_s)
 
 
 def fio_log(seconds: int, rate: float = 1000, *, start: float = T0, noise: float = 0) -> str:

@@ -37,8 +37,8 @@ def live_migrations(db: Session, run: Run) -> list[Told]:
             )
             for one, first, last in zip(migrations, since, until, strict=False)
         ]
-    for one in told:
-        one.report.why_not, one.report.findings = "Its run is still going.", []
+    for report in (each.report for each in told):
+        report.why_not, report.findings = "Its run is still going.", []
     return told
 
 

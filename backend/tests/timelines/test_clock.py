@@ -1,22 +1,13 @@
 """A guest's clock stops at switch-over, and its logs are put back on the clock that ran on."""
 
-import io
-
 import numpy as np
 import pytest
 
 from pmemdash.analysis.migration.pauses import Guest
 from pmemdash.analysis.migration.placing import Choices
 from pmemdash.analysis.migration.trials import assemble_run
-from pmemdash.formats.alignment import RunFile
-from pmemdash.formats.base import Hints
-from pmemdash.formats.registry import parse
-from testing.migrations import T0, fio_log, journal
+from testing.migrations import T0, fio_log, journal, run_file
 from testing.samples import SAMPLES
-
-
-def file(name, text, target=None, offset_s=0.0):
-    return RunFile(name, name, parse(io.BytesIO(text.encode()), name, Hints()), target, offset_s)
 
 
 def readings(*changes_s, offset_s=5.0, error_s=0.01):
@@ -31,8 +22,8 @@ def readings(*changes_s, offset_s=5.0, error_s=0.01):
 
 def launched(clock, *journals, target="vm"):
     mean_s = float(np.mean([one["offset_s"] for one in clock])) if target == "vm" else 5.0
-    logs = [file(f"fio_iops.{job}.log", fio_log(60, start=T0 + 5 + job / 1000), target, mean_s) for job in (1, 2)]
-    own = [file(f"migration-{number}.json", text) for number, text in enumerate(journals, 1)]
+    logs = [run_file(f"fio_iops.{job}.log", fio_log(60, start=T0 + 5 + job / 1000), target, mean_s) for job in (1, 2)]
+    own = [run_file(f"migration-{number}.json", text) for number, text in enumerate(journals, 1)]
     return assemble_run([*logs, *own], guest=Guest("vm", clock))
 
 
@@ -74,8 +65,8 @@ def test_a_client_on_another_target_gets_no_step():
 
 def test_a_gap_is_idle_time_in_fios_logs_and_missing_in_a_counter():
     rows = fio_log(60).splitlines()
-    log = file("fio_iops.1.log", "\n".join(rows[:250] + rows[270:]) + "\n")
-    record, outside = file("m.json", journal(20, 10)), Choices(guest_clock=False)
+    log = run_file("fio_iops.1.log", "\n".join(rows[:250] + rows[270:]) + "\n")
+    record, outside = run_file("m.json", journal(20, 10)), Choices(guest_clock=False)
 
     [told] = assemble_run([log, record], choices=outside).migrations
     assert told.report.value_of("migration_stall") == pytest.approx(2, abs=1e-4)
@@ -87,7 +78,7 @@ def test_a_gap_is_idle_time_in_fios_logs_and_missing_in_a_counter():
 
 
 def test_a_pause_of_unknown_length_is_not_told_as_no_loss():
-    files = [file("fio_iops.1.log", fio_log(60)), file("m.json", journal(20, 10, downtime_s=None))]
+    files = [run_file("fio_iops.1.log", fio_log(60)), run_file("m.json", journal(20, 10, downtime_s=None))]
 
     [told] = assemble_run(files).migrations
 
@@ -99,7 +90,7 @@ def test_a_real_guests_log_gets_back_the_pause_that_it_does_not_show():
     names = ("fio-migration_iops.1.log", "virsh-domjobinfo-polls.txt", "virsh-domjobinfo-completed.txt")
     if not (SAMPLES / "lab").is_dir():
         pytest.skip("the samples are not here")
-    files = [file(name, (SAMPLES / "lab" / name).read_text()) for name in names]
+    files = [run_file(name, (SAMPLES / "lab" / name).read_text()) for name in names]
     assert files[0].parsed.series[0].values.min() > 0
 
     [told] = assemble_run(files, choices=Choices(offset_s=-2.047)).migrations

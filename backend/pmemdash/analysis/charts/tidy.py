@@ -110,7 +110,8 @@ def _timeline_rows(timeline: TimelineData) -> Iterator[_Row]:
             yield labels, {"row": "phase", **shared, "line": phase.title, "elapsed_s": phase.start, "end_s": phase.end}
         for panel in timeline.panels:
             for trace in (trace for trace in panel.traces if trace.side == place):
-                line = {"row": "sample", **shared, "line": trace.name, "metric": trace.metric, "unit": panel.unit}
+                line: dict[str, object] = {"row": "sample", **shared, "line": trace.name}
+                line |= {"metric": trace.metric, "unit": panel.unit}
                 yield from (
                     (labels, line | {"elapsed_s": x, "value": y}) for x, y in zip(trace.x, trace.y, strict=True)
                 )

@@ -91,12 +91,21 @@ def _meets(migration: Migration, start: float, end: float) -> bool:
     return known is not None and known[0] <= end and known[1] >= start
 
 
-def load_during(migration: Migration, loads: Sequence[Load]) -> Load | None:
-    related = (load for load in loads if load.covered.clock == migration.clock)
-    return next((load for load in related if _meets(migration, load.covered.start, load.covered.end)), None)
+def choose_load(joined: Joined, loads: Sequence[Load]) -> Load | None:
+    """The best of those that it ran under."""
+    migration = joined.migration
+    related = [load for load in loads if load.covered.clock == migration.clock and _is_placed(joined)]
+    met = [load for load in related if _meets(migration, load.covered.start, load.covered.end)]
+    if len(met) > 1 and met[0].rate.metric == met[1].rate.metric:
+        message = (
+            f"{len(met)} series of throughput cover the migration, and only the first, in {met[0].files[0].name}, is "
+            "used. To use another, upload it as a run of its own."
+        )
+        joined.findings.append(Finding("several_throughputs", "warning", message))
+    return met[0] if met else None
 
 
-def is_placed(joined: Joined) -> bool:
+def _is_placed(joined: Joined) -> bool:
     """Two files that each count from their own start have nothing in common, until a person relates them."""
     entered = any(finding.code in ("offset_entered", "times_typed") for finding in joined.findings)
     return joined.migration.clock in ("utc", "local") or entered

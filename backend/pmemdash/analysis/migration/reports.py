@@ -105,7 +105,7 @@ def _phases(migration: Migration, origin: float, recovered_at: float | None) -> 
         phases.append(Phase(event.name, title, event.start - origin, None if event.end is None else event.end - origin))
     if migration.start is not None and all(phase.name == "switch_over" for phase in phases):
         last = (extent(migration) or (origin, origin))[1] if migration.end is None else migration.end
-        phases.insert(0, Phase("migration", "Migration", 0.0, last - origin))
+        phases.insert(0, Phase("migration", "Migration", 0.0, last - origin or None))
     if recovered_at is not None and migration.end is not None and recovered_at > migration.end:
         phases.append(Phase("recovery", "Recovery", migration.end - origin, recovered_at - origin))
     return phases

@@ -11,7 +11,7 @@ from types import MappingProxyType
 
 from pmemdash.analysis.migration.joining import Joined, extent, join
 from pmemdash.analysis.migration.pauses import Guest, Pause, assumed_pause, measured_pause, step_file
-from pmemdash.analysis.migration.placing import Choices, is_placed, load_during, place, why_apart, why_not_counted
+from pmemdash.analysis.migration.placing import Choices, choose_load, place, why_apart, why_not_counted
 from pmemdash.analysis.migration.reports import Stretch, Told, tell
 from pmemdash.analysis.migration.tracks import Load, cpu_tracks, find_loads
 from pmemdash.analysis.naming import count
@@ -75,7 +75,7 @@ class _Teller:
         self._taken: set[str] = set()
 
     def tell_all(self, joined: list[Joined]) -> None:
-        under = {one: load_during(one.migration, self._loads) if is_placed(one) else None for one in joined}
+        under = {one: choose_load(one, self._loads) for one in joined}
         told: dict[Joined, Told] = {}
         for load in self._loads:
             told |= self._tell_under(load, [one for one in joined if under[one] is load])
@@ -83,7 +83,7 @@ class _Teller:
             own, migration = under[one], one.migration
             is_stray = False
             if own is None:
-                if self._loads:
+                if self._loads and (extent(migration) or not self._guest):
                     one.findings.append(why_apart(migration, self._loads[0]))
                     is_comparable = migration.clock == self._loads[0].covered.clock != "elapsed"
                     is_stray = not self._guest and (is_comparable or len(joined) > 1)

@@ -35,6 +35,11 @@ def _value(figure: Document) -> output.Part:
     return ("unknown", "dim") if figure["value"] is None else quantity(figure)
 
 
+def _origin(figure: Document) -> str:
+    origin, file = figure["origin"] or "", figure["artifact"] or ""
+    return origin if file in origin else f"{origin}, in {file}"
+
+
 def _row(migration: Document) -> list[output.Part]:
     figures = {figure["metric"]: figure for figure in migration["figures"]}
     times = [_value(figures[name]) for name in ("migration_duration", "migration_downtime")]
@@ -53,8 +58,8 @@ def _show_one(migration: Document) -> None:
             "Not counted": migration["why_not"] and (migration["why_not"], "yellow"),
         }
     )
-    rows = [(one["title"], _value(one), one["origin"] or "", one["artifact"] or "") for one in migration["figures"]]
+    rows = [(one["title"], _value(one), _origin(one)) for one in migration["figures"]]
     output.say()
-    output.table(("Figure", "Value", "Origin", "File"), rows, figures={"Value"})
+    output.table(("Figure", "Value", "Origin"), rows, figures={"Value"})
     # The warnings of one that counts are among its trial's.
     show_findings([one for one in migration["findings"] if one["severity"] == "info" or not migration["counts"]])

@@ -1,0 +1,102 @@
+"""Which files tell of one migration, and which series go on its timeline."""
+
+import numpy as np
+import pytest
+
+from pmemdash.analysis.migration.placing import Choices
+from pmemdash.analysis.migration.trials import assemble_run
+from pmemdash.formats.alignment import RunFile
+from pmemdash.formats.base import Parsed
+from pmemdash.metrics.migrations import Migration, Sourced
+from pmemdash.metrics.records import Series, TimeAxis
+from testing.migrations import T0, fio_log, journal, run_file
+
+
+def log(name, *migrations):
+    return RunFile(name, name, Parsed("esxi-log", 1, migrations=list(migrations)))
+
+
+def told_of(*files, **choices):
+    return assemble_run(files, choices=Choices(**choices)).migrations
+
+
+def codes(told):
+    return [finding.code for finding in told.report.findings]
+
+
+def test_files_join_by_id_and_else_by_time():
+    def known(id_, **facts):
+        return Migration(id_, "vsphere", joins_by_id=True, **facts)
+
+    downtime, sent = {"migration_downtime": Sourced(0.2, "line 1")}, {"migration_transferred": Sourced(9, "line 2")}
+    first, second = told_of(
+        log("source", known("7", start=T0), known("8", start=T0 + 11, end=T0 + 30)),
+        log("destination", known("7", end=T0 + 10, outcome="completed", figures=downtime)),
+        log("other", Migration("1", first_seen=T0 + 20, figures=sent)),
+    )
+
+    assert (first.report.files, second.report.files) == (["source", "destination"], ["source", "other"])
+    assert [(one.metric, one.value, one.artifact) for one in first.report.figures if one.value] == [
+        ("migration_downtime", 0.2, "destination"),
+        ("migration_duration", 10, None),
+    ]
+    assert (first.report.counts, second.report.counts) == (True, False)
+
+
+def test_reports_with_no_time_are_one_migration_only_when_their_figures_agree():
+    def report(name, seconds):
+        figures = {"migration_duration": Sourced(seconds, name)}
+        return log(name, Migration("1", "qemu", outcome="completed", clock="elapsed", start=0, figures=figures))
+
+    same, other = told_of(report("plain", 2.5), report("raw", 2.5), report("later", 2.6))
+
+    assert (same.report.id, same.report.files, other.report.id) == ("plain:1", ["plain", "raw"], "later:1")
+    assert codes(same) == ["migration_joined"]
+
+
+def test_two_files_that_each_count_from_zero_meet_only_when_a_start_is_typed():
+    figures = {"migration_duration": Sourced(5, "libvirt")}
+    report = log("r", Migration("1", "qemu", outcome="completed", clock="elapsed", start=0, figures=figures))
+    load = run_file("fio_iops.1.log", fio_log(60, start=0))
+
+    [apart] = told_of(load, report)
+    [typed] = told_of(load, report, start=20)
+
+    assert (apart.report.counts, apart.report.throughput, codes(apart)) == (True, None, ["migration_not_aligned"])
+    assert (typed.report.start, typed.report.end, typed.report.value_of("throughput_before")) == (
+        20,
+        25,
+        pytest.approx(1000),
+    )
+
+
+def test_directions_add_up_latency_is_weighted_and_only_the_guests_cpu_is_stepped():
+    def mixed(reads, writes):
+        rows = zip(fio_log(60, reads).splitlines(), fio_log(60, writes).splitlines(), strict=True)
+        return "".join(f"{read}\n{write.replace(', 0,', ', 1,', 1)}\n" for read, write in rows)
+
+    def cpu(name, *, on_host):
+        series = Series("cpu_busy", TimeAxis(T0 + np.arange(1.0, 61), "utc"), np.full(60, 50.0), {"source": name})
+        return RunFile(name, name, Parsed("mpstat", 1, series=[series], on_host=on_host))
+
+    [told] = told_of(
+        run_file("fio_iops.1.log", mixed(3000, 1000)),
+        run_file("fio_lat.1.log", mixed(1000, 5000)),
+        cpu("mpstat", on_host=False),
+        cpu("host-mpstat", on_host=True),
+        run_file("m.json", journal(20, 10)),
+    )
+
+    rate, latency, guest, host, _ = told.tracks
+    assert set(rate.values) == {0, 4000}
+    assert latency.values[0] == pytest.approx(2e-6)
+    assert list(np.isnan(latency.values)) == list(rate.values == 0)
+    assert (guest.times[-1], host.times[-1]) == pytest.approx((40.3, 40))
+
+
+def test_a_choice_between_two_throughputs_is_not_made_in_silence():
+    logs = [run_file(f"{name}_iops.1.log", fio_log(60)) for name in ("one", "other")]
+
+    [told] = told_of(*logs, run_file("m.json", journal(20, 10)))
+
+    assert "several_throughputs" in codes(told)
