@@ -30,6 +30,7 @@ test("a 0.3 s stall shows in a 30-minute timeline of three storage kinds", async
       return upload(page, "Migrations", files, [
         ["label", `storage=${storage}`],
         ["label", "platform=kvm"],
+        ["hint", "zone=UTC"],
       ]);
     }),
   );
@@ -44,7 +45,7 @@ test("a 0.3 s stall shows in a 30-minute timeline of three storage kinds", async
     expect(x.at(-1)! - x[0]).toBeGreaterThan(RUN_S - 10);
     expect((await stallOf(page, "vPMEM"))[0]).toBeCloseTo(380, 0);
     await page.getByLabel("Phases of").selectOption("vPMEM");
-    for (const name of ["Set-up", "Pre-copy, 3 passes", "Switch-over", "Recovery"]) {
+    for (const name of ["Set-up", "Pre-copy, 3 passes", "Switch-over", "Recovery", "Data remaining", "CPU busy"]) {
       await expect(chart.getByText(name, { exact: true })).toBeVisible();
     }
     await expect(chart.getByText(/Latency/i)).toHaveCount(0);

@@ -76,6 +76,8 @@ export function Frame({ data, request, title = data.title, actions, compact, out
   const [warnings, omissions] = [warningsOf(data), omissionsOf(data)];
   const words = { title, sentence: data.sentence, notes: [...warnings, ...omissions] };
   const caveats = [...(warnings.length ? [`${count(warnings.length, "warning")}.`] : []), ...omissions];
+  // A timeline's remarks on its clocks would push the chart off the screen.
+  const remarks = data.timeline ? data.findings.filter((one) => one.severity === "info") : [];
   return (
     <Box className={outdated ? classes.outdated : undefined} aria-busy={outdated} miw={0}>
       <Section
@@ -93,7 +95,7 @@ export function Frame({ data, request, title = data.title, actions, compact, out
         <Text fz={compact ? "md" : { base: "lg", sm: 19 }} fw={500} lh={1.45} lts="-0.01em" maw="62em" role="status">
           <Message>{data.sentence}</Message>
         </Text>
-        {!compact && <Findings findings={data.findings} />}
+        {!compact && <Findings findings={data.findings.filter((one) => !remarks.includes(one))} />}
         {Chart && (
           <Stack ref={charts} className={compact ? classes.compact : undefined} tabIndex={compact ? 0 : undefined}>
             <Chart data={data} request={drawn} onOpen={setOpened} compact={compact} {...scale} />
@@ -103,6 +105,7 @@ export function Frame({ data, request, title = data.title, actions, compact, out
           caveats.length > 0 && <Aside>{caveats.join(" ")}</Aside>
         ) : (
           <>
+            <Findings findings={remarks} />
             {Object.keys(common).length > 0 && (
               <Group gap={6}>
                 <Aside>Equal in all trials:</Aside>

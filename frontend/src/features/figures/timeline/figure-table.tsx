@@ -82,7 +82,7 @@ export function FigureTable({ sides, request }: { sides: Side[]; request: Schema
       rows={sides[0]?.migration.figures ?? []}
       rowKey={(row) => row.metric}
       columns={[
-        { title: "Figure", minWidth: 110, width: sides.length > 1 ? 170 : 280, cell: (row) => row.title },
+        { title: "Figure", minWidth: 110, width: sides.length > 1 ? 240 : 280, cell: (row) => row.title },
         ...(sides.length > 1 ? [...together, compare] : alone),
       ]}
     />

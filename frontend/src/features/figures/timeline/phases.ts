@@ -8,8 +8,8 @@ import type { Span } from "../curves/series-figure";
 type Phase = Schemas["Phase"];
 
 export const SWITCH_OVER = "switch_over";
-export const NAME_ROW = 17;
-export const RIBBON = 7;
+const NAME_ROW = 17;
+const RIBBON = 7;
 const LEADER = 12;
 
 const endOf = (phase: Phase) => phase.end ?? phase.start;
@@ -37,27 +37,25 @@ function shade({ name }: Phase, ink: Ink): [colour: string, strength: number] {
   return [ink.phase, name === "disk_copy" ? 0.4 : 0.75];
 }
 
-/** A ribbon on top of the panels, and a shade in each. `domains` are the panels' heights as shares of the chart. */
+/** A ribbon with every pass, and under it a shade in each panel. `domains` are the panels' shares of the height. */
 export function phaseShapes(phases: Phase[], domains: Span[], ink: Ink): Partial<Shape>[] {
-  return phases.flatMap((phase, place) => {
-    const [colour, strength] = shade(phase, ink);
-    const fades = phase.name === "pre_copy" && place % 2 === 1 ? 0.7 : 1;
+  const isMarked = (phase: Phase) => phase.name === SWITCH_OVER || phase.end === null;
+  function filled(phase: Phase, opacity: number): Partial<Shape> {
+    const [fillcolor, strength] = shade(phase, ink);
     const span = { name: phase.title, x0: phase.start, x1: endOf(phase), yref: "paper", layer: "below" } as const;
-    const filled = { ...span, type: "rect", fillcolor: colour, line: { width: 0 } } as const;
-    const marked = phase.name === SWITCH_OVER || phase.end === null;
-    const line = { ...span, type: "line", x1: phase.start, line: { color: colour, width: 1, dash: "dot" } } as const;
-    return [
-      {
-        ...filled,
-        ...{ ysizemode: "pixel", yanchor: 1, y0: 0, y1: RIBBON, opacity: strength * fades },
-        line: { color: colour, width: marked ? 2 : 0 },
-      },
-      ...domains.flatMap(([y0, y1]) => [
-        { ...filled, y0, y1, opacity: 0.16 * strength * fades },
-        ...(marked ? [{ ...line, y0, y1 }] : []),
-      ]),
-    ];
+    return { ...span, type: "rect", fillcolor, opacity: opacity * strength, line: { width: 0 } };
+  }
+  const ribbon = phases.map((phase, place): Partial<Shape> => ({
+    ...filled(phase, phase.name === "pre_copy" && place % 2 ? 0.7 : 1),
+    ...{ ysizemode: "pixel", yanchor: 1, y0: 0, y1: RIBBON },
+    line: { color: ink.text, width: isMarked(phase) ? 2 : 0 },
+  }));
+  const shades = joinPasses(phases).flatMap((phase): Partial<Shape>[] => {
+    const line = { color: ink.text, width: 1, dash: "dot" } as const;
+    const mark = { ...filled(phase, 0.7), type: "line", x1: phase.start, line } as const;
+    return isMarked(phase) ? [filled(phase, 0.14), mark] : [filled(phase, 0.14)];
   });
+  return [...ribbon, ...domains.flatMap(([y0, y1]) => shades.map((shape) => ({ ...shape, y0, y1 })))];
 }
 
 interface Name {
@@ -82,7 +80,7 @@ function spread(names: Name[], from: number, to: number) {
 
 /** Every phase in view is named, however narrow: a leader joins the name to the ribbon. `spare` lies left of the axis. */
 export function phaseNames(phases: Phase[], [from, to]: Span, width: number, spare: number, ink: Ink) {
-  const pixel = (time: number) => (Math.min(Math.max((time - from) / (to - from), 0), 1) * width) as number;
+  const pixel = (time: number) => Math.min(Math.max((time - from) / (to - from), 0), 1) * width;
   const names = joinPasses(phases)
     .filter((phase) => endOf(phase) >= from && phase.start <= to)
     .map((phase): Name => {

@@ -74,7 +74,6 @@ export function timelineFigure({ sides, panels, focus, range, normalised, title,
         customdata: x.map(() => sides[side]?.name ?? ""),
         hoverinfo: "text",
         hovertext: x.map((time, at) => `${full}\n${formatQuantity(y[at] ?? null, panel.unit)} at ${secondsText(time)}`),
-        opacity: side === focus ? 1 : 0.75,
         line: {
           color: colours[side],
           dash: DASHES[names.indexOf(name) % DASHES.length],
@@ -106,7 +105,7 @@ export function timelineFigure({ sides, panels, focus, range, normalised, title,
       const beside = rowsFor(names, width - heading.length * LETTER - 40) < 2 && !narrow;
       const head = ROW * (1 + (beside ? 0 : rowsFor(names, inner))) + 4;
       const top = place ? foot + (place === 1 ? TICKS : 0) + GAP + head : 0;
-      foot = top + (place ? 96 : narrow || compact ? 190 : 290);
+      foot = top + (place ? (narrow ? 84 : 104) : narrow || compact ? 200 : 310);
       return { ...one, heading, beside, top, bottom: foot, head: head + (place ? 0 : above.height) };
     });
     const share = (pixels: number) => 1 - pixels / foot;

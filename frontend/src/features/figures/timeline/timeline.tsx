@@ -28,7 +28,7 @@ function legendOf({ sides, panels }: Data, side: Schemas["TimelineSide"] | undef
     sides.length > 1 && "Each line is one migration.",
     phases.length > 0 && `Shaded: the phases${sides.length > 1 ? ` of ${side?.name}` : ""}.`,
     phases.some((phase) => phase.name === SWITCH_OVER) && "Dotted upright: the switch-over.",
-    isThinned ? "Samples are thinned out, keeping every low and high." : "Every sample is drawn.",
+    isThinned ? "Samples are thinned out, and stalls are kept." : "Every sample is drawn.",
     sides.length > 1 ? "Drag to zoom, and click a line for its phases." : "Drag to zoom.",
   ]
     .filter(Boolean)
@@ -79,7 +79,6 @@ function Timeline({ whole, request, compact, view, onView, normalised, onNormali
               <ZoomForm span={span} isZoomed={!!view.zoom} isBusy={finer.isFetching && !live} onZoom={onZoom} />
             </Group>
           )}
-          {!compact && <PhaseButtons phases={side?.migration.phases ?? []} onZoom={onZoom} />}
           <ErrorCallout error={finer.error} />
           <Plot
             name="Timeline of the migration. The table below has its figures."
@@ -87,6 +86,7 @@ function Timeline({ whole, request, compact, view, onView, normalised, onNormali
             onZoom={onZoom}
             onPick={onFocus}
           />
+          {!compact && <PhaseButtons phases={side?.migration.phases ?? []} onZoom={onZoom} />}
           <Caption>{legendOf(shown, side)}</Caption>
         </>
       )}
