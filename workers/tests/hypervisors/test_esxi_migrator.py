@@ -168,7 +168,7 @@ def test_only_local_disks_and_vpmemdisks_get_a_storage_move(trip):
         ]
     ]
     assert trip.places() == [("disk", "shared"), ("disk", "local-esx-2"), ("pmem_disk", "pmem-esx-2")]
-    assert values(report) == {"ram_moved": 2 * GIB, "pmem_moved": GIB, "disk_moved": 3 * GIB}
+    assert values(report) == {"ram_moved": 2 * GIB, "pmem_moved": 0, "disk_moved": 4 * GIB}
     assert (report.figures["disk_moved"].approximate, report.findings) == (False, [])
     trip.do("tidy")
     trip.destination.power_off(trip.vm.id, patience_s=0, force=True)
@@ -200,7 +200,7 @@ def test_a_vpmemdisk_that_lands_on_ordinary_storage(trip):
     (finding,) = report.findings
     assert (finding.code, finding.severity) == ("migration_wrong_backing", "error")
     assert "landed on shared" in finding.message
-    assert values(report)["pmem_moved"] == GIB
+    assert values(report)["disk_moved"] == GIB
     trip.destination.power_off(trip.vm.id, patience_s=0, force=True)
     trip.destination.detach(trip.vm.id, spec.token)
     assert trip.places() == [("disk", "shared")]

@@ -131,7 +131,7 @@ def test_an_aborted_migration_leaves_the_guest_running_and_nothing_at_the_destin
 def test_a_foreign_file_in_the_way_is_refused_and_stays(pair, foreign):
     vm_id, path = foreign
     pair.on(SECOND, f"echo theirs >{path}")
-    migrator, move = pair.migrator(), move_of(vm_id)
+    migrator, move = pair.migrator(), move_of(vm_id, storage="copy")
 
     with pytest.raises(HostError) as raised:
         migrator.start(move)
@@ -155,12 +155,14 @@ def test_a_foreign_file_in_the_way_is_refused_and_stays(pair, foreign):
 
 def test_a_foreign_vm_goes_there_and_back_on_copies_and_its_own_file_stays(pair, foreign):
     vm_id, path = foreign
-    assert [each.code for each in pair.migrator().check(move_of(vm_id))] == ["migration_leaves_originals"]
+    assert refusal(pair, move_of(vm_id)).code == "copy_not_allowed"
+    allowed = pair.migrator().check(move_of(vm_id, storage="copy"))
+    assert [each.code for each in allowed] == ["migration_leaves_originals"]
     assert refusal(pair, move_of(vm_id, storage="shared")).code == "storage_not_shared"
     original = pair.on(FIRST, f"md5sum {path}")
 
     for hosts in (KVM_HOSTS, KVM_HOSTS[::-1]):
-        migrator, move = pair.migrator(*hosts), move_of(vm_id)
+        migrator, move = pair.migrator(*hosts), move_of(vm_id, storage="copy")
         migrator.start(move)
         progress = ended(migrator, move)
         assert (progress.outcome, progress.failure) == ("completed", None)

@@ -11,7 +11,7 @@ from pmemdash.metrics.records import Finding
 from pmemdash_workers.hypervisors.esxi.hardware import MIB
 from pmemdash_workers.hypervisors.esxi.machines import Machine, datastore_in, file_of, kind_of, size_of
 from pmemdash_workers.hypervisors.esxi.notes import Note, identity_of, read_notes, token_in
-from pmemdash_workers.hypervisors.esxi.vmotion.plan import Plan, is_thin, pmem_bytes
+from pmemdash_workers.hypervisors.esxi.vmotion.plan import Plan, is_thin
 
 KEY = "pmemdash.migration"
 
@@ -69,12 +69,12 @@ def sizes_moved(vm: Machine, departure: Departure | None) -> dict[str, Sourced]:
     figures = {"ram_moved": Sourced(vm.hardware.memoryMB * MIB, "the size of the VM's memory")}
     if departure is None:
         return figures
-    disks = [device for device in vm.storage if kind_of(device) == "disk"]
-    pmem = pmem_bytes(vm) + sum(size_of(disk) for disk in disks if disk.key in departure.pmem_disks)
-    copied = [disk for disk in disks if disk.key in departure.copied_disks]
-    thin = any(map(is_thin, copied))
+    pmem = sum(size_of(device) for device in vm.storage if kind_of(device) == "nvdimm")
+    # A vPMEMDisk moves as a disk.
+    copied = [disk for disk in vm.storage if disk.key in (*departure.copied_disks, *departure.pmem_disks)]
+    thin = any(is_thin(disk) for disk in copied if disk.key in departure.copied_disks)
     origin = "the size of the disks that changed datastore" + ("; a thin disk may hold less" if thin else "")
     return figures | {
-        "pmem_moved": Sourced(pmem, "the size of the VM's vPMEM and vPMEMDisk devices"),
+        "pmem_moved": Sourced(pmem, "the size of the VM's NVDIMMs"),
         "disk_moved": Sourced(sum(map(size_of, copied)), origin, approximate=thin),
     }
