@@ -33,9 +33,10 @@ def plan_migration(move: Move, source: Side, destination: Side, instance_id: str
     routes.require_movable(domain, destination.host, all_domains(destination.shell))
     route = routes.find_route(source.shell, destination.shell, move.destination_address)
     copies = plan_copies(move, domain, source, destination, instance_id)
-    if move.storage != "copy" and (theirs := [copy.original for copy in copies if not copy.original_is_ours]):
+    if move.storage == "auto" and (theirs := [copy.original for copy in copies if not copy.original_is_ours]):
         cause = f"{domain.name} would run on copies from then on, and {', '.join(theirs)} would go out of date."
-        raise HostError("copy_not_allowed", cause, "Put them on shared storage, or ask for storage=copy to allow that.")
+        advice = "To allow that, ask for storage=copy, or for storage=shared if only its NVDIMMs need copying."
+        raise HostError("copy_not_allowed", cause, advice)
     live = source.shell.virsh("dumpxml", "--migratable", "--security-info", domain.id, doing=f"read {domain.name}")
     roots = {"live.xml": parse(live), "lasting.xml": domain.definition}
     documents = {
