@@ -1,5 +1,7 @@
 """Which files tell of one migration, and which series go on its timeline."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,7 +10,7 @@ from pmemdash.analysis.migration.trials import assemble_run
 from pmemdash.formats.alignment import RunFile
 from pmemdash.formats.base import Parsed
 from pmemdash.metrics.migrations import Migration, Sourced
-from pmemdash.metrics.records import Series, TimeAxis
+from pmemdash.metrics.records import Event, Series, TimeAxis
 from testing.migrations import T0, fio_log, journal, run_file
 
 
@@ -41,6 +43,18 @@ def test_files_join_by_id_and_else_by_time():
         ("migration_duration", 10, None),
     ]
     assert (first.report.counts, second.report.counts) == (True, False)
+
+
+@pytest.mark.parametrize(("ahead_s", "switch_overs", "found"), [(0, [8], []), (60, [], ["host_clock_off"])])
+def test_a_host_whose_clock_is_off_gives_its_figures_and_not_its_times(ahead_s, switch_overs, found):
+    record = run_file("m.json", journal(20, 10, downtime_s=None))
+    record.parsed.migrations[0] = replace(record.parsed.migrations[0], joins_by_id=True, phases=[])
+    figures, phases = {"migration_downtime": Sourced(0.2, "line 1")}, [Event("switch_over", T0 + 28 + ahead_s)]
+
+    [told] = told_of(record, log("host", Migration("1", joins_by_id=True, figures=figures, phases=phases)))
+
+    assert [phase.start for phase in told.report.phases if phase.name == "switch_over"] == switch_overs
+    assert (told.report.value_of("migration_downtime"), codes(told)) == (0.2, found)
 
 
 def test_reports_with_no_time_are_one_migration_only_when_their_figures_agree():

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from pmemdash.analysis.naming import listing
+from pmemdash.analysis.naming import listing, show_quantity
 from pmemdash.formats.alignment import RunFile
 from pmemdash.metrics.migrations import Migration, Sourced
 from pmemdash.metrics.records import Clock, Finding, TimeAxis
@@ -109,6 +109,13 @@ def _shared_s(one: Migration, other: Migration) -> float:
     return min(first[1], second[1]) - max(first[0], second[0])
 
 
+def _outside_s(one: Migration, whole: Migration) -> float:
+    """How far its phases reach beyond the start or the end of `whole`."""
+    if whole.start is None or whole.end is None:
+        return 0.0
+    return max((max(whole.start - phase.start, phase.start - whole.end) for phase in one.phases), default=0.0)
+
+
 def _agree(one: Migration, other: Migration) -> bool | None:
     """None when they have neither a duration nor a downtime in common."""
     pairs = [(figure(one, name), figure(other, name)) for name in ("migration_duration", "migration_downtime")]
@@ -131,6 +138,13 @@ def _merge(group: list[_Member]) -> Joined:
             if merged.start is None or one.start is None:
                 continue
             one = moved(one, merged.start - one.start, merged.clock)
+        elif first_file.parsed.format == _JOURNAL and (stray_s := _outside_s(one, first)) > _SLACK_S:
+            message = (
+                f"{file.name} runs {show_quantity(stray_s, 's')} outside the migration, so its times are not used. "
+                "Check that host's clock."
+            )
+            joined.findings.append(Finding("host_clock_off", "warning", message))
+            continue
         merged.start = one.start if merged.start is None else merged.start
         merged.end = one.end if merged.end is None else merged.end
         names, metrics = {phase.name for phase in merged.phases}, {series.metric for series in merged.progress}
