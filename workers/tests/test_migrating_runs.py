@@ -96,7 +96,12 @@ def codes(run):
 
 def test_an_existing_vm_moves_under_load_outlives_its_worker_and_goes_home(workers, client, esx):
     turn(esx, delay_ms=2000)
-    [run_id] = launch(client, runtime=2)
+    job_file = "[steady]\nsize=1m\nrate_iops=200\ntime_based\nruntime=2\n"
+    spec = {"workload": "fio-job", "target": "db-1", "study": "s", "params": {"job_file": job_file}}
+    for option in ({"bandwidth": "1g"}, {"auto_converge": True}):
+        refusal = client.post("/runs", json=spec | {"migration": {"to": "esx-2"} | option})
+        assert refusal.json()["code"] == "option_unavailable"
+    run_id = ok(client.post("/runs", json=spec | {"migration": {"to": "esx-2"}}), 202)["runs"][0]["id"]
     in_mid_migration(run_id)
     assert len(rows(select(Hold.machine_id).where(Hold.owner_id == run_id))) == 2
     assert client.delete("/hosts/esx-2").json()["code"] == "host_busy"
@@ -115,6 +120,7 @@ def test_an_existing_vm_moves_under_load_outlives_its_worker_and_goes_home(worke
     assert values(run, "migration_duration") == [pytest.approx(told["end"] - told["start"], abs=0.01)]
     assert values(run, "migration_downtime") == []  # vSphere's API has none
     assert run["labels"]["migration"] == "live"
+    assert "Throughput has recovered from migration 1." in log_of(run_id)
     assert not codes(run) & {"interrupted", "vm_moved", "vm_not_home", "host_collectors_failed"}, run["findings"]
     assert run["trials"][0]["window"]["end"] > told["end"]
     assert [each["side"] for each in run["targets"][0]["clock_offsets"] if each["migration"]] == ["before", "after"]
@@ -149,7 +155,8 @@ def test_there_and_back_in_one_run(client, esx):
     assert (there["destination"], back["destination"]) == ("esx-2", "esx-1")
     assert there["end"] < back["steady_since"] <= back["start"] - 3
     assert len(values(run, "migration_duration")) == 2
-    assert "recovery_limit_passed" in codes(run)  # a second is too short to tell
+    # A second is too short to tell, unless the worker is late.
+    assert "recovery_limit_passed" in codes(run) or log_of(run_id).count("has recovered") == 2
     assert relocations(esx) == 2
 
 

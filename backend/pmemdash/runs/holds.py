@@ -32,7 +32,7 @@ CHANGES = {
 
 def migrates_between(key: Literal["host_ids", "machine_ids"], ids: Collection[UUID]) -> ColumnElement[bool]:
     """Runs whose migration needs one of these."""
-    return Run.migration[key].has_any(array([str(each) for each in ids], type_=Text))
+    return Run.migration[key].bool_op("?|")(array([str(each) for each in ids], type_=Text))
 
 
 def _waiting_on(machine_ids: Collection[UUID]) -> Select[Run]:

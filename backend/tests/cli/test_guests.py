@@ -1,6 +1,7 @@
 """No worker takes these jobs, so each command stops waiting at once."""
 
-from testing.inventories import GIB, add_kvm_host
+from pmemdash.hosts.service import get_target
+from testing.inventories import GIB, HOST_KEY, add_kvm_host
 from testing.waiting import ok
 
 
@@ -43,3 +44,15 @@ def test_a_launch_on_a_vm_that_is_off_says_so(cli, client, db):
     ok(client.post("/targets/base/volumes", json={"name": "v", "path": "/mnt/v", "storage": "nvme"}))
 
     assert "The VM of base is off" in cli("run", "fio", "--target=base", "--study=s", status=2).err
+
+
+def test_the_options_of_a_migration_reach_the_launch(cli, client, db):
+    add_kvm_host(client, db)
+    ok(client.post("/hosts/kvm/targets", json={"vm": "db 1", "changes_allowed": True}))
+    ok(client.post("/targets/db-1/volumes", json={"name": "v", "path": "/mnt/v", "storage": "nvme"}))
+    get_target(db, "db-1").ssh.host_key = HOST_KEY
+    db.commit()
+    run = ("run", "fio", "--target=db-1", "--study=s", "--migrate-after=30", "--migrate-deadline=2m", "--auto-converge")
+
+    assert "need --migrate-to" in cli(*run, status=2).err
+    assert cli.json(*run, "--migrate-to=kvm", status=2)["code"] == "same_host"

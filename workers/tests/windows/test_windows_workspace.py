@@ -200,3 +200,12 @@ def test_removal_takes_the_runs_own_folders_and_follows_no_link(workspace, volum
     with pytest.raises(HostError) as refused:
         workspace.open()
     assert "cleaned up" in refused.value.output
+
+
+def test_a_file_can_be_left_as_a_sign_to_a_command(workspace):
+    command = shell("until [ -e end ]; do sleep 0.1; done")
+    workspace.start(command, {})
+
+    workspace.leave_file("end")
+
+    assert ended(workspace, command).state == "0"
