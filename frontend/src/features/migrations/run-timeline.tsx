@@ -3,6 +3,7 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import type { Schemas } from "@/api/types";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
+import classes from "@/features/compare/controls.module.css";
 import { NORMALISED } from "@/features/compare/view";
 import { Frame } from "@/features/figures/figure";
 import { figureDataQuery } from "@/features/figures/queries";
@@ -41,9 +42,11 @@ export function RunTimeline({ run }: { run: Schemas["RunDetail"] }) {
             !isChanging(run) && (
               <>
                 <ButtonLink variant="default" size="xs" to="/compare" search={{ study, chart: "timeline" }}>
-                  With the study's others
+                  Compare migrations
                 </ButtonLink>
-                <SaveFigure study={study} spec={data.spec} title={data.title} />
+                <div className={classes.save}>
+                  <SaveFigure study={study} spec={data.spec} title={data.title} />
+                </div>
               </>
             )
           }

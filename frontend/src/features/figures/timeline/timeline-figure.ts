@@ -15,6 +15,8 @@ type Side = Schemas["TimelineSide"];
 const DASHES: Dash[] = ["solid", "dot", "dash", "dashdot", "longdash"];
 const [ROW, TICKS, GAP, FOOT, RIGHT] = [20, 22, 14, 46, 10];
 const KEY = 52;
+// Plotly's buttons appear in the top right corner.
+const MODE_BAR = 52;
 
 /** Dashes tell the lines of one side apart, so a second side of one storage kind needs a colour of its own. */
 export const sideColours = (sides: Side[]) =>
@@ -102,7 +104,7 @@ export function timelineFigure({ sides, panels, focus, range, normalised, title,
       data.push(...all.map(({ name, ...line }) => keyOf(name, `legend${one.id}`, line)));
       const names = all.map((key) => key.name);
       const heading = shorten(one.panel.title, Math.floor(width / LETTER));
-      const beside = rowsFor(names, width - heading.length * LETTER - 40) < 2 && !narrow;
+      const beside = rowsFor(names, width - heading.length * LETTER - MODE_BAR - 40) < 2 && !narrow;
       const head = ROW * (1 + (beside ? 0 : rowsFor(names, inner))) + 4;
       const top = place ? foot + (place === 1 ? TICKS : 0) + GAP + head : 0;
       foot = top + (place ? (narrow ? 84 : 104) : narrow || compact ? 200 : 310);
@@ -122,7 +124,12 @@ export function timelineFigure({ sides, panels, focus, range, normalised, title,
       } as Partial<LayoutAxis>;
       const legend = {
         ...{ orientation: "h", itemclick: false, itemdoubleclick: false, bgcolor: "rgba(0,0,0,0)" },
-        ...{ x: beside ? 1 : 0, xanchor: beside ? "right" : "left", yanchor: "top", maxheight: 400 },
+        ...{
+          x: beside ? 1 - (place ? 0 : MODE_BAR / inner) : 0,
+          xanchor: beside ? "right" : "left",
+          yanchor: "top",
+          maxheight: 400,
+        },
         y: share(top - head + (beside ? -4 : ROW - 6)),
       };
       return [
