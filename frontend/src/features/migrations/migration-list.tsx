@@ -39,6 +39,14 @@ export function MigrationList({ migrations, chosen, onChange }: Props) {
         {
           title: "Migration",
           minWidth: 180,
+          header: (
+            <Checkbox
+              label="All migrations"
+              checked={chosen.length === migrations.length}
+              indeterminate={chosen.length > 0 && chosen.length < migrations.length}
+              onChange={() => onChange(chosen.length ? [] : migrations.map(({ id }) => id))}
+            />
+          ),
           cell: ({ id, vm, source, destination, why_not }) => (
             <Checkbox
               label={id}
@@ -66,7 +74,11 @@ export function MigrationList({ migrations, chosen, onChange }: Props) {
           numeric: true,
           cell: ({ start, first_seen, clock }) => (
             <>
-              {start === null ? <FigureValue figure={undefined} /> : timeText(start, clock)}
+              {start === null || (clock === "elapsed" && start === 0) ? (
+                <FigureValue figure={undefined} />
+              ) : (
+                timeText(start, clock)
+              )}
               {start === null && first_seen !== null && <Aside>first seen {timeText(first_seen, clock)}</Aside>}
             </>
           ),

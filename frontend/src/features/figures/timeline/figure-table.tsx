@@ -90,7 +90,11 @@ export function FigureTable({ sides, request }: { sides: Side[]; request: Schema
 }
 
 const choiceName = ({ run_number, id, outcome, duration_s }: Schemas["MigrationChoice"]) =>
-  [`Run ${run_number}`, id, outcome !== "completed" && outcome, duration_s !== null && formatQuantity(duration_s, "s")]
+  [
+    `Run ${run_number}, migration ${id}`,
+    outcome !== "completed" && outcome,
+    duration_s !== null && formatQuantity(duration_s, "s"),
+  ]
     .filter(Boolean)
     .join(" · ");
 
