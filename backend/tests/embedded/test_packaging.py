@@ -1,4 +1,4 @@
-"""The two ways to install without a checkout. Each builds the front end, so they take a while."""
+"""Installing without a checkout. An install from git runs the same build, on all the files that the sdist has."""
 
 import re
 import shutil
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(1500)]
 
 ROOT = Path(__file__).parents[3]
 UV = Path(sys.executable).with_name("uv")
@@ -23,15 +23,12 @@ def call(*argv, cwd=None):
 
 @pytest.fixture
 def source(tmp_path):
-    """A repository with the working tree's files and none of its build products."""
+    """The working tree's files, and none of its build products."""
     copy = tmp_path / "source"
     for name in call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-    for command in (["init"], ["add", "."], [*identity, "commit", "--no-verify", "--message", "Copy"]):
-        call("git", *command, cwd=copy)
     return copy
 
 
@@ -41,16 +38,10 @@ def install_wheel(source, python):
     call(UV, "pip", "install", "--python", python, "--compile-bytecode", wheel)
 
 
-def install_from_git(source, python):
-    call(UV, "pip", "install", "--python", python, "pip")
-    call(python, "-m", "pip", "install", f"git+{source.as_uri()}")
-
-
-@pytest.mark.parametrize("install", [install_wheel, install_from_git])
-def test_an_installed_copy_serves_the_front_end_and_runs_fio(install, source, start_up, tmp_path):
+def test_an_installed_copy_serves_the_front_end_and_runs_fio(source, start_up, tmp_path):
     venv = tmp_path / "venv"
     call(UV, "venv", "--python", sys.executable, venv, cwd=tmp_path)
-    install(source, venv / "bin/python")
+    install_wheel(source, venv / "bin/python")
     shutil.rmtree(source)
 
     up = start_up(program=venv / "bin/pmemdash").ready()

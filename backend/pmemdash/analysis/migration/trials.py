@@ -117,7 +117,7 @@ class _Teller:
         pauses = {one: self._pauses[one] for one in joined if one in self._pauses and in_guest}
         for one in () if self._guest else joined:
             why = f"{load.files[0].name} is taken to have been logged {'in' if in_guest else 'outside'} the guest"
-            why += ", as entered." if self._choices.guest_clock is not None else ". If it was not, change guest_clock."
+            why += ", as entered." if self._choices.guest_clock is not None else ". If it was not, say so on the run."
             if not in_guest:
                 one.findings.append(Finding("no_pause_added", "info", f"No pause was added. {why}"))
             elif pause := assumed_pause(one, why):

@@ -2460,7 +2460,7 @@ export interface components {
             bios_profile?: string | null;
             /**
              * Migration Address
-             * @description For KVM: as other hosts reach it, if not as SSH does.
+             * @description For KVM: as other hosts reach it. Else its own host name.
              */
             migration_address?: string | null;
             /** @description Given to each new guest that brings no login. */
@@ -2562,7 +2562,7 @@ export interface components {
             bios_profile?: string | null;
             /**
              * Migration Address
-             * @description For KVM. Null goes back to its SSH address.
+             * @description For KVM. Null goes back to its own host name.
              */
             migration_address?: string | null;
             /** @description For guests that are added later. Null removes it. */
