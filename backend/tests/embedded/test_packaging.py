@@ -1,4 +1,4 @@
-"""Installing without a checkout. An install from git runs the same build, on all the files that the sdist has."""
+"""The two ways to install without a checkout. Each builds the front end, so they take a while."""
 
 import re
 import shutil
@@ -23,12 +23,15 @@ def call(*argv, cwd=None):
 
 @pytest.fixture
 def source(tmp_path):
-    """The working tree's files, and none of its build products."""
+    """A repository with the working tree's files and none of its build products."""
     copy = tmp_path / "source"
     for name in call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    for command in (["init"], ["add", "."], [*identity, "commit", "--no-verify", "--message", "Copy"]):
+        call("git", *command, cwd=copy)
     return copy
 
 
@@ -38,10 +41,16 @@ def install_wheel(source, python):
     call(UV, "pip", "install", "--python", python, "--compile-bytecode", wheel)
 
 
-def test_an_installed_copy_serves_the_front_end_and_runs_fio(source, start_up, tmp_path):
+def install_from_git(source, python):
+    call(UV, "pip", "install", "--python", python, "pip")
+    call(python, "-m", "pip", "install", f"git+{source.as_uri()}")
+
+
+@pytest.mark.parametrize("install", [install_wheel, install_from_git])
+def test_an_installed_copy_serves_the_front_end_and_runs_fio(install, source, start_up, tmp_path):
     venv = tmp_path / "venv"
     call(UV, "venv", "--python", sys.executable, venv, cwd=tmp_path)
-    install_wheel(source, venv / "bin/python")
+    install(source, venv / "bin/python")
     shutil.rmtree(source)
 
     up = start_up(program=venv / "bin/pmemdash").ready()
