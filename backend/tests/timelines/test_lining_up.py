@@ -114,3 +114,21 @@ def test_a_choice_between_two_throughputs_is_not_made_in_silence():
     [told] = told_of(*logs, run_file("m.json", journal(20, 10)))
 
     assert "several_throughputs" in codes(told)
+
+
+def test_a_hosts_log_is_put_on_our_clock():
+    ahead = log("vmkernel", Migration("7", "vsphere", outcome="completed", start=T0 + 3, end=T0 + 13))
+    [told] = told_of(replace(ahead, target="esx-1", clock_offset_s=3))
+
+    assert (told.report.start, told.report.end) == (T0, T0 + 10)
+
+
+def test_cpu_that_cannot_be_lined_up_is_pointed_out():
+    def recorded(metric, source, clock):
+        series = Series(metric, TimeAxis(T0 + np.arange(1.0, 61), clock), np.full(60, 50.0), {"source": source})
+        return RunFile(source, source, Parsed(source, 1, series=[series]))
+
+    moved = log("vmkernel", Migration("7", "vsphere", outcome="completed", start=T0 + 20, end=T0 + 30))
+    for clock, expected in (("local", True), ("utc", False)):
+        [told] = told_of(moved, recorded("throughput", "memtier", "utc"), recorded("cpu_busy", "mpstat", clock))
+        assert ("cpu_not_drawn" in codes(told)) == expected

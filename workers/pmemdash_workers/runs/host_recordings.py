@@ -74,7 +74,7 @@ def start(context: RunContext) -> None:
 
 def collect(context: RunContext) -> None:
     for member, host, noted, recorder in _unfinished(context):
-        if is_kept(context, host):
+        if is_kept(context, host, f"{host}/"):
             continue
         with _tolerating(context, host):
             recorder.stop()

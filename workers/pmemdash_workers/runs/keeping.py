@@ -21,9 +21,10 @@ class Fetched:
     hints: Mapping[str, object] | None
 
 
-def is_kept(context: RunContext, place: str) -> bool:
+def is_kept(context: RunContext, place: str, folder: str = "") -> bool:
+    among = Artifact.target == place, Artifact.name.startswith(folder, autoescape=True)
     with context.edit() as (db, run):
-        return bool(db.scalar(select(exists().where(Artifact.run_id == run.id, Artifact.target == place))))
+        return bool(db.scalar(select(exists().where(Artifact.run_id == run.id, *among))))
 
 
 def has_file(context: RunContext, name: str) -> bool:

@@ -125,6 +125,11 @@ class _Teller:
         steps = list((self._pauses if self._guest and in_guest else pauses).values())
         paused, window = load.paused(steps), self._window(load)
         cpu = cpu_tracks(self._run.files, load.covered.clock, () if self._guest else steps) if joined else []
+        for file in self._run.files if joined else ():
+            if any(one.metric == "cpu_busy" and one.axis.clock != load.covered.clock for one in file.parsed.series):
+                message = f"{file.name} is not on the throughput's clock, so its CPU is not drawn. Give the hint zone."
+                for one in joined:
+                    one.findings.append(Finding("cpu_not_drawn", "info", message))
         stretch = Stretch(paused, f"{load.source}'s {load.rate.name} series", window.start if window else None)
         told = {}
         for one, following in zip(joined, [*joined[1:], None], strict=False):

@@ -134,15 +134,23 @@ def _take_report(flight: Flight) -> None:
     for finding in report.findings:
         context.add_finding(finding)
     folder = f"migration-{journal.number}"
-    files = [Fetched(f"{folder}/{name}", io.BytesIO(text), False, None) for name, text in report.files.items() if text]
-    files += [
-        Fetched(f"{folder}/{side}/{name}", io.BytesIO(text), True, None)
-        for side, logs in report.logs.items()
-        for name, text in logs.items()
-        if text
+    records = [
+        Fetched(f"{folder}/{name}", io.BytesIO(text), False, None) for name, text in report.files.items() if text
     ]
+    _keep_once(context, None, records)
+    # Under their host's name, so that its clock's offset is taken out of their times.
+    for side, host in (("source", journal.source), ("destination", journal.destination)):
+        logs = [
+            Fetched(f"{folder}/{side}/{name}", io.BytesIO(text), True, {"recorded_on": "host"})
+            for name, text in report.logs.get(side, {}).items()
+            if text
+        ]
+        _keep_once(context, host, logs)
+
+
+def _keep_once(context: RunContext, place: str | None, files: list[Fetched]) -> None:
     if files and not has_file(context, files[0].name):
-        keep(context, None, files)
+        keep(context, place, files)
 
 
 def keep_journals(context: RunContext) -> None:
@@ -150,5 +158,4 @@ def keep_journals(context: RunContext) -> None:
         Fetched(f"migration-{journal.number}.json", io.BytesIO(journal.model_dump_json().encode()), True, None)
         for journal in (flight.journal for flight in flights_of(context))
     ]
-    if files and not has_file(context, files[0].name):
-        keep(context, None, files)
+    _keep_once(context, None, files)
