@@ -99,6 +99,9 @@ def _remarks(picked: Sequence[Picked], spec: FigureSpec) -> list[Finding]:
     for one in picked[:_MOST_SIDES]:
         whose = f"{one.side.name}: " if len(picked) > 1 else ""
         findings += [replace(own, message=whose + own.message) for own in one.side.migration.findings]
+    if len(spec.runs) != 1:  # a run's own page says these itself
+        launched = (Finding(**own) for one in picked for own in one.candidate.run.launch_findings)
+        findings += dict.fromkeys(own for own in launched if own.severity != "info")
     return findings
 
 

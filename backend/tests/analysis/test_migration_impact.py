@@ -66,7 +66,20 @@ def test_a_stall_counts_the_idle_parts_of_the_samples_at_its_edges():
 
 def test_a_known_pause_is_lost_work_even_inside_the_noise():
     values = noisy(np.random.default_rng(1), dipped(0))
-    assert measure_impact(TIMES, values, 0, START, 160, paused_s=0.1).figures["migration_work_lost"] == Estimate(0.1)
+    figures = measure_impact(TIMES, values, 0, START, 160, paused_s=0.1).figures
+    assert figures["migration_work_lost"] == Estimate(0.1, "lower")
+
+
+def test_heavy_noise_gives_bounds_and_never_a_confident_zero():
+    swinging = 1000 + 600 * np.sin(TIMES / 3)
+    unclear = measure_impact(TIMES, np.where(dipped(1) == 0, 0.9 * swinging, swinging), 0, START, 160).figures
+    assert (unclear["migration_work_lost"].bound, unclear["migration_dip"].bound) == ("upper", "upper")
+    assert unclear["migration_work_lost"].value > 10
+
+    swinging[70:76] = 0
+    stalled = measure_impact(TIMES, swinging, 0, START, 80).figures
+    assert stalled["migration_dip"] == Estimate(100)
+    assert stalled["migration_work_lost"] == Estimate(stalled["migration_stall"].value, "lower")
 
 
 def test_without_recovery_the_figures_are_lower_bounds():

@@ -132,3 +132,14 @@ def test_cpu_that_cannot_be_lined_up_is_pointed_out():
     for clock, expected in (("local", True), ("utc", False)):
         [told] = told_of(moved, recorded("throughput", "memtier", "utc"), recorded("cpu_busy", "mpstat", clock))
         assert ("cpu_not_drawn" in codes(told)) == expected
+
+
+@pytest.mark.parametrize(("gap_ms", "has_stalled"), [(200, True), (206, False), (1030, True)])
+def test_a_late_row_of_fios_log_is_no_stall(gap_ms, has_stalled):
+    stamps = [int(T0) * 1000 + 100 * n + (gap_ms - 100) * (n > 220) for n in range(1, 400)]
+    rows = run_file("fio_iops.1.log", "".join(f"{stamp}, 1000, 0, 0, 0\n" for stamp in stamps))
+    moved = log("vmkernel", Migration("7", "vsphere", outcome="completed", start=T0 + 20, end=T0 + 30))
+    [told] = told_of(rows, moved, guest_clock=False)
+
+    [stall] = [figure for figure in told.report.figures if figure.metric == "migration_stall"]
+    assert (stall.bound is None) == has_stalled

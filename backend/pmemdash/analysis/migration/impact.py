@@ -19,6 +19,7 @@ _STALLED = 0.02
 _LOSS_ERRORS = 3
 _DIP_ERRORS = 4  # the lowest of many means is judged, so chance has more tries
 _MOST_CORRELATION = 0.9
+_NEGLIGIBLE = 0.1  # of the throughput; where noise could hide more, finding nothing is not finding none
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,17 +106,20 @@ def measure_impact(
         return Impact(figures, recovered_at)
 
     missing_s = max(until - start - float(affected.lengths.sum()), 0.0)
-    at_least: Bound | None = "lower" if recovered_at is None else None
     if recovered_at is not None:
         # It may have been back at any time within the sample that the migration ended in.
         figures["migration_recovery_time"] = Estimate(0.0 if recovered_at == later.starts[0] else recovered_at - end)
     elif len(later) > WINDOW:
         figures["migration_recovery_time"] = Estimate(float(later.starts[-WINDOW]) - end, "lower")
     noise = _noise(before) / level
-    partial = at_least or ("lower" if missing_s > float(np.median(affected.lengths)) else None)
-    figures["migration_work_lost"] = Estimate(_work_lost_s(affected, before, level, noise) or paused_s, partial)
-    figures["migration_dip"] = Estimate(_dip_percent(affected, level, noise))
-    figures["migration_stall"] = _longest_stall(affected, level)
+    stall = figures["migration_stall"] = _longest_stall(affected, level)
+    stalled_s = paused_s if stall.bound else max(stall.value, paused_s)
+    figures["migration_dip"] = _dip_percent(affected, level, noise, has_stalled=stalled_s > 0)
+    lost = _work_lost_s(affected, before, level, noise, stalled_s)
+    if recovered_at is not None and missing_s <= float(np.median(affected.lengths)):
+        figures["migration_work_lost"] = lost
+    elif lost.bound != "upper":
+        figures["migration_work_lost"] = Estimate(lost.value, "lower")
     return Impact(figures, recovered_at, missing_s)
 
 
@@ -136,17 +140,27 @@ def _noise(before: _Samples) -> float:
     return math.sqrt(squares / (len(before) - 1) * (1 + correlation) / (1 - correlation))
 
 
-def _work_lost_s(affected: _Samples, before: _Samples, level: float, noise: float) -> float:
+def _work_lost_s(affected: _Samples, before: _Samples, level: float, noise: float, stalled_s: float) -> Estimate:
     """The sum is signed, since adding up only the low samples would turn noise into loss."""
     lengths = affected.lengths
+    span_s = float(lengths.sum())
     lost_s = float((1 - affected.values / level) @ lengths)
-    error_s = noise * math.sqrt(float(lengths @ lengths) + float(lengths.sum()) ** 2 / len(before))
-    return lost_s if lost_s > max(_LOSS_ERRORS * error_s, 1e-9) else 0.0
+    hidden_s = _LOSS_ERRORS * noise * math.sqrt(float(lengths @ lengths) + span_s**2 / len(before))
+    if lost_s > max(hidden_s, 1e-9):
+        return Estimate(lost_s)
+    if stalled_s:
+        return Estimate(stalled_s, "lower")
+    if hidden_s > _NEGLIGIBLE * span_s:
+        return Estimate(min(max(lost_s, 0) + hidden_s, span_s), "upper")
+    return Estimate(0.0)
 
 
-def _dip_percent(affected: _Samples, level: float, noise: float) -> float:
-    depth = 1 - float(affected.running_means().min()) / level
-    return 100 * depth if depth > max(_DIP_ERRORS * noise / math.sqrt(min(WINDOW, len(affected))), 1e-9) else 0.0
+def _dip_percent(affected: _Samples, level: float, noise: float, *, has_stalled: bool) -> Estimate:
+    depth = max(1 - float(affected.running_means().min()) / level, 0.0)
+    hidden = _DIP_ERRORS * noise / math.sqrt(min(WINDOW, len(affected)))
+    if has_stalled or depth > max(hidden, 1e-9):
+        return Estimate(100 * depth)
+    return Estimate(100 * min(depth + hidden, 1), "upper") if hidden > _NEGLIGIBLE else Estimate(0.0)
 
 
 def _longest_stall(affected: _Samples, level: float) -> Estimate:

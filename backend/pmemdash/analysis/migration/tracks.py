@@ -19,6 +19,7 @@ from pmemdash.metrics.windows import span
 RATES = ("throughput", "database_transactions", "batch_requests", "iops")
 _LATENCIES = ("latency_mean", "completion_latency_mean", "latency_p95", "latency_p99", "latency_p50")
 _MOST_FILLED = 1_000_000
+_LATEST_BEATS, _OFF_BEAT = 3.5, 0.04
 _Part = tuple[RunFile, Series]
 
 
@@ -99,12 +100,17 @@ def _load(parts: list[_Part]) -> Load | None:
 
 
 def _idle_as_zero(series: Series) -> Series:
-    """fio writes no row for an interval in which nothing completed."""
+    """fio writes no row for an interval in which nothing completed, and keeps its beat.
+
+    A row that is a little late, and off the beat, is no such gap: its rate covers all the time since the one before.
+    """
     times, gaps = series.axis.seconds, np.diff(series.axis.seconds)
     step = float(np.median(gaps))
     if step <= 0 or (times[-1] - times[0]) / step > len(times) + _MOST_FILLED:
         return series
-    [before] = np.nonzero(gaps > 1.5 * step)
+    beats = gaps / step
+    is_late = (beats < _LATEST_BEATS) & (np.abs(beats - np.round(beats)) > _OFF_BEAT)
+    [before] = np.nonzero((beats > 1.5) & ~is_late)
     added = [np.linspace(times[at], times[at + 1] - step, round(gaps[at] / step))[1:] for at in before]
     if not added:
         return series
