@@ -103,6 +103,8 @@ def test_an_existing_vm_moves_under_load_outlives_its_worker_and_goes_home(worke
         assert refusal.json()["code"] == "option_unavailable"
     run_id = ok(client.post("/runs", json=spec | {"migration": {"to": "esx-2"}}), 202)["runs"][0]["id"]
     in_mid_migration(run_id)
+    moving = ok(client.get(f"/runs/{run_id}"))
+    assert (moving["waiting_for"], moving["expected_end"]) == ("Migrating, 1 of 1", None)
     assert len(rows(select(Hold.machine_id).where(Hold.owner_id == run_id))) == 2
     assert client.delete("/hosts/esx-2").json()["code"] == "host_busy"
 

@@ -55,8 +55,15 @@ def _different_sources(work: Working) -> Iterator[Finding]:
         yield Finding("different_sources", "warning", message)
 
 
+def _share_a_route(work: Working) -> bool:
+    """Migrations between the same two hosts use both machines, whichever they start from."""
+    samples = (one.sample for group in work.grouping.groups for one in group.readings)
+    routes = {frozenset(map(sample.trial.labels.get, ("from_host", "to_host"))) for sample in samples}
+    return len(routes) == 1 and None not in routes.pop()
+
+
 def _mixed_machines(work: Working) -> Iterator[Finding]:
-    if machines := _mixed(work, "machine", between_sides=True):
+    if (machines := _mixed(work, "machine", between_sides=True)) and not _share_a_route(work):
         message = (
             f"A cell has trials from different machines ({machines}), so the hardware may explain a difference. "
             "Filter on machine, or compare across it."

@@ -22,6 +22,7 @@ from pmemdash.core.bulk import copy_rows
 from pmemdash.core.database import Json
 from pmemdash.formats.assembly import AssembledTrial, Assembly, RunFile, target_label
 from pmemdash.formats.base import Hints, Parsed, ParseError
+from pmemdash.formats.fio.log import HAS_GAPS
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.metrics.summary import series_stats
 from pmemdash.results import artifacts, samples
@@ -70,6 +71,8 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
         _moved_guest(run),
     )
     assembly = whole.assembly
+    if whole.migrations:  # the gaps are the stalls that its timeline shows
+        findings = [one for one in findings if f": {HAS_GAPS}" not in one.message]
     sources = [replace(source, file=file) for source, file in zip(sources, whole.files, strict=True)]
     rules = run.roles + _volume_roles(run)
 

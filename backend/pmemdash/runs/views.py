@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pmemdash.core.errors import NotFound
+from pmemdash.formats.fio.log import HAS_GAPS
 from pmemdash.results.labelling import trials_of
 from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
 from pmemdash.results.reading import define_metrics
@@ -19,7 +20,7 @@ from pmemdash.timelines.models import Timeline
 
 
 def _summary_fields(run: Run) -> dict[str, Any]:
-    running = run.progress if run.step == Step.RUN else {}
+    running = run.progress if run.step == Step.RUN and not run.migration else {}  # migrations have no known end
     computed = {
         "created_by": run.created_by and run.created_by.username,
         "parsing_again": run.status in FINAL and run.step == Step.INGEST,
@@ -64,11 +65,18 @@ def show_run(db: Session, run: Run) -> RunDetail:
     # A trial's key starts with the hash of the file that holds its result.
     first_key = next((trial.key for trial in trials.values()), "")
     errors = [file.error for file in files if file.error and run.kind == "upload"]
+    migrations = db.scalars(select(Timeline.summary).where(Timeline.run_id == run.id).order_by(Timeline.id)).all()
+    warnings = [
+        f"{file.name}: {warning}"
+        for file in files
+        for warning in file.warnings
+        if not (migrations and warning.startswith(HAS_GAPS))  # they are the stalls that its timeline shows
+    ]
     return RunDetail.model_validate(
         _summary_fields(run)
         | {
             "format": next((file.format for file in files if first_key.startswith(file.sha256)), None),
-            "warnings": [f"{file.name}: {warning}" for file in files for warning in file.warnings],
+            "warnings": warnings,
             "error": run.failure["message"] if run.failure else next(iter(errors), None),
             "measurements": measurements,
             "series": series,
@@ -82,9 +90,7 @@ def show_run(db: Session, run: Run) -> RunDetail:
             "roles": run.roles,
             "window": run.user_window,
             "user_migration": run.user_migration,
-            "migrations": db.scalars(
-                select(Timeline.summary).where(Timeline.run_id == run.id).order_by(Timeline.id)
-            ).all(),
+            "migrations": migrations,
             "migration": run.migration,
             "targets": run.targets,
             "trials": list(trials.values()),

@@ -19,7 +19,7 @@ from pmemdash.metrics.labels import FOLLOWS_STORAGE, Labels
 from pmemdash.results.models import Trial
 from pmemdash.runs.models import Run
 from pmemdash.runs.steps import FINAL
-from pmemdash.timelines.live import live_migrations
+from pmemdash.timelines.live import WAITING, live_migrations
 from pmemdash.timelines.models import Timeline
 from pmemdash.timelines.storage import load_tracks, report_of
 
@@ -70,6 +70,8 @@ def find_candidates(
     ]
     found += _live(db, list(set(run_ids) - {one.run.id for one in found}))
     found = [one for one in found if all(one.labels.get(key) in values for key, values in question.where.items())]
+    if len(run_ids) > 1:
+        found = [one for one in found if one.report.id != WAITING]
     return found if all_ else [one for one in found if one.is_comparable or one.is_live] or found
 
 

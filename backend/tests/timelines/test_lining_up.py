@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from pmemdash.analysis.migration.pauses import Guest
 from pmemdash.analysis.migration.placing import Choices
 from pmemdash.analysis.migration.trials import assemble_run
 from pmemdash.formats.alignment import RunFile
@@ -143,3 +144,11 @@ def test_a_late_row_of_fios_log_is_no_stall(gap_ms, has_stalled):
 
     [stall] = [figure for figure in told.report.figures if figure.metric == "migration_stall"]
     assert (stall.bound is None) == has_stalled
+
+
+def test_a_launched_run_whose_migration_was_aborted_says_so():
+    aborted = run_file("m.json", journal(20, 10, downtime_s=None, outcome="aborted"))
+
+    findings = assemble_run([aborted], guest=Guest("db-1", [])).assembly.findings
+
+    assert "The run has no figures of a migration. It was aborted." in [finding.message for finding in findings]

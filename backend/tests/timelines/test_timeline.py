@@ -182,3 +182,42 @@ def test_a_run_that_is_still_going_is_drawn_from_its_rates_and_its_journal(clien
     assert [panel["kind"] for panel in moving["timeline"]["panels"]] == ["throughput", "remaining"]
     x, y, _ = throughput(moving)
     assert (x[0], x[-1], set(y)) == (-19, 5, {1})
+
+
+def test_a_run_that_has_not_migrated_yet_is_left_out_beside_others(client):
+    [done] = upload(client, {"fio_iops.1.log": fio_log(60), "m.json": journal(20, 10)})
+    [run] = upload(client, {"fio_iops.1.log": fio_log(2)})
+    with transaction() as db:
+        going = db.get_one(Run, uuid.UUID(run["id"]))
+        going.status, going.workload, going.migration = "preparing", "fio", {"to": "kvm-2"}
+
+    assert [side["run_id"] for side in draw(client)["timeline"]["sides"]] == [done["id"]]
+    assert draw(client, runs=[run["id"]])["sentence"] == "The migration has not started yet."
+
+
+def test_gaps_in_a_log_are_no_warning_beside_a_migration(client):
+    rows = fio_log(60).splitlines(keepends=True)
+    files = {"fio_iops.1.log": "".join(rows[:250] + rows[260:])}
+    [alone] = upload(client, files, study="alone")
+    [beside] = upload(client, files | {"m.json": journal(20, 10)})
+
+    assert "has gaps" in alone["warnings"][0]
+    assert "file_warning" in codes(alone)
+    assert (beside["warnings"], "file_warning" in codes(beside)) == ([], False)
+
+
+@pytest.mark.parametrize(("third", "is_mixed"), [("kvm-1", False), ("kvm-3", True)])
+def test_trips_between_two_hosts_are_one_case_on_one_pair_of_machines(client, third, is_mixed):
+    for place, (storage, source, to) in enumerate([("nvme", "kvm-1", "kvm-2"), ("pmem", "kvm-2", third)]):
+        record = Journal.model_validate_json(journal(20, 10 + place))
+        there = record.model_copy(update={"source": source, "destination": to})
+        back = Journal.model_validate_json(journal(50, 12 + place, number=2))
+        back.source, back.destination = to, source
+        [run] = upload(client, {"1.json": there.model_dump_json(), "2.json": back.model_dump_json()})
+        ends = {(trial["labels"]["from_host"], trial["labels"]["to_host"]) for trial in run["trials"]}
+        assert ends == {(source, to), (to, source)}
+        ok(client.patch(f"/runs/{run['id']}", json={"labels": {"storage": storage, "machine": source}}))
+
+    asked = {"study": "s", "metric": "migration_duration", "by": "storage", "baseline": "nvme"}
+    comparison = ok(client.post("/comparisons", json=asked))
+    assert (len(comparison["cells"]), "mixed_machines" in codes(comparison)) == (1, is_mixed)

@@ -1,6 +1,6 @@
 """Puts migrations on the clock of the throughput beside them, and decides which of them count."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pmemdash.analysis.migration.joining import Joined, extent, moved
@@ -11,6 +11,7 @@ from pmemdash.metrics.migrations import Migration, Sourced
 from pmemdash.metrics.records import Finding
 
 TYPED = "typed"
+_SLACK, _SLACK_S = 0.2, 2.0  # by which a typed length may miss the duration
 _ENDINGS = {"failed": "It failed.", "aborted": "It was aborted.", "running": "Its files end before it does."}
 
 
@@ -32,16 +33,49 @@ def place(joined: list[Joined], loads: Sequence[Load], choices: Choices) -> list
         message = f"No file has a migration with the id {listing(missing)}. Choose from the run's migrations."
         findings.append(Finding("no_such_migration", "warning", message))
     load = loads[0] if loads else None
-    for one in joined if choices.offset_s is not None else ():
-        _apply_offset(one, choices.offset_s or 0.0, load)
+    # An offset corrects a log's own clock. Where there is none, it moves what was typed.
+    dated = [one for one in joined if one.migration.clock != "elapsed"]
+    for one in dated:
+        _apply_offset(one, choices.offset_s, load)
     if choices.start is not None or choices.end is not None:
         findings += _apply_typed(joined, load, choices)
+    for one in joined:
+        if one not in dated:
+            _apply_offset(one, choices.offset_s, load)
+        if _is_typed(one):
+            one.findings += _doubts(one.migration, loads, has_length=None not in (choices.start, choices.end))
     return findings
 
 
-def _apply_offset(joined: Joined, offset_s: float, load: Load | None) -> None:
+def _is_typed(joined: Joined) -> bool:
+    return any(finding.code == "times_typed" for finding in joined.findings)
+
+
+def _doubts(migration: Migration, loads: Sequence[Load], *, has_length: bool) -> Iterator[Finding]:
+    """About times that were typed in."""
+    moments = [moment for moment in (migration.start, migration.end) if moment is not None]
+    first, last = min(moments), max(moments)
+    if loads and not any(first <= load.covered.end and last >= load.covered.start for load in loads):
+        covered = loads[0].covered
+        message = (
+            f"The times that were typed in lie outside the throughput, which covers "
+            f"{show_quantity(covered.end - covered.start, 's')}. Type times within it."
+        )
+        yield Finding("typed_times_outside", "warning", message)
+    duration = migration.figures.get("migration_duration")
+    if has_length and duration and abs(last - first - duration.value) > max(_SLACK_S, _SLACK * duration.value):
+        message = (
+            f"The times that were typed in are {show_quantity(last - first, 's')} apart, but its files say that the "
+            f"migration took {show_quantity(duration.value, 's')}. Check them, or type only the start."
+        )
+        yield Finding("typed_length_differs", "warning", message)
+
+
+def _apply_offset(joined: Joined, offset_s: float | None, load: Load | None) -> None:
+    if offset_s is None:
+        return
     migration = joined.migration
-    from_zero = load and migration.clock == "elapsed" and not is_epoch(offset_s)
+    from_zero = load and migration.clock == "elapsed" and not is_epoch(offset_s) and not _is_typed(joined)
     origin = load.covered.start if load and from_zero else 0.0
     joined.migration = moved(migration, origin + offset_s, load.covered.clock if load else None)
     if offset_s or joined.migration.clock != migration.clock:

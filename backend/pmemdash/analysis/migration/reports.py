@@ -82,8 +82,6 @@ def _impact(migration: Migration, stretch: Stretch, findings: list[Finding]) -> 
         return Impact({name: figures[name] for name in figures.keys() & {"throughput_before"}})
     if "throughput_before" not in figures:
         warn("no_throughput_before", "There is too little throughput before the migration to tell what it cost.")
-    elif impact.recovered_at is None:
-        warn("not_recovered", "The samples end before throughput is back at 95%, so the work lost is a lower bound.")
     if impact.missing_s > 0.05 * ((impact.recovered_at or end) - start):
         warn("samples_missing", f"{show_quantity(impact.missing_s, 's')} of the migration have no throughput sample.")
     if any(finding.code == "pause_unknown" for finding in findings):
@@ -92,6 +90,9 @@ def _impact(migration: Migration, stretch: Stretch, findings: list[Finding]) -> 
                 del figures[name]
             else:
                 figures[name] = replace(figures[name], bound="lower")
+    if "throughput_before" in figures and impact.recovered_at is None:
+        lost = "a lower bound" if "migration_work_lost" in figures else "unknown"
+        warn("not_recovered", f"The samples end before throughput is back at 95%, so the work lost is {lost}.")
     return replace(impact, figures=figures)
 
 

@@ -109,6 +109,8 @@ class _Teller:
             trial.case |= _CASE
         if not any(report.counts for report in reports):
             message = f"Its files tell of {count(len(reports), 'migration')}, and none counts. {reports[0].why_not}"
+            if self._guest:
+                message = f"The run has no figures of a migration. {reports[0].why_not}"
             assembly.findings.append(Finding("no_migration_counts", "warning", message))
             assembly.findings += [one for one in reports[0].findings if one.severity != "info"]
 
@@ -201,6 +203,8 @@ class _Teller:
             trial.findings = [one for one in host.findings if one.severity == "error"] if host else []
             self._run.assembly.trials.append(trial)
         trial.case |= _CASE
+        ends = {"from_host": report.source, "to_host": report.destination}
+        trial.details = {label: value for label, value in (trial.details | ends).items() if value is not None}
         trial.measurements += measurements
         trial.findings += [replace(one, source=SOURCE) for one in report.findings if one.severity != "info"]
         report.trial = trial.key

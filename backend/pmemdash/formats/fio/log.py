@@ -16,6 +16,7 @@ from pmemdash.formats.numbers import MAX_SAMPLES, convert_rows
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Clock, Floats, Series, TimeAxis
 
+HAS_GAPS = "The log has gaps"
 _ROW = re.compile(r"[ \t]*\d{1,19}(?:[ \t]*[,;\t][ \t]*(?:0x[0-9a-f]{1,4}|\d{1,20})){3,7}[ \t]*")
 _FIO_ROW = re.compile(r"[ \t]*\d{1,19}(?:[ \t]*[,;\t][ \t]*\d{1,20}){1,2}[ \t]*[,;\t][ \t]*[012][ \t]*[,;\t]")
 _NAME = re.compile(
@@ -160,7 +161,7 @@ def _resample(streams: list[_Stream], kind: str, source: Source) -> tuple[TimeAx
 
     if len(steps) and (steps > 1.5 * step).any() and len(streams) == 1:
         source.warn(
-            f"The log has gaps, the longest of {steps.max() / 1000:.3g} s. fio writes no row while no request "
+            f"{HAS_GAPS}, the longest of {steps.max() / 1000:.3g} s. fio writes no row while no request "
             "completes, so a mean of its rows overstates the rate. Use fio's own report for that."
         )
     if len(streams) == 1:

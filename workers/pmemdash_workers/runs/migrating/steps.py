@@ -48,7 +48,7 @@ def run(context: RunContext) -> Next:
     if last and not last.intent.over and not legs.follow(last):
         if load.glance(context, open_run.command, progress):
             raise _ended_early(open_run)
-        return Next(Step.RUN, next_look_s(last.intent.move.asked_at), progress)
+        return Next(Step.RUN, next_look_s(last.intent.move.asked_at), progress, _migrating(len(flights), itinerary))
     if last and not last.intent.arrived:
         _arrive(context, last)
 
@@ -65,8 +65,14 @@ def run(context: RunContext) -> Next:
         return _end_when_due(context, open_run, flights, progress)
     if settled_at is not None and _is_steady(context, itinerary, settled_at):
         _depart(context, itinerary, route, len(flights) + 1, settled_at)
-        return Next(Step.RUN, 0, progress)
-    return Next(Step.RUN, _LOOK_S, progress)
+        return Next(Step.RUN, 0, progress, _migrating(len(flights) + 1, itinerary))
+    if settled_at is None:
+        return Next(Step.RUN, _LOOK_S, progress, "Waiting for throughput to recover" if last else "Ramping up")
+    return Next(Step.RUN, _LOOK_S, progress, f"Steady load before migration {len(flights) + 1} of {itinerary.count}")
+
+
+def _migrating(number: int, itinerary: Itinerary) -> str:
+    return f"Migrating, {number} of {itinerary.count}"
 
 
 def stop(context: RunContext) -> Next | None:
@@ -149,7 +155,7 @@ def _end_when_due(context: RunContext, open_run: OpenRun, flights: list[Flight],
         downtimes = (flight.journal.figures.get("migration_downtime") for flight in flights)
         paused_s = sum(downtime.value for downtime in downtimes if downtime)
         if database_time() < (rates.first_at(context.run) or 0) + open_run.runtime_s + paused_s:
-            return Next(Step.RUN, _LOOK_S, progress)
+            return Next(Step.RUN, _LOOK_S, progress, "Finishing the runtime")
         context.workspace(context.member(open_run.command.part)).leave_file(open_run.end_file)
         context.note(f"Asked {open_run.command.argv[0]} to end.")
     return Next(Step.RUN, _SHORTEST_LOOK_S, progress | {"ending": True})
