@@ -18,6 +18,7 @@ test("the pages show a real migration's phases and throughput", async ({ page })
     expect(working.at(-1)).toBeGreaterThan(0);
     const table = page.getByRole("group", { name: "figures of the migration" });
     await expect(table.getByRole("row", { name: /^Migration downtime/ })).toContainText(/\d m?s.*libvirt/);
+    await expect(page.getByText(/PMEM on lab-guest is emulated/).first()).toBeVisible();
     await inspect(page, name);
   }
 
