@@ -141,8 +141,8 @@ def _await_recovery(context: RunContext, itinerary: Itinerary, flight: Flight, l
         flight.save(f"Throughput has recovered from migration {journal.number}.")
     elif load_has_ended or now > end + itinerary.recovery_limit_s:
         message = (
-            f"Throughput was not seen to recover within {itinerary.recovery_limit_s} s of migration {journal.number}. "
-            "To measure all of its cost, raise the recovery limit."
+            f"In the {itinerary.recovery_limit_s} s after migration {journal.number}, throughput did not hold its "
+            "earlier level for five seconds, so any recovery was brief. To see all the cost, raise the recovery limit."
         )
         context.add_finding(Finding("recovery_limit_passed", "warning", message))
         intent.settled_at = now
