@@ -50,17 +50,17 @@ class OwnJob:
         return params.model_copy(update={"emulate_pmem": needed}) if params.emulate_pmem is None else params
 
     def check(self, params: OwnJobParams, placement: Placement) -> list[Finding]:
-        volume, engines = placement.volumes["data"], _engines(params, placement)
+        volume, jobs = placement.volumes["data"], read_jobs(params.job_file)
+        depths = [(_engine(job, placement), job.options.get("iodepth", "1")) for job in jobs]
         try:
-            for engine in engines:
+            for engine, _ in depths:
                 for refusal in checks.engine_refusals(engine, placement, emulate_pmem=bool(params.emulate_pmem)):
                     raise refusal
-            for refusal in checks.space_refusals(volume, _needed_bytes(read_jobs(params.job_file), volume)):
+            for refusal in checks.space_refusals(volume, _needed_bytes(jobs, volume)):
                 raise refusal
         except Refusal as refusal:
             refusal.param = "job_file"
             raise
-        depths = [(_engine(job, placement), job.options.get("iodepth", "1")) for job in read_jobs(params.job_file)]
         found = (one for engine, depth in depths for one in checks.engine_findings(engine, int(depth), volume))
         return list(dict.fromkeys(found))
 
