@@ -119,7 +119,8 @@ hooks: $(DEV_TOOLS) ## Run the quick checks before each commit
 	$(BIN)/pre-commit install
 
 system-packages:
-	@scripts/system-packages.sh fio sysstat openssh-server openssh-client sudo busybox
+	@scripts/system-packages.sh fio sysstat openssh-server openssh-client sudo busybox \
+		sysbench mariadb-server-core mariadb-client postgresql redis-server default-jdk-headless
 
 $(INSTALLER): requirements/installer.txt
 	@scripts/make-venv.sh

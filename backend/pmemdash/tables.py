@@ -1,11 +1,14 @@
 """Imports every feature's tables, so that foreign keys resolve and Alembic sees them all."""
 
 from pmemdash.accounts import models as accounts
+from pmemdash.commands import models as commands
 from pmemdash.core import instance
 from pmemdash.core.database import Base
+from pmemdash.databases import models as databases
 from pmemdash.figures import models as figures
 from pmemdash.hosts import models as hosts
 from pmemdash.jobs import models as jobs
+from pmemdash.plans import models as plans
 from pmemdash.published import models as published
 from pmemdash.results import models as results
 from pmemdash.runs import models as runs
@@ -15,11 +18,14 @@ from pmemdash.vsphere import models as vsphere
 
 __all__ = [
     "accounts",
+    "commands",
+    "databases",
     "figures",
     "hosts",
     "instance",
     "jobs",
     "metadata",
+    "plans",
     "published",
     "results",
     "runs",

@@ -16,6 +16,7 @@ from pmemdash.core.settings import get_settings
 log = logging.getLogger(__name__)
 
 ADVANCE_RUN = "runs.advance"
+ADVANCE_PLAN = "plans.advance"
 EXECUTE_JOB = "jobs.execute"
 INGEST_QUEUE = "ingest"
 DEFAULT_SITE = "default"

@@ -5,7 +5,7 @@ from sqlalchemy import BigInteger, ForeignKey, Identity, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pmemdash.accounts.models import User
-from pmemdash.core.database import Base, CreatedAt, Json, SerialKey
+from pmemdash.core.database import Base, CreatedAt, Json, SerialKey, UuidKey
 from pmemdash.core.leases import Leased
 from pmemdash.core.queue import ADVANCE_RUN
 from pmemdash.hosts.models import Target
@@ -30,6 +30,7 @@ class Run(Leased, Base):
     kind: Mapped[str]  # launch or upload
     title: Mapped[str]
     workload: Mapped[str | None]
+    definition: Mapped[Json | None]  # of an admin's command, as it was at the launch
     created_by_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("account.id", ondelete="SET NULL"))
 
     # What people entered. Parsing again never touches these.
@@ -41,9 +42,12 @@ class Run(Leased, Base):
     migration: Mapped[Json | None]  # what a launch asked for
     user_migration: Mapped[Json | None]  # which of its files' migrations count, their offset, or a typed start and end
 
+    sealed_password: Mapped[bytes | None]  # of its private servers
+
     # What a launch found: the parameters with their defaults filled in, and the labels that follow from them.
     params: Mapped[Json] = mapped_column(default=dict)
     launch_labels: Mapped[dict[str, str]] = mapped_column(default=dict)
+    case_keys: Mapped[list[str]] = mapped_column(default=list, server_default="{}")  # its workload's and its plan's
     launch_findings: Mapped[list[Json]] = mapped_column(default=list)
 
     # Derived, for lists.
@@ -85,7 +89,12 @@ class RunTarget(Base):
     target_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("target.id", ondelete="SET NULL"), index=True)
     machine_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("machine.id"), index=True)
     name: Mapped[str]
-    part: Mapped[str]  # server, client or neighbour
+    part: Mapped[str]  # server, client, neighbour, or idle: only powered on
+    serves: Mapped[str | None]  # a client's server
+    load: Mapped[Json | None]  # a neighbour's workload, parameters and definition
+    database: Mapped[Json | None]  # DatabaseUse, on a server that runs an existing one
+    address: Mapped[str | None]  # at which a server's client reaches it
+    data_set_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("data_set.id", ondelete="SET NULL"))
     volumes: Mapped[Json]  # by role: VolumeUse
     environment: Mapped[Json | None]  # TargetFacts at the start of the run
     host_environment: Mapped[Json | None]  # HostEnvironment at the start of the run
@@ -94,6 +103,21 @@ class RunTarget(Base):
     work_dir: Mapped[str | None]  # set before anything is written on the target, so clean-up knows where to look
 
     target: Mapped[Target | None] = relationship()
+
+
+class DataSet(Base):
+    """What a run prepared on a target, kept for the later runs of its batch."""
+
+    __tablename__ = "data_set"
+
+    id: Mapped[UuidKey]
+    batch: Mapped[uuid.UUID] = mapped_column(index=True)
+    target_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("target.id", ondelete="CASCADE"), index=True)
+    key: Mapped[str]  # the workload, its own key, and the volumes
+    directories: Mapped[dict[str, str]]  # the path of each volume, by role
+    run_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("run.id", ondelete="SET NULL"))  # its last user
+    sound: Mapped[bool] = mapped_column(default=False)  # built, and left by a run that ended well
+    created_at: Mapped[CreatedAt]
 
 
 class LogEntry(Base):

@@ -11,7 +11,7 @@ from pmemdash.results.schemas import ArtifactOut, Figures, Headline, RoleRule, T
 from pmemdash.runs.migration_schemas import LaunchMigrationIn, LaunchMigrationOut
 from pmemdash.runs.steps import Status
 from pmemdash.timelines.schemas import MigrationChoices
-from pmemdash.workloads.facts import TargetFacts, VolumeUse
+from pmemdash.workloads.facts import DatabaseUse, TargetFacts, VolumeUse
 
 RunKind = Literal["launch", "upload"]
 
@@ -20,15 +20,38 @@ class WorkloadOut(Output):
     name: str
     title: str
     description: str
-    volume_roles: list[str]
+    volume_roles: list[str] = Field(description="A role that a launch leaves out shares the volume of the first.")
+    takes_client: bool = Field(False, description="Its load may come from another target.")
+    databases: list[str] = Field([], description="The kinds of existing database that it can use.")
+    custom: bool = Field(False, description="It is a command that an admin defined.")
     params_schema: dict[str, Any] = Field(description="JSON Schema. A null default depends on the volume.")
 
 
-class PreviewIn(Input):
-    workload: Line = Field(examples=["fio"])
+Params = dict[Line, str | int | float | bool | None]
+
+
+class _Place(Input):
     target: Line = Field(description="A name or an id.", examples=["local"])
     volumes: dict[Line, Line] = Field({}, description="A volume's name for each role. Else the target's default.")
-    params: dict[Line, str | int | float | bool | None] = Field({}, examples=[{"rw": "randread", "runtime": 10}])
+
+
+class ServerIn(_Place):
+    client: Line | None = Field(None, description="The target that the load comes from. Else the target itself.")
+    address: Line | None = Field(None, description="At which the client reaches the target. Else its SSH address.")
+    database: Line | None = Field(None, description="An existing database of the target. Else a private one.")
+
+
+class NeighbourIn(_Place):
+    workload: Line
+    params: Params = {}
+
+
+class PreviewIn(ServerIn):
+    workload: Line = Field(examples=["fio"])
+    params: Params = Field({}, examples=[{"rw": "randread", "runtime": 10}])
+    together: list[ServerIn] = Field([], max_length=63, description="More targets that run it at the same time.")
+    neighbours: list[NeighbourIn] = Field([], max_length=64, description="Loads that run beside it, and do not count.")
+    powered_on: list[Line] = Field([], max_length=64, description="More VMs that are on, and idle, while it runs.")
     labels: LabelsIn = {}
     repeat: int = Field(1, ge=1, le=100, description="How many runs.")
     migration: LaunchMigrationIn | None = Field(None, description="Moves the target's VM while the workload runs.")
@@ -36,6 +59,17 @@ class PreviewIn(Input):
 
 class LaunchIn(PreviewIn):
     study: Name = Field(description="A name or an id. A new name creates the study.")
+
+
+class FootprintOut(Output):
+    """Something that a run writes or creates."""
+
+    target: str
+    what: str
+    volume: str | None
+    path: str | None
+    size_bytes: int | None = Field(description="An estimate.")
+    stays: bool = Field(description="It is left in place after the batch has ended.")
 
 
 class Preview(Output):
@@ -46,6 +80,8 @@ class Preview(Output):
     volumes: dict[str, VolumeUse]
     files: dict[str, str] = Field(description="The job files, by name.")
     findings: list[Finding]
+    footprint: list[FootprintOut] = []
+    prepare_s: float = Field(0, description="A rough guess at building the files or the data set, once.")
     expected_s: float = Field(description="For all the runs, without preparing their files.")
     migration: LaunchMigrationOut | None = Field(None, description="With every default filled in.")
 
@@ -93,7 +129,10 @@ class ClockOffset(Output):
 
 class RunTargetOut(Output):
     name: str
-    part: str
+    part: str = Field(description="server, client, neighbour or idle.")
+    serves: str | None = Field(None, description="A client's server.")
+    load: dict[str, Any] | None = Field(None, description="A neighbour's workload and parameters.")
+    database: DatabaseUse | None = None
     volumes: dict[str, VolumeUse]
     environment: TargetFacts | None
     host_environment: HostEnvironment | None

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 VolumeKind = Literal["directory", "device"]
+Dbms = Literal["mysql", "mariadb", "postgresql", "oracle", "sqlserver"]
 
 
 class Facts(BaseModel):
@@ -32,6 +33,7 @@ class TargetFacts(Facts):
     boot_id: str | None = None
     user: str | None = None
     tools: dict[str, str] = Field(default={}, description="The version of each tool that is installed.")
+    tool_paths: dict[str, str] = Field(default={}, description="Of the tools that are outside PATH.")
     fio_engines: list[str] = []
     fio_numa: bool = Field(False, description="fio was built with libnuma.")
 
@@ -66,6 +68,18 @@ class VolumeUse(Facts):
     path: str
     storage: str
     facts: VolumeFacts | None = None
+
+
+class DatabaseUse(Facts):
+    """An existing database server as a run uses it. Its passwords are in the Placement."""
+
+    name: str
+    dbms: Dbms
+    address: str = Field(description="As the load client reaches it.")
+    port: int
+    username: str
+    database: str | None = Field(None, description="The database to connect to, or Oracle's service name.")
+    admin_username: str | None = Field(None, description="For building HammerDB's schema.")
 
 
 def expand_cpu_list(text: str) -> set[int]:

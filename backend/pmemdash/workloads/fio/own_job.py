@@ -7,7 +7,16 @@ from pydantic import AfterValidator, Field
 from pmemdash.metrics.fio_values import seconds, whole_number
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Command, OpenRun, Parameters, Placement, Refusal, Tool
+from pmemdash.workloads.base import (
+    ACCEPTS_TIME_SUFFIX,
+    Command,
+    OpenRun,
+    Parameters,
+    Placement,
+    Refusal,
+    Tool,
+    Workload,
+)
 from pmemdash.workloads.facts import VolumeUse
 from pmemdash.workloads.fio import checks, common, open_ended
 from pmemdash.workloads.fio.job_file import Job, read_jobs
@@ -37,7 +46,7 @@ class OwnJobParams(Parameters):
     emulate_pmem: EmulatePmem = None
 
 
-class OwnJob:
+class OwnJob(Workload[OwnJobParams]):
     name = "fio-job"
     title = "fio, your own job file"
     description = "Runs a job file that you already have, on one volume."

@@ -2,14 +2,14 @@
 
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import Command, OpenRun, Placement, Tool, size_bytes
+from pmemdash.workloads.base import Command, OpenRun, Placement, Tool, Workload, size_bytes
 from pmemdash.workloads.fio import checks, common, open_ended
 from pmemdash.workloads.fio.params import FioParams, with_defaults
 
 _SLOWEST_FILL_BYTES_PER_S = 5 * 2**20
 
 
-class Fio:
+class Fio(Workload[FioParams]):
     name = "fio"
     title = "fio"
     description = "Synthetic reads and writes: IOPS, bandwidth and latency of one volume."
