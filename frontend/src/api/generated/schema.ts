@@ -1762,6 +1762,38 @@ export interface components {
             points: components["schemas"]["Point"][];
         };
         /**
+         * DatabaseUse
+         * @description An existing database server as a run uses it. Its passwords are in the Placement.
+         */
+        DatabaseUse: {
+            /** Name */
+            name: string;
+            /**
+             * Dbms
+             * @enum {string}
+             */
+            dbms: "mysql" | "mariadb" | "postgresql" | "oracle" | "sqlserver";
+            /**
+             * Address
+             * @description As the load client reaches it.
+             */
+            address: string;
+            /** Port */
+            port: number;
+            /** Username */
+            username: string;
+            /**
+             * Database
+             * @description The database to connect to, or Oracle's service name.
+             */
+            database: string | null;
+            /**
+             * Admin Username
+             * @description For building HammerDB's schema.
+             */
+            admin_username: string | null;
+        };
+        /**
          * Datastore
          * @description A vSphere datastore or a libvirt storage pool.
          */
@@ -2149,6 +2181,30 @@ export interface components {
             message: string;
             /** Source */
             source: string | null;
+        };
+        /**
+         * FootprintOut
+         * @description Something that a run writes or creates.
+         */
+        FootprintOut: {
+            /** Target */
+            target: string;
+            /** What */
+            what: string;
+            /** Volume */
+            volume: string | null;
+            /** Path */
+            path: string | null;
+            /**
+             * Size Bytes
+             * @description An estimate.
+             */
+            size_bytes: number | null;
+            /**
+             * Stays
+             * @description It is left in place after the batch has ended.
+             */
+            stays: boolean;
         };
         /** FoundHost */
         FoundHost: {
@@ -2756,11 +2812,6 @@ export interface components {
         /** LaunchIn */
         LaunchIn: {
             /**
-             * Workload
-             * @example fio
-             */
-            workload: string;
-            /**
              * Target
              * @description A name or an id.
              * @example local
@@ -2775,6 +2826,26 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Client
+             * @description The target that the load comes from. Else the target itself.
+             */
+            client?: string | null;
+            /**
+             * Address
+             * @description At which the client reaches the target. Else its SSH address.
+             */
+            address?: string | null;
+            /**
+             * Database
+             * @description An existing database of the target. Else a private one.
+             */
+            database?: string | null;
+            /**
+             * Workload
+             * @example fio
+             */
+            workload: string;
+            /**
              * Params
              * @default {}
              * @example {
@@ -2785,6 +2856,24 @@ export interface components {
             params?: {
                 [key: string]: string | number | boolean | null;
             };
+            /**
+             * Together
+             * @description More targets that run it at the same time.
+             * @default []
+             */
+            together?: components["schemas"]["ServerIn"][];
+            /**
+             * Neighbours
+             * @description Loads that run beside it, and do not count.
+             * @default []
+             */
+            neighbours?: components["schemas"]["NeighbourIn"][];
+            /**
+             * Powered On
+             * @description More VMs that are on, and idle, while it runs.
+             * @default []
+             */
+            powered_on?: string[];
             /**
              * Labels
              * @default {}
@@ -3337,6 +3426,32 @@ export interface components {
              */
             findings: components["schemas"]["Finding"][];
         };
+        /** NeighbourIn */
+        NeighbourIn: {
+            /**
+             * Target
+             * @description A name or an id.
+             * @example local
+             */
+            target: string;
+            /**
+             * Volumes
+             * @description A volume's name for each role. Else the target's default.
+             * @default {}
+             */
+            volumes?: {
+                [key: string]: string;
+            };
+            /** Workload */
+            workload: string;
+            /**
+             * Params
+             * @default {}
+             */
+            params?: {
+                [key: string]: string | number | boolean | null;
+            };
+        };
         /** NewToken */
         NewToken: {
             /**
@@ -3711,6 +3826,17 @@ export interface components {
             /** Findings */
             findings: components["schemas"]["Finding"][];
             /**
+             * Footprint
+             * @default []
+             */
+            footprint: components["schemas"]["FootprintOut"][];
+            /**
+             * Prepare S
+             * @description A rough guess at building the files or the data set, once.
+             * @default 0
+             */
+            prepare_s: number;
+            /**
              * Expected S
              * @description For all the runs, without preparing their files.
              */
@@ -3720,11 +3846,6 @@ export interface components {
         };
         /** PreviewIn */
         PreviewIn: {
-            /**
-             * Workload
-             * @example fio
-             */
-            workload: string;
             /**
              * Target
              * @description A name or an id.
@@ -3740,6 +3861,26 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Client
+             * @description The target that the load comes from. Else the target itself.
+             */
+            client?: string | null;
+            /**
+             * Address
+             * @description At which the client reaches the target. Else its SSH address.
+             */
+            address?: string | null;
+            /**
+             * Database
+             * @description An existing database of the target. Else a private one.
+             */
+            database?: string | null;
+            /**
+             * Workload
+             * @example fio
+             */
+            workload: string;
+            /**
              * Params
              * @default {}
              * @example {
@@ -3750,6 +3891,24 @@ export interface components {
             params?: {
                 [key: string]: string | number | boolean | null;
             };
+            /**
+             * Together
+             * @description More targets that run it at the same time.
+             * @default []
+             */
+            together?: components["schemas"]["ServerIn"][];
+            /**
+             * Neighbours
+             * @description Loads that run beside it, and do not count.
+             * @default []
+             */
+            neighbours?: components["schemas"]["NeighbourIn"][];
+            /**
+             * Powered On
+             * @description More VMs that are on, and idle, while it runs.
+             * @default []
+             */
+            powered_on?: string[];
             /**
              * Labels
              * @default {}
@@ -4200,8 +4359,24 @@ export interface components {
         RunTargetOut: {
             /** Name */
             name: string;
-            /** Part */
+            /**
+             * Part
+             * @description server, client, neighbour or idle.
+             */
             part: string;
+            /**
+             * Serves
+             * @description A client's server.
+             */
+            serves: string | null;
+            /**
+             * Load
+             * @description A neighbour's workload and parameters.
+             */
+            load: {
+                [key: string]: unknown;
+            } | null;
+            database: components["schemas"]["DatabaseUse"] | null;
             /** Volumes */
             volumes: {
                 [key: string]: components["schemas"]["VolumeUse"];
@@ -4410,6 +4585,38 @@ export interface components {
             max: number | null;
             /** Artifact Id */
             artifact_id: string | null;
+        };
+        /** ServerIn */
+        ServerIn: {
+            /**
+             * Target
+             * @description A name or an id.
+             * @example local
+             */
+            target: string;
+            /**
+             * Volumes
+             * @description A volume's name for each role. Else the target's default.
+             * @default {}
+             */
+            volumes?: {
+                [key: string]: string;
+            };
+            /**
+             * Client
+             * @description The target that the load comes from. Else the target itself.
+             */
+            client?: string | null;
+            /**
+             * Address
+             * @description At which the client reaches the target. Else its SSH address.
+             */
+            address?: string | null;
+            /**
+             * Database
+             * @description An existing database of the target. Else a private one.
+             */
+            database?: string | null;
         };
         /** SetupIn */
         SetupIn: {
@@ -4815,6 +5022,14 @@ export interface components {
              * @default {}
              */
             tools: {
+                [key: string]: string;
+            };
+            /**
+             * Tool Paths
+             * @description Of the tools that are outside PATH.
+             * @default {}
+             */
+            tool_paths: {
                 [key: string]: string;
             };
             /**
@@ -5743,8 +5958,29 @@ export interface components {
             title: string;
             /** Description */
             description: string;
-            /** Volume Roles */
+            /**
+             * Volume Roles
+             * @description A role that a launch leaves out shares the volume of the first.
+             */
             volume_roles: string[];
+            /**
+             * Takes Client
+             * @description Its load may come from another target.
+             * @default false
+             */
+            takes_client: boolean;
+            /**
+             * Databases
+             * @description The kinds of existing database that it can use.
+             * @default []
+             */
+            databases: string[];
+            /**
+             * Custom
+             * @description It is a command that an admin defined.
+             * @default false
+             */
+            custom: boolean;
             /**
              * Params Schema
              * @description JSON Schema. A null default depends on the volume.
