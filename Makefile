@@ -26,7 +26,7 @@ ACTIONLINT := .venv/tools/actionlint-1.7/bin/actionlint
 SHELLCHECK := .venv/tools/shellcheck-0/bin/shellcheck
 PWSH := .venv/tools/powershell-7/bin/pwsh
 
-.PHONY: help run install dev test test-tools test-quick test-python test-frontend test-e2e lint lint-python lint-frontend \
+.PHONY: help run install dev test test-tools test-quick test-slow test-python test-frontend test-e2e lint lint-python lint-frontend \
 	lint-migrations lint-client lint-repository lab lab-down test-lab format client lock wheel hooks system-packages
 
 help: ## List these targets
@@ -49,7 +49,7 @@ lab-down: $(BACKEND) ## Unregister the lab and remove it
 test: test-python test-frontend test-e2e ## Install what is needed and run every test
 
 # Tests start hundreds of Python processes, and each would compile the project again.
-test-quick test-python test-lab test-e2e: export PYTHONDONTWRITEBYTECODE :=
+test-quick test-slow test-python test-lab test-e2e: export PYTHONDONTWRITEBYTECODE :=
 
 test-tools: $(DEV_TOOLS) $(WEB) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) $(PWSH) system-packages ## Install what checks and tests need
 	@scripts/find-chromium.sh >/dev/null
@@ -57,6 +57,9 @@ test-tools: $(DEV_TOOLS) $(WEB) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) $(PWSH) s
 
 test-quick: $(DEV_TOOLS) ## The Python tests that start no worker or host (ARGS="-k fio")
 	$(PYTEST) -n $(JOBS) -m "not slow" $(ARGS)
+
+test-slow: $(DEV_TOOLS) $(WEB) $(PWSH) system-packages ## The other Python tests
+	$(PYTEST) -n $(JOBS) -m slow --durations=40 $(ARGS)
 
 test-python: $(DEV_TOOLS) $(WEB) $(PWSH) system-packages ## pytest, on real PostgreSQL, Redis, Celery, sshd and fio
 	$(PYTEST) -n $(JOBS) --durations=10 $(ARGS)

@@ -1,3 +1,6 @@
+from pmemdash.startup import collect_garbage_less_often
+
+collect_garbage_less_often()
 pytest_plugins = ["testing.fixtures", "testing.lab", "testing.vcsim"]
 
 

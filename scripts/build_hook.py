@@ -29,7 +29,7 @@ class BuildHook(BuildHookInterface):  # type: ignore[type-arg]
 def _build_front_end(root: Path, workspace: Path) -> Path:
     """Build a copy, since `npm ci` would replace the checkout's node_modules."""
     frontend = shutil.copytree(root / "frontend", workspace / "frontend", ignore=shutil.ignore_patterns("node_modules"))
-    for arguments in (["ci", "--include=dev"], ["run", "build"]):
+    for arguments in (["ci", "--omit=dev"], ["run", "build"]):
         subprocess.run([sys.executable, root / "scripts/npm.py", *arguments], cwd=frontend, check=True)
     web = workspace / "backend/pmemdash/web"
     if not (web / "index.html").is_file():

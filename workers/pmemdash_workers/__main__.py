@@ -4,6 +4,8 @@ import argparse
 import logging
 import sys
 
+from pmemdash.startup import collect_garbage_less_often
+
 
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m pmemdash_workers")
@@ -20,6 +22,7 @@ def _arguments() -> argparse.Namespace:
 
 def main() -> None:
     """Each kind imports only what it needs: a health check runs every few seconds."""
+    collect_garbage_less_often()
     arguments = _arguments()
     if arguments.kind == "health":
         from pmemdash_workers.pulse import is_beating

@@ -20,6 +20,7 @@ from pmemdash.cli.parse import parse
 from pmemdash.cli.parse_again import parse_again
 from pmemdash.cli.up import up
 from pmemdash.cli.upload import upload
+from pmemdash.startup import collect_garbage_less_often
 
 app = typer.Typer(add_completion=False)
 app.command(epilog="Example: pmemdash up --data-dir ~/pmemdash --port 8081")(up)
@@ -63,6 +64,7 @@ def root(
 
 
 def main() -> None:
+    collect_garbage_less_often()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for terminals that lack µ

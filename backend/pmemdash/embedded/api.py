@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pmemdash.embedded.errors import StartError
+from pmemdash.startup import collect_garbage_less_often
 
 HOST = "127.0.0.1"
 
@@ -69,4 +70,5 @@ def serve(fd: int) -> None:
 
 
 if __name__ == "__main__":
+    collect_garbage_less_often()
     serve(int(sys.argv[1]))

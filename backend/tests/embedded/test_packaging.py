@@ -35,21 +35,30 @@ def source(tmp_path):
     return copy
 
 
+@pytest.fixture(scope="module")
+def venv(tmp_path_factory):
+    """Shared, since installing the dependencies takes longer than all the rest."""
+    folder = tmp_path_factory.mktemp("venv")
+    call(UV, "venv", "--python", sys.executable, folder, cwd=folder)
+    yield folder
+    shutil.rmtree(folder)  # pytest keeps its last temporary folders, and this one is large
+
+
 def install_wheel(source, python):
     call(UV, "build", "--python", python, cwd=source)  # by way of the sdist, which must therefore be whole
     (wheel,) = source.glob("dist/*.whl")
-    call(UV, "pip", "install", "--python", python, "--compile-bytecode", wheel)
+    call(UV, "pip", "install", "--python", python, wheel)
 
 
 def install_from_git(source, python):
     call(UV, "pip", "install", "--python", python, "pip")
-    call(python, "-m", "pip", "install", f"git+{source.as_uri()}")
+    call(python, "-m", "pip", "install", "--no-compile", f"git+{source.as_uri()}")
 
 
 @pytest.mark.parametrize("install", [install_wheel, install_from_git])
-def test_an_installed_copy_serves_the_front_end_and_runs_fio(install, source, start_up, tmp_path):
-    venv = tmp_path / "venv"
-    call(UV, "venv", "--python", sys.executable, venv, cwd=tmp_path)
+def test_an_installed_copy_serves_the_front_end_and_runs_fio(install, source, start_up, venv):
+    call(UV, "pip", "uninstall", "--python", venv / "bin/python", "pmemdash")
+    assert not (venv / "bin/pmemdash").exists()
     install(source, venv / "bin/python")
     shutil.rmtree(source)
 
@@ -60,4 +69,3 @@ def test_an_installed_copy_serves_the_front_end_and_runs_fio(install, source, st
     assert [run["status"] for run in up.cli(RUN)["runs"]] == ["succeeded"] * 3
     assert up.stop() == 0
     assert up.processes() == []
-    shutil.rmtree(venv)  # pytest keeps its last temporary folders, and this one is large

@@ -64,6 +64,15 @@ export async function plotted(page: Page): Promise<Record<string, Trace>> {
   return Object.fromEntries(traces.map((trace) => [trace.name, trace]));
 }
 
+// What another theme or width can break. All other rules are checked once.
+const RULES_OF_LOOKS = [
+  "color-contrast",
+  "link-in-text-block",
+  "scrollable-region-focusable",
+  "button-name",
+  "link-name",
+];
+
 /**
  * Checks the page as it stands: axe in both themes, and no sideways scrolling on a phone.
  * With PMEMDASH_SCREENSHOTS set to a folder, it also saves each of the four looks there.
@@ -86,7 +95,8 @@ export async function inspect(page: Page, name: string) {
       .poll(() => page.evaluate(() => document.documentElement.scrollWidth), `${name} fits`)
       .toBeLessThanOrEqual(width);
     if (looks.some((look) => look[0] === colorScheme && look[1] === width)) {
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+      const axe = new AxeBuilder({ page }).setLegacyMode();
+      const { violations } = await (colorScheme === "dark" ? axe.withRules(RULES_OF_LOOKS) : axe).analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       expect.soft(serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} ${nodes[0].html}`)).toEqual([]);
     }
