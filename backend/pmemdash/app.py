@@ -22,6 +22,8 @@ from pmemdash.figures import saved_router as saved_figures
 from pmemdash.hosts import router as hosts
 from pmemdash.hosts import target_router as targets
 from pmemdash.jobs import router as jobs
+from pmemdash.plans import router as plans
+from pmemdash.plans import schedule_router as schedules
 from pmemdash.published import router as published
 from pmemdash.results import router as results
 from pmemdash.runs import router as runs
@@ -47,6 +49,8 @@ _FEATURES = (
     figures,
     saved_figures,
     published,
+    plans,
+    schedules,
 )
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "default": {

@@ -9,6 +9,8 @@ down_revision = "0007"
 
 
 def upgrade() -> None:
+    op.add_column("figure", sa.Column("plan_key", sa.Text(), nullable=True))
+    op.add_column("figure", sa.Column("published", postgresql.ARRAY(sa.Text()), server_default="{}", nullable=False))
     op.create_table(
         "custom_command",
         sa.Column("id", sa.Uuid(), nullable=False),

@@ -18,4 +18,6 @@ class Figure(Base):
     caption: Mapped[str] = mapped_column(default="")
     spec: Mapped[Json]  # a FigureSpec
     pinned: Mapped[bool] = mapped_column(default=False)  # on everyone's home page
+    plan_key: Mapped[str | None]  # its title in the plan that made it
+    published: Mapped[list[str]] = mapped_column(default=list, server_default="{}")  # each is STUDY/FIGURE
     created_at: Mapped[CreatedAt]

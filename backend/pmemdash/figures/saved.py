@@ -1,6 +1,7 @@
 """The figures that a study keeps. Their positions count from 0 and have no gaps."""
 
 import uuid
+from collections.abc import Iterator
 
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
@@ -9,13 +10,23 @@ from pmemdash.comparisons.queries import missing_runs
 from pmemdash.core.database import Json
 from pmemdash.core.errors import Conflict, NotFound
 from pmemdash.figures.models import Figure
-from pmemdash.figures.saved_schemas import SavedFigure, SavedFigureIn, SavedFigurePatch
+from pmemdash.figures.saved_schemas import PublishedLink, SavedFigure, SavedFigureIn, SavedFigurePatch
 from pmemdash.figures.schemas import FigureRequest, FigureSpec
+from pmemdash.published import service as published
+from pmemdash.published.loading import figure_id_of
+from pmemdash.published.models import PublishedFigure
 from pmemdash.studies.models import Study
 from pmemdash.studies.service import get_or_create_study, lock_for_change
 
 
-def _show(figure: Figure, study_name: str) -> SavedFigure:
+def _links(db: Session, keys: list[str]) -> Iterator[PublishedLink]:
+    for key in keys:
+        if found := db.get(PublishedFigure, figure_id_of(key)):
+            study = db.get_one(Study, found.study_id)
+            yield PublishedLink(study_name=study.name, figure=published.show_figures(db, [found])[0])
+
+
+def _show(db: Session, figure: Figure, study_name: str) -> SavedFigure:
     spec = FigureSpec.model_validate(figure.spec)
     scope = {} if spec.runs else {"study": str(figure.study_id)}  # ticked runs may be of any study
     return SavedFigure(
@@ -28,13 +39,15 @@ def _show(figure: Figure, study_name: str) -> SavedFigure:
         spec=spec,
         request=FigureRequest.model_validate(figure.spec | scope),
         pinned=figure.pinned,
+        from_plan=figure.plan_key is not None,
+        published=list(_links(db, figure.published)),
         created_at=figure.created_at,
     )
 
 
 def list_figures(db: Session, wanted: ColumnElement[bool]) -> list[SavedFigure]:
     rows = db.execute(select(Figure, Study.name).join(Study).where(wanted).order_by(Study.name, Figure.position))
-    return [_show(figure, study_name) for figure, study_name in rows]
+    return [_show(db, figure, study_name) for figure, study_name in rows]
 
 
 def _find(db: Session, figure_id: uuid.UUID) -> Figure:
@@ -46,7 +59,7 @@ def _find(db: Session, figure_id: uuid.UUID) -> Figure:
 
 def get_figure(db: Session, figure_id: uuid.UUID) -> SavedFigure:
     figure = _find(db, figure_id)
-    return _show(figure, db.get_one(Study, figure.study_id).name)
+    return _show(db, figure, db.get_one(Study, figure.study_id).name)
 
 
 def _find_for_change(db: Session, figure_id: uuid.UUID) -> Figure:
@@ -72,7 +85,7 @@ def create_figure(db: Session, new: SavedFigureIn) -> SavedFigure:
     )
     db.add(figure)
     db.flush()
-    return _show(figure, study.name)
+    return _show(db, figure, study.name)
 
 
 def edit_figure(db: Session, figure_id: uuid.UUID, patch: SavedFigurePatch) -> SavedFigure:

@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints
 
 from pmemdash.core.schemas import Input, Line, Output
 from pmemdash.figures.schemas import FigureRequest, FigureSpec
+from pmemdash.published.schemas import PublishedFigureOut
 
 Caption = Annotated[str, StringConstraints(strip_whitespace=True, max_length=5000)]
 
@@ -31,6 +32,11 @@ class FigureOrder(Input):
     figures: list[uuid.UUID] = Field(max_length=10_000, description="The id of each of the study's figures, once.")
 
 
+class PublishedLink(Output):
+    study_name: str
+    figure: PublishedFigureOut
+
+
 class SavedFigure(Output):
     id: uuid.UUID
     study_id: uuid.UUID
@@ -43,4 +49,6 @@ class SavedFigure(Output):
         description="What to post to `/figures/data`: the spec's runs if it names any, else the whole study."
     )
     pinned: bool
+    from_plan: bool = Field(description="Applying the study's plan again replaces its caption and spec.")
+    published: list[PublishedLink] = Field(description="The published figures that its plan sets beside it.")
     created_at: datetime

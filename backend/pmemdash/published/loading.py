@@ -18,6 +18,12 @@ _NAMESPACE = uuid.UUID("6f1c7a52-0d3e-4b9a-9c41-5e8b2a7d1f60")
 _LOCK = 0x7075626C  # several processes may start at once
 
 
+def figure_id_of(key: str) -> uuid.UUID:
+    """`key` is STUDY/FIGURE."""
+    study, _, figure = key.partition("/")
+    return uuid.uuid5(uuid.uuid5(_NAMESPACE, study), figure)
+
+
 def load_published(db: Session) -> None:
     db.execute(select(func.pg_advisory_xact_lock(_LOCK)))
     figures: list[PublishedFigure] = []

@@ -23,6 +23,10 @@ def list_figures(db: Session, study: Study) -> list[PublishedFigureOut]:
     figures = db.scalars(
         select(PublishedFigure).where(PublishedFigure.study_id == study.id).order_by(PublishedFigure.position)
     ).all()
+    return show_figures(db, figures)
+
+
+def show_figures(db: Session, figures: Sequence[PublishedFigure]) -> list[PublishedFigureOut]:
     values = values_of(db, figures)
     return [
         PublishedFigureOut(

@@ -1305,6 +1305,327 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/plan-schema": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Plan Schema
+         * @description The JSON Schema of a plan, for editors.
+         */
+        get: operations["get_plan_schema"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/built-in-plans": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Built In Plans */
+        get: operations["list_built_in_plans"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/built-in-plans/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Built In Plan */
+        get: operations["get_built_in_plan"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plans/validate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Validate Plan
+         * @description All that can be told without hosts. A plan with problems is also answered with 200.
+         */
+        post: operations["validate_plan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plans/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Plan
+         * @description Nothing is stored, and no host is contacted.
+         */
+        post: operations["preview_plan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Study Plan
+         * @description As it was last saved or applied. Null if the study has none.
+         */
+        get: operations["get_study_plan"];
+        /**
+         * Save Study Plan
+         * @description Runs nothing. The study's schedules apply it from now on.
+         */
+        put: operations["save_study_plan"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Claims
+         * @description The claims of the study's plan, judged on all its runs. With `batch`, those of that execution, on its runs.
+         */
+        get: operations["list_claims"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/executions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Executions
+         * @description The latest, newest first.
+         */
+        get: operations["list_executions"];
+        put?: never;
+        /**
+         * Apply Plan
+         * @description Store the plan on the study, save its figures and start it. A study has one unfinished execution at most.
+         */
+        post: operations["apply_plan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/executions/{execution_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Execution */
+        get: operations["get_execution"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/executions/{execution_id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pause Execution
+         * @description The run at work finishes, and no other starts.
+         */
+        post: operations["pause_execution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/executions/{execution_id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resume Execution
+         * @description Go on after a pause, or say that the manual step is done.
+         */
+        post: operations["resume_execution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/executions/{execution_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Execution
+         * @description Stop the run at work too. Finished runs stay.
+         */
+        post: operations["cancel_execution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/executions/{execution_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Execution
+         * @description Run the failed ones again, in their blocks, after whatever is left.
+         */
+        post: operations["retry_execution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Schedules */
+        get: operations["list_schedules"];
+        put?: never;
+        /**
+         * Create Schedule
+         * @description Apply the study's stored plan at these times. A time at which it is still running is skipped.
+         */
+        post: operations["create_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Schedule
+         * @description The next times of a cron expression. Nothing is stored.
+         */
+        post: operations["preview_schedule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules/{schedule_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Schedule
+         * @description What it has started goes on.
+         */
+        delete: operations["delete_schedule"];
+        options?: never;
+        head?: never;
+        /** Edit Schedule */
+        patch: operations["edit_schedule"];
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -1349,6 +1670,37 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** ApplyIn */
+        ApplyIn: {
+            /**
+             * Text
+             * @description The plan's YAML.
+             */
+            text?: string | null;
+            /**
+             * Built In
+             * @description The name of a built-in plan, in place of `text`.
+             */
+            built_in?: string | null;
+            /**
+             * Bindings
+             * @description SLOT: NAME, a list as NAME,NAME. SLOT.STORAGE: VOLUME picks a volume.
+             * @default {}
+             */
+            bindings?: {
+                [key: string]: string;
+            };
+            /**
+             * Scale
+             * @default full
+             */
+            scale?: string;
+            /**
+             * Study
+             * @description A name or an id. A new name creates the study.
+             */
+            study: string;
+        };
         /** ArtifactOut */
         ArtifactOut: {
             /**
@@ -1432,6 +1784,108 @@ export interface components {
             study: components["schemas"]["StudyRef"];
             /** Runs */
             runs: components["schemas"]["RunSummary"][];
+        };
+        /** BuiltInPlan */
+        BuiltInPlan: {
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /** Slots */
+            slots: components["schemas"]["SlotOut"][];
+            /**
+             * Scales
+             * @description `full` comes first.
+             */
+            scales: components["schemas"]["ScaleOut"][];
+            /** Experiments */
+            experiments: string[];
+            /** Workloads */
+            workloads: string[];
+            /** Figures */
+            figures: string[];
+            /** Claims */
+            claims: string[];
+            /** Name */
+            name: string;
+        };
+        /** BuiltInPlanText */
+        BuiltInPlanText: {
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /** Slots */
+            slots: components["schemas"]["SlotOut"][];
+            /**
+             * Scales
+             * @description `full` comes first.
+             */
+            scales: components["schemas"]["ScaleOut"][];
+            /** Experiments */
+            experiments: string[];
+            /** Workloads */
+            workloads: string[];
+            /** Figures */
+            figures: string[];
+            /** Claims */
+            claims: string[];
+            /** Name */
+            name: string;
+            /** Text */
+            text: string;
+        };
+        /** CasePreview */
+        CasePreview: {
+            /** Experiment */
+            experiment: string;
+            /**
+             * Name
+             * @description Its matrix values, for display. May be empty.
+             */
+            name: string;
+            /** Workload */
+            workload: string;
+            /** Targets */
+            targets: string[];
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            /** Params */
+            params: {
+                [key: string]: unknown;
+            };
+            /** Trials */
+            trials: number;
+            /**
+             * Most Trials
+             * @description More than `trials` with `until`.
+             */
+            most_trials: number;
+            /**
+             * Run S
+             * @description An estimate for one trial.
+             */
+            run_s: number;
+            /**
+             * At Knee Of
+             * @description The experiment whose knee gives some of its parameters.
+             */
+            at_knee_of: string | null;
+        };
+        /** CaseProgress */
+        CaseProgress: {
+            /** Experiment */
+            experiment: string;
+            /** Name */
+            name: string;
+            counts: components["schemas"]["RunCounts"];
+            /**
+             * Until
+             * @description How narrow its interval is, and why it goes on or has stopped.
+             */
+            until: string | null;
         };
         /**
          * Cell
@@ -1535,6 +1989,25 @@ export interface components {
              * @description The claim that no side is this much worse than the baseline.
              */
             overhead_under_percent: number;
+        };
+        /** ClaimOut */
+        ClaimOut: {
+            /** Text */
+            text: string;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "shown" | "refuted" | "undecided";
+            /** Sentence */
+            sentence: string;
+            /**
+             * More Trials
+             * @description About how many more a side would decide it.
+             */
+            more_trials: number | null;
+            /** @description A comparison that shows it. */
+            comparison: components["schemas"]["ComparisonRequest"] | null;
         };
         /**
          * ClaimResult
@@ -1887,12 +2360,147 @@ export interface components {
              */
             clock: "utc" | "local" | "elapsed" | "sample";
         };
+        /** ExecutionOut */
+        ExecutionOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Batch
+             * Format: uuid
+             * @description Of its runs. The same as `id`.
+             */
+            batch: string;
+            study: components["schemas"]["StudyRef"];
+            /** Title */
+            title: string;
+            /** Built In */
+            built_in: string | null;
+            /** Scale */
+            scale: string;
+            /**
+             * Status
+             * @description `waiting` is for a manual step. `finished` may have failed runs.
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "paused" | "cancelling" | "finished" | "cancelled";
+            counts: components["schemas"]["RunCounts"];
+            /** Scheduled */
+            scheduled: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Finished At */
+            finished_at: string | null;
+            /** Bindings */
+            bindings: {
+                [key: string]: string;
+            };
+            /** Seed */
+            seed: number;
+            /**
+             * Doing
+             * @description A sentence for people to watch.
+             */
+            doing: string;
+            /** @description While it is `waiting`. */
+            manual_step: components["schemas"]["ManualStep"] | null;
+            /** Manual Steps Left */
+            manual_steps_left: number;
+            /**
+             * Left S
+             * @description From what its runs really took. Without manual steps. Null once ended.
+             */
+            left_s: number | null;
+            /**
+             * Longest Left S
+             * @description If every open case with `until` reaches its cap.
+             */
+            longest_left_s: number | null;
+            /**
+             * Current
+             * @description The run at work, and the one queued behind it.
+             */
+            current: components["schemas"]["RunSummary"][];
+            /**
+             * Upcoming
+             * @description The next few runs and steps.
+             */
+            upcoming: string[];
+            /** Cases */
+            cases: components["schemas"]["CaseProgress"][];
+            /** Failures */
+            failures: components["schemas"]["FailedRun"][];
+            /** Left Out */
+            left_out: components["schemas"]["Omission"][];
+            /**
+             * Notes
+             * @description What it found or decided: a knee, a block's check.
+             */
+            notes: string[];
+        };
+        /** ExecutionSummary */
+        ExecutionSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Batch
+             * Format: uuid
+             * @description Of its runs. The same as `id`.
+             */
+            batch: string;
+            study: components["schemas"]["StudyRef"];
+            /** Title */
+            title: string;
+            /** Built In */
+            built_in: string | null;
+            /** Scale */
+            scale: string;
+            /**
+             * Status
+             * @description `waiting` is for a manual step. `finished` may have failed runs.
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "paused" | "cancelling" | "finished" | "cancelled";
+            counts: components["schemas"]["RunCounts"];
+            /** Scheduled */
+            scheduled: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Finished At */
+            finished_at: string | null;
+        };
         /** FacetValue */
         FacetValue: {
             /** Value */
             value: string;
             /** Runs */
             runs: number;
+        };
+        /** FailedRun */
+        FailedRun: {
+            /** Experiment */
+            experiment: string;
+            /** Name */
+            name: string;
+            /**
+             * Run Id
+             * @description Null if it was refused before it was queued.
+             */
+            run_id: string | null;
+            /** Run Number */
+            run_number: number | null;
+            failure: components["schemas"]["Failure"];
         };
         /**
          * Failure
@@ -3153,6 +3761,19 @@ export interface components {
             auth: "key" | "password";
             host_key: components["schemas"]["HostKey"] | null;
         };
+        /** ManualStep */
+        ManualStep: {
+            /**
+             * Text
+             * @description What a person has to do. Then resume.
+             */
+            text: string;
+            /**
+             * Problem
+             * @description Why the hosts' check did not let the block start.
+             */
+            problem: string | null;
+        };
         /**
          * MeasuredMatch
          * @description A team's result for the case of a published value.
@@ -3528,6 +4149,16 @@ export interface components {
              */
             replaces: string | null;
         };
+        /**
+         * Omission
+         * @description A case, a figure or a claim that these hosts cannot supply.
+         */
+        Omission: {
+            /** Name */
+            name: string;
+            /** Reason */
+            reason: string;
+        };
         /** Page[HostOut] */
         Page_HostOut_: {
             /** Items */
@@ -3695,6 +4326,125 @@ export interface components {
              * @description As `/uploads/inspect` describes them.
              */
             files: components["schemas"]["FileFacts"][];
+        };
+        /** PlanOutline */
+        PlanOutline: {
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /** Slots */
+            slots: components["schemas"]["SlotOut"][];
+            /**
+             * Scales
+             * @description `full` comes first.
+             */
+            scales: components["schemas"]["ScaleOut"][];
+            /** Experiments */
+            experiments: string[];
+            /** Workloads */
+            workloads: string[];
+            /** Figures */
+            figures: string[];
+            /** Claims */
+            claims: string[];
+        };
+        /**
+         * PlanPreview
+         * @description What applying a plan would do, going by the hosts' last checks.
+         */
+        PlanPreview: {
+            /** Title */
+            title: string;
+            /** Scale */
+            scale: string;
+            /** Cases */
+            cases: components["schemas"]["CasePreview"][];
+            /** Runs */
+            runs: number;
+            /**
+             * Most Runs
+             * @description More than `runs` with `until`.
+             */
+            most_runs: number;
+            /**
+             * Expected S
+             * @description With preparation and each run's overhead. Without manual steps.
+             */
+            expected_s: number;
+            /**
+             * Longest S
+             * @description If every case with `until` reaches its cap.
+             */
+            longest_s: number;
+            /**
+             * Footprint
+             * @description On the hosts.
+             */
+            footprint: components["schemas"]["FootprintOut"][];
+            /**
+             * Creates
+             * @description In pmemdash: the study and its figures. Sentences.
+             */
+            creates: string[];
+            /**
+             * Manual Steps
+             * @description In order. The plan waits at each.
+             */
+            manual_steps: string[];
+            /** Left Out */
+            left_out: components["schemas"]["Omission"][];
+            /** Missing Figures */
+            missing_figures: components["schemas"]["Omission"][];
+            /** Missing Claims */
+            missing_claims: components["schemas"]["Omission"][];
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Obstacle
+             * @description Why it cannot be applied now.
+             */
+            obstacle: string | null;
+        };
+        /** PlanPreviewIn */
+        PlanPreviewIn: {
+            /**
+             * Text
+             * @description The plan's YAML.
+             */
+            text?: string | null;
+            /**
+             * Built In
+             * @description The name of a built-in plan, in place of `text`.
+             */
+            built_in?: string | null;
+            /**
+             * Bindings
+             * @description SLOT: NAME, a list as NAME,NAME. SLOT.STORAGE: VOLUME picks a volume.
+             * @default {}
+             */
+            bindings?: {
+                [key: string]: string;
+            };
+            /**
+             * Scale
+             * @default full
+             */
+            scale?: string;
+            /** Study */
+            study?: string | null;
+        };
+        /** PlanTextIn */
+        PlanTextIn: {
+            /** Text */
+            text: string;
+        };
+        /** PlanValidation */
+        PlanValidation: {
+            /** Problems */
+            problems: components["schemas"]["ProblemInPlan"][];
+            /** @description Null while there are problems. */
+            plan: components["schemas"]["PlanOutline"] | null;
         };
         /**
          * PlannedFile
@@ -3955,6 +4705,20 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** ProblemInPlan */
+        ProblemInPlan: {
+            /**
+             * Line
+             * @description From 1.
+             */
+            line: number | null;
+            /** Column */
+            column: number | null;
+            /** Path */
+            path: string;
+            /** Message */
+            message: string;
+        };
         /**
          * Provision
          * @description A volume whose device pmemdash gives to the VM. It is stored first, and filled in as the work is done.
@@ -4009,6 +4773,12 @@ export interface components {
              * @description Empty where a study gives the result only in words.
              */
             values: components["schemas"]["PublishedValueOut"][];
+        };
+        /** PublishedLink */
+        PublishedLink: {
+            /** Study Name */
+            study_name: string;
+            figure: components["schemas"]["PublishedFigureOut"];
         };
         /**
          * PublishedValueOut
@@ -4096,6 +4866,31 @@ export interface components {
              * @description data, log, log-buffer, or any other word.
              */
             role: string;
+        };
+        /**
+         * RunCounts
+         * @description A failed run that was run again counts once, as its last attempt.
+         */
+        RunCounts: {
+            /**
+             * Total
+             * @description It grows with `until`.
+             */
+            total: number;
+            /** Succeeded */
+            succeeded: number;
+            /**
+             * Failed
+             * @description With those that were refused, or cancelled one by one.
+             */
+            failed: number;
+            /**
+             * Skipped
+             * @description Because the execution was cancelled.
+             */
+            skipped: number;
+            /** Left */
+            left: number;
         };
         /** RunDetail */
         RunDetail: {
@@ -4415,6 +5210,16 @@ export interface components {
             /** Pinned */
             pinned: boolean;
             /**
+             * From Plan
+             * @description Applying the study's plan again replaces its caption and spec.
+             */
+            from_plan: boolean;
+            /**
+             * Published
+             * @description The published figures that its plan sets beside it.
+             */
+            published: components["schemas"]["PublishedLink"][];
+            /**
              * Created At
              * Format: date-time
              */
@@ -4455,6 +5260,114 @@ export interface components {
             spec?: components["schemas"]["FigureSpec"] | null;
             /** Pinned */
             pinned?: boolean | null;
+        };
+        /** ScaleOut */
+        ScaleOut: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+        };
+        /** ScheduleIn */
+        ScheduleIn: {
+            /**
+             * Cron
+             * @description Five fields: minute, hour, day, month, weekday.
+             * @example 0 2 * * 1-5
+             */
+            cron: string;
+            /**
+             * Zone
+             * @description An IANA time zone.
+             * @default UTC
+             * @example Europe/Berlin
+             */
+            zone?: string;
+            /**
+             * Scale
+             * @description Else the scale that is stored with the study's plan.
+             */
+            scale?: string | null;
+            /**
+             * Enabled
+             * @default true
+             */
+            enabled?: boolean;
+        };
+        /** ScheduleOut */
+        ScheduleOut: {
+            /** In Words */
+            in_words: string;
+            /**
+             * Next Times
+             * @description With the zone's offset. Empty while a schedule is off.
+             */
+            next_times: string[];
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Study Id
+             * Format: uuid
+             */
+            study_id: string;
+            /** Cron */
+            cron: string;
+            /** Zone */
+            zone: string;
+            /** Scale */
+            scale: string | null;
+            /** Enabled */
+            enabled: boolean;
+            /** Last At */
+            last_at: string | null;
+            /**
+             * Last Result
+             * @description That it started, or why it was skipped.
+             */
+            last_result: string | null;
+        };
+        /**
+         * SchedulePatch
+         * @description Only the fields that are sent change.
+         */
+        SchedulePatch: {
+            /** Cron */
+            cron?: string | null;
+            /** Zone */
+            zone?: string | null;
+            /** Scale */
+            scale?: string | null;
+            /** Enabled */
+            enabled?: boolean | null;
+        };
+        /** ScheduleTimes */
+        ScheduleTimes: {
+            /** In Words */
+            in_words: string;
+            /**
+             * Next Times
+             * @description With the zone's offset. Empty while a schedule is off.
+             */
+            next_times: string[];
+        };
+        /** ScheduleTimesIn */
+        ScheduleTimesIn: {
+            /**
+             * Cron
+             * @description Five fields: minute, hour, day, month, weekday.
+             * @example 0 2 * * 1-5
+             */
+            cron: string;
+            /**
+             * Zone
+             * @description An IANA time zone.
+             * @default UTC
+             * @example Europe/Berlin
+             */
+            zone?: string;
         };
         /**
          * Scope
@@ -4719,6 +5632,20 @@ export interface components {
              */
             error: string | null;
         };
+        /** SlotOut */
+        SlotOut: {
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @description target, targets, host or database.
+             */
+            kind: string;
+            /** Description */
+            description: string;
+            /** Optional */
+            optional: boolean;
+        };
         /**
          * SshIn
          * @description An SSH login, perhaps through another. In an edit, leave the credentials out to keep the stored ones.
@@ -4877,6 +5804,45 @@ export interface components {
              * @description The notes that the edit began from. If they have changed since, the edit is refused.
              */
             previous_notes?: string | null;
+        };
+        /** StudyPlanIn */
+        StudyPlanIn: {
+            /** Text */
+            text: string;
+            /**
+             * Bindings
+             * @description SLOT: NAME, a list as NAME,NAME. SLOT.STORAGE: VOLUME picks a volume.
+             * @default {}
+             */
+            bindings?: {
+                [key: string]: string;
+            };
+            /**
+             * Scale
+             * @default full
+             */
+            scale?: string;
+        };
+        /** StudyPlanOut */
+        StudyPlanOut: {
+            /** Text */
+            text: string;
+            /**
+             * Built In
+             * @description Its name, while the text is unchanged.
+             */
+            built_in: string | null;
+            /** Bindings */
+            bindings: {
+                [key: string]: string;
+            };
+            /** Scale */
+            scale: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
         };
         /** StudyRef */
         StudyRef: {
@@ -8895,6 +9861,666 @@ export interface operations {
                 };
                 content: {
                     "text/csv": unknown;
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_plan_schema: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_built_in_plans: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BuiltInPlan"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_built_in_plan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BuiltInPlanText"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    validate_plan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlanTextIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanValidation"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_plan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlanPreviewIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanPreview"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study_plan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyPlanOut"] | null;
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_study_plan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyPlanIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyPlanOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_claims: {
+        parameters: {
+            query?: {
+                batch?: string | null;
+            };
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClaimOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_executions: {
+        parameters: {
+            query?: {
+                study?: string | null;
+                unfinished?: boolean;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExecutionSummary"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    apply_plan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApplyIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExecutionOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_execution: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExecutionOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_execution: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExecutionOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_execution: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExecutionOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_execution: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExecutionOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_execution: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExecutionOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_schedules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduleIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduleTimesIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleTimes"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_schedule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SchedulePatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleOut"];
                 };
             };
             /** @description An RFC 9457 problem */
