@@ -64,6 +64,7 @@ class Placement:
     admin_password: str = HIDDEN  # the database's
     database: DatabaseUse | None = None  # an existing one, in place of a private server
     data_set: str = "pmemdash_set"  # an SQL identifier that only this run's data set has
+    config: str | None = None  # the label that the launch or the existing database gives, for a workload to verify
 
     def of(self, part: Part) -> "Placement":
         return self.client if part == "client" and self.client else self
