@@ -11,12 +11,14 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from pmemdash.accounts import router as accounts
 from pmemdash.accounts.access import current_user
+from pmemdash.commands import router as commands
 from pmemdash.comparisons import router as comparisons
 from pmemdash.core import health
 from pmemdash.core.errors import NotFound
 from pmemdash.core.headers import StandardHeaders
 from pmemdash.core.problems import MEDIA_TYPE, Problem, install_problem_handlers
 from pmemdash.core.secrets import get_cipher
+from pmemdash.databases import router as databases
 from pmemdash.figures import router as figures
 from pmemdash.figures import saved_router as saved_figures
 from pmemdash.hosts import router as hosts
@@ -38,6 +40,8 @@ _FEATURES = (
     accounts,
     hosts,
     targets,
+    databases,
+    commands,
     vms,
     vsphere,
     jobs,

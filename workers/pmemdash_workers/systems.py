@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import BinaryIO, Protocol
 
-from pmemdash.workloads.base import Collector, Command
+from pmemdash.workloads.base import Collector, Command, Tool
 from pmemdash.workloads.facts import TargetFacts, VolumeFacts
 
 
@@ -52,7 +52,8 @@ class Workspace(Protocol):
 
 
 class System(Protocol):
-    def probe_target(self) -> TargetProbe: ...
+    def probe_target(self, tools: Iterable[Tool] | None = None) -> TargetProbe:
+        """It looks for the collectors and the given tools, or for those of every workload."""
 
     def probe_volume(self, kind: str, path: str, pinned_identity: str | None) -> VolumeFacts:
         """A raw device that must not be written comes back with a `problem`. Nothing is written to it."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pmemdash.analysis.layers import count_once
-from pmemdash.analysis.sources import COLLECTORS, rank_sources
+from pmemdash.analysis.sources import COLLECTORS, OF_THE_CLIENT, rank_sources
 from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import PART_LABELS, Labels
 from pmemdash.metrics.metric import Metric
@@ -21,7 +21,7 @@ def combine_parts(metric_name: str, measurements: Sequence[Measurement]) -> Meas
 
     None when the trial lacks the metric, when its parts cannot be combined, or when they may overlap.
     """
-    rows = [row for row in measurements if row.metric == metric_name]
+    rows = [row for row in measurements if row.metric == metric_name and source_of(row) not in OF_THE_CLIENT]
     if not rows:
         return None
     source = rank_sources({source_of(row): 1 for row in rows})[0]

@@ -8,7 +8,7 @@ from pmemdash.analysis.documents import LeftOut
 from pmemdash.analysis.inputs import Evidence, Question, Trial
 from pmemdash.analysis.layers import count_once
 from pmemdash.analysis.reduce import Key, group_subjects, is_total, repeated_part, source_of, split_parts
-from pmemdash.analysis.sources import choose_sources
+from pmemdash.analysis.sources import OF_THE_CLIENT, choose_sources
 from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import PART_LABELS, Labels
 from pmemdash.metrics.metric import Metric
@@ -75,6 +75,8 @@ def matching_rows(trial: Trial, question: Question) -> dict[str, list[Measuremen
     for row in trial.measurements:
         if row.metric == question.metric and (not where or _passes(trial, row, where)):
             by_source.setdefault(source_of(row), []).append(row)
+    if question.source is None and question.by != "source" and "source" not in where:
+        by_source = {source: rows for source, rows in by_source.items() if source not in OF_THE_CLIENT}
     if "role" not in question.where:
         return by_source
     roles = {"role": question.where["role"]}

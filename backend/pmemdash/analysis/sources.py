@@ -3,7 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-COLLECTORS = ("iostat", "perfmon", "mpstat", "esxtop", "pcm", "vsphere", "host-iostat", "host-perfmon", "host-mpstat")
+from pmemdash.metrics.labels import OF_A_SYSTEM
+
+# A load client's collectors say nothing about the server, so they are used only when asked for by name.
+OF_THE_CLIENT = tuple(f"client-{source}" for source in OF_A_SYSTEM)
+COLLECTORS = (*OF_A_SYSTEM, "esxtop", "pcm", "vsphere", *(f"host-{source}" for source in OF_A_SYSTEM), *OF_THE_CLIENT)
 
 
 def rank_sources(trial_counts: Mapping[str, int], *, collector_first: bool = False) -> list[str]:

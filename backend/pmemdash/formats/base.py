@@ -3,15 +3,16 @@
 import json
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from pmemdash.formats.zones import find_zone
+from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import Labels, clean_labels
 from pmemdash.metrics.migrations import Migration
 from pmemdash.metrics.records import Event, Finding, Measurement, Series, Window
-from pmemdash.metrics.units import parse_unit
+from pmemdash.metrics.units import Unit, parse_unit
 
 # A log is a benchmark's own record over time, in one file for each job and quantity. Its parser sets this fact to the
 # name that the files of one run share.
@@ -33,6 +34,29 @@ class ParseError(Exception):
         return f"{place}: {self.cause}" if place else self.cause
 
 
+class NumberRule(BaseModel):
+    """Where a figure stands in plain text."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    metric: str = Field(pattern=r"^[a-z][a-z0-9_.]{0,62}$", examples=["score"])
+    after: str = Field(
+        max_length=200, pattern=r"^[^\x00\n]*[^\x00\s][^\x00\n]*$", description="The words before it. The last counts."
+    )
+    unit: str | None = Field(None, max_length=60, description="As printed, such as ms or MB/s. Else the base unit.")
+
+    @property
+    def printed_in(self) -> Unit:
+        return parse_unit(self.unit or "") or Unit(describe(self.metric).unit)
+
+    @model_validator(mode="after")
+    def _unit_fits(self) -> Self:
+        base = self.printed_in.base
+        if self.unit and (parse_unit(self.unit) is None or describe(self.metric, base).unit != base):
+            raise ValueError(f"{self.unit!r} is not a known unit of {self.metric}; leave it out for a plain number")
+        return self
+
+
 class Hints(BaseModel):
     """What a person knows and the file does not say."""
 
@@ -45,7 +69,15 @@ class Hints(BaseModel):
     first_report: Literal["since-boot", "interval"] | None = Field(
         None, description="Whether iostat's first report covers the time since boot."
     )
-    recorded_on: Literal["host"] | None = Field(None, description="For a collector that ran on the VM's host.")
+    recorded_on: Literal["host", "client"] | None = Field(
+        None, description="For a collector that ran on the VM's host, or on the load client."
+    )
+    started_at: float | None = Field(None, gt=0, lt=1e10, description="When its command started, in epoch seconds.")
+    ended_at: float | None = Field(None, gt=0, lt=1e10, description="When it ended. Both place a result with no times.")
+    together: Literal["folder", "file"] | None = Field(
+        None, description="Each folder, or each file, is one of several VMs that ran together, so their rates add up."
+    )
+    numbers: list[NumberRule] | None = Field(None, max_length=32, description="Figures that stand in plain text.")
     ended_on_purpose: bool | None = Field(None, description="For fio: it was meant to end before its runtime was up.")
     latency_unit: Literal["ns", "us"] | None = Field(None, description="The unit of a fio latency log.")
     log_kind: Literal["iops", "bw", "lat", "clat", "slat"] | None = Field(
@@ -58,6 +90,19 @@ class Hints(BaseModel):
     )
     units: dict[str, str] | None = Field(None, description="For a table: units by heading, as Latency:ms,BW:MiB/s.")
     label_columns: list[str] | None = Field(None, description="For a table: headings of numbers that are settings.")
+
+    @model_validator(mode="after")
+    def _whole_span(self) -> Self:
+        if (self.started_at is None) != (self.ended_at is None):
+            raise ValueError("give started_at and ended_at together")
+        return self
+
+    @field_validator("numbers", mode="before")
+    @classmethod
+    def _split_numbers(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        return [dict(zip(("metric", "after"), pair.split(":", 1), strict=False)) for pair in given.split(",")]
 
     @field_validator("label_columns", mode="before")
     @classmethod

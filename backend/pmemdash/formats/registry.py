@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import BinaryIO
 
-from pmemdash.formats import esxtop, generic_json, iostat, mpstat, perfmon
+from pmemdash.formats import esxtop, generic_json, iostat, mpstat, named_numbers, perfmon
 from pmemdash.formats.applications import registry as applications
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio import registry as fio
@@ -14,9 +14,10 @@ from pmemdash.formats.memory import registry as memory
 from pmemdash.formats.migrations import registry as migrations
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.tables.reader import PARSER as TABLE
-from pmemdash.metrics.labels import MAX_VALUE_LENGTH, ON_HOST, Labels
+from pmemdash.formats.timing import put_on_clock
+from pmemdash.metrics.labels import MAX_VALUE_LENGTH, OF_A_SYSTEM, Labels
 from pmemdash.metrics.migrations import Migration
-from pmemdash.metrics.records import Measurement, Series
+from pmemdash.metrics.records import Measurement, Series, Window
 
 # The first that recognises a file reads it, so formats with a clear signature come first.
 _PARSERS = (
@@ -34,7 +35,7 @@ _PARSERS = (
     fio.LOG,
 )
 # Much else has rows and commas, so a table is considered only when no tool's signature is anywhere in the file.
-FORMATS = {parser.name: parser for parser in (*_PARSERS, TABLE)}
+FORMATS = {parser.name: parser for parser in (*_PARSERS, TABLE, named_numbers.PARSER)}
 
 _FAMILIES = (fio.REPORTS, (esxtop.PARSER, perfmon.PARSER))  # whose files look alike
 _DETECT_CHARACTERS = 32 << 20  # progress lines can fill megabytes before the first result
@@ -62,8 +63,10 @@ def parse(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> Parsed:
         cause = f"its layout is one that the reader does not expect ({type(error).__name__}). Please report the file"
         raise ParseError(cause, name=_storable(name), format=parser.name if parser else None) from error
     parsed.warnings = source.all_warnings()
-    if hints.recorded_on == "host":
-        _set_apart(parsed)
+    if hints.recorded_on:
+        _set_apart(parsed, hints.recorded_on)
+    if hints.started_at and hints.ended_at and hints.started_at < hints.ended_at:
+        put_on_clock(parsed, Window(hints.started_at, hints.ended_at))
     _make_storable(parsed)
     return parsed
 
@@ -84,6 +87,8 @@ def _choose(source: Source) -> Parser:
             known = ", ".join(sorted(FORMATS))
             raise ParseError(f"the hint names the format {wanted!r}, which is not one of {known}")
         return FORMATS[wanted]
+    if source.hints.numbers:
+        return named_numbers.PARSER
     seen, top = 0, ""
     for _, text in source.chunks():
         for parser in _PARSERS:
@@ -114,13 +119,13 @@ def _warn_of_other_tools(source: Source, chosen: Parser) -> None:
         source.warn(f"Only {chosen.name} was read. Put the output of {' and '.join(unread)} in a file of its own.")
 
 
-def _set_apart(parsed: Parsed) -> None:
-    """A host sees its guest's work again. Under a source of their own, its figures are never added to the guest's."""
-    parsed.on_host = True
+def _set_apart(parsed: Parsed, place: str) -> None:
+    """A host sees its guest's work again, and a client does other work. Their figures get sources of their own."""
+    parsed.on_host = place == "host"
     records: list[Measurement | Series] = [*parsed.measurements, *parsed.series]
     for record in records:
-        if (source := record.labels["source"]) in ("iostat", "mpstat", "perfmon"):
-            record.labels = record.labels | {"source": ON_HOST + source}
+        if (source := record.labels["source"]) in OF_A_SYSTEM:
+            record.labels = record.labels | {"source": f"{place}-{source}"}
 
 
 def _storable(text: str, limit: int = 4 * MAX_VALUE_LENGTH) -> str:

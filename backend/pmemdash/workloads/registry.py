@@ -1,7 +1,10 @@
+from collections.abc import Mapping
 from typing import Any
 
-from pmemdash.workloads.base import Collector, Tool, Workload
+from pmemdash.workloads.base import Collector, Workload
 from pmemdash.workloads.collectors import IOSTAT, MPSTAT, PERFMON
+from pmemdash.workloads.custom import Custom
+from pmemdash.workloads.custom_definition import CommandDefinition
 from pmemdash.workloads.fio.own_job import OwnJob
 from pmemdash.workloads.fio.workload import Fio
 
@@ -13,12 +16,6 @@ def collectors_for(system: str) -> tuple[Collector, ...]:
     return tuple(collector for collector in COLLECTORS if collector.tool.system == system)
 
 
-def tools_for(system: str) -> tuple[Tool, ...]:
-    """What a target of that system should have, each with the advice that fits there."""
-    return (
-        *dict.fromkeys(tool.on(system) for workload in WORKLOADS.values() for tool in workload.tools),
-        *(collector.tool for collector in collectors_for(system)),
-    )
-
-
-TOOLS = tools_for("linux")
+def workload_of(name: str, definition: Mapping[str, Any] | None) -> Workload[Any]:
+    """`definition` is that of an admin's command, and None for a built-in workload."""
+    return WORKLOADS[name] if definition is None else Custom(name, CommandDefinition.model_validate(definition))

@@ -10,7 +10,7 @@ from pmemdash.hosts.schemas import CheckReport, ToolReport
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.facts import TargetFacts, VolumeUse
 from pmemdash.workloads.found import poses_as_pmem
-from pmemdash.workloads.registry import tools_for
+from pmemdash.workloads.tools import basic_tools, runnable, tools_for
 from pmemdash.workloads.volume_checks import volume_findings
 from pmemdash_workers.errors import HostError, HostUnreachable
 
@@ -20,6 +20,7 @@ def failed_check(error: HostError) -> CheckReport:
 
 
 def review_target(db: Session, target: Target, facts: TargetFacts) -> CheckReport:
+    basic = {tool.name for tool in basic_tools(facts.system)}
     tools = [
         ToolReport(
             name=tool.name,
@@ -28,16 +29,19 @@ def review_target(db: Session, target: Target, facts: TargetFacts) -> CheckRepor
             install=None if tool.name in facts.tools else tool.install,
         )
         for tool in tools_for(facts.system)
+        if tool.name in basic or tool.name in facts.tools
     ]
     findings = [*_of_tools(facts), *_of_volumes(target), *_of_system(db, target, facts)]
     return CheckReport(reachable=True, tools=tools, findings=findings)
 
 
 def _of_tools(facts: TargetFacts) -> Iterator[Finding]:
-    for tool in tools_for(facts.system):
+    for tool in basic_tools(facts.system):
         if tool.name not in facts.tools:
             message = f"{tool.name}, which {tool.purpose}, is not installed. Use {tool.install}."
             yield Finding("tool_missing", "error" if tool.required else "warning", message)
+    if names := runnable(facts):
+        yield Finding("workloads_equipped", "info", f"It has the tools for these workloads: {', '.join(names)}.")
 
 
 def _of_volumes(target: Target) -> Iterator[Finding]:

@@ -2,9 +2,11 @@
 
 import re
 import time
+from collections.abc import Iterable
 
+from pmemdash.workloads.base import Tool
 from pmemdash.workloads.facts import TargetFacts, VolumeFacts
-from pmemdash.workloads.registry import TOOLS
+from pmemdash.workloads.tools import tools_for
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.linux.contents import read_contents
 from pmemdash_workers.linux.environment import settings_of
@@ -22,8 +24,9 @@ def _probe(transport: Transport, *args: str) -> Survey:
     return Survey(run_script(transport, "probe", *args, doing="look at the target"))
 
 
-def probe_target(transport: Transport) -> TargetProbe:
-    survey = _probe(transport, "target", *(word for tool in TOOLS for word in (tool.name, tool.version_flag)))
+def probe_target(transport: Transport, tools: Iterable[Tool] | None = None) -> TargetProbe:
+    asked = ((tool.name, tool.version_flag, "\n".join(tool.also_in)) for tool in tools_for("linux", tools))
+    survey = _probe(transport, "target", *(word for words in asked for word in words))
     seen = survey.said
     if seen.get("system") != "Linux":
         raise HostError("not_linux", f"The target runs {seen.get('system', 'an unknown system')}, not Linux.")
@@ -37,9 +40,8 @@ def probe_target(transport: Transport) -> TargetProbe:
             "system": "linux",
             "memory_bytes": int(seen["memory_kib"]) * 1024 if "memory_kib" in seen else None,
             "fio_engines": seen.get("fio_engines", "").split(),
-            "tools": {
-                key.removeprefix("tool."): _version(text) for key, text in seen.items() if key.startswith("tool.")
-            },
+            "tools": {name: _version(banner) for name, banner in sorted(survey.under("tool.").items())},
+            "tool_paths": survey.under("path."),
         }
     )
     return TargetProbe(facts, f"/var/tmp/pmemdash-{seen['uid']}")

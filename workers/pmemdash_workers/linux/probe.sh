@@ -1,6 +1,28 @@
-# Looks at a target. Arguments: `target` with TOOL FLAG pairs, or `directory` or `device` with a path.
+# Looks at a target. Arguments: `target` with TOOL FLAG GLOBS for each tool, or `directory` or `device` with a path.
 field() {
     sed -n "/^$1[[:space:]]*:/{s/^[^:]*:[[:space:]]*//p;q;}" "$2" 2>/dev/null
+}
+
+# Arguments: name, program, version flag. One with no flag is not started.
+try_tool() {
+    banner=
+    [ -z "$3" ] || banner=$($limit "$2" "$3" 2>&1) || return 1
+    banner=$(printf '%s\n' "$banner" | grep -v '^Picked up ' | grep '[0-9]' | head -n 1 | cut -c1-200)
+    say "tool.$1" "${banner:-unknown}"
+    [ "$1" = "$2" ] || say "path.$1" "$2"
+}
+
+# PATH comes first. Among the folders that the globs match, one a line, the last is taken: 15 comes after 9.6.
+probe_tool() {
+    if command -v "$1" >/dev/null && try_tool "$1" "$1" "$2"; then return; fi
+    found=$(printf '%s\n' "$3" | while IFS= read -r glob; do
+        case $glob in \~/*) glob=${HOME:-}/${glob#??} ;; esac
+        IFS=
+        for folder in $glob; do
+            [ ! -f "$folder/$1" ] || [ ! -x "$folder/$1" ] || printf '%s\n' "$folder/$1"
+        done | { sort -V 2>/dev/null || sort; }
+    done | tail -n 1)
+    [ -z "$found" ] || try_tool "$1" "$found" "$2"
 }
 
 probe_target() {
@@ -23,13 +45,16 @@ probe_target() {
     for basic in setsid tar base64 find stat grep; do
         command -v "$basic" >/dev/null || say "lacks.$basic" 1
     done
+    limit='timeout -s KILL 20'
+    $limit true 2>/dev/null || limit=
+    wants_fio=
     while [ $# -gt 0 ]; do
-        if version=$("$1" "$2" 2>&1); then
-            say "tool.$1" "$(printf '%s\n' "${version:-unknown}" | head -n 1)"
-        fi
-        shift 2
+        [ "$1" != fio ] || wants_fio=1
+        probe_tool "$1" "$2" "$3" &
+        shift 3
     done
-    if command -v fio >/dev/null; then
+    wait
+    if [ -n "$wants_fio" ] && command -v fio >/dev/null; then
         say fio_engines "$(fio --enghelp 2>/dev/null | grep '^[[:space:]]')"
         ! fio --cmdhelp=numa_cpu_nodes 2>&1 | grep -q 'NUMA CPU nodes bind' || say fio_numa 1
     fi

@@ -1,7 +1,8 @@
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from pmemdash.workloads.base import Tool
 from pmemdash.workloads.facts import VolumeFacts
 from pmemdash_workers.linux import probe
 from pmemdash_workers.linux.workspace import Workspace
@@ -13,8 +14,8 @@ from pmemdash_workers.transports.base import Transport
 class Linux:
     transport: Transport
 
-    def probe_target(self) -> TargetProbe:
-        return probe.probe_target(self.transport)
+    def probe_target(self, tools: Iterable[Tool] | None = None) -> TargetProbe:
+        return probe.probe_target(self.transport, tools)
 
     def probe_volume(self, kind: str, path: str, pinned_identity: str | None) -> VolumeFacts:
         return probe.probe_volume(self.transport, kind, path, pinned_identity)

@@ -17,17 +17,33 @@ function Get-BootTime { [DateTimeOffset]::new((Get-Rows Win32_OperatingSystem La
 function Read-Clock { [DateTimeOffset]::UtcNow.ToUnixTimeMilliseconds() }
 
 # Nothing if it is missing or fails.
-function Read-Output($name, $arguments) {
-    try { $ran = Invoke-Program (Find-Program $name) $arguments } catch { return $null }
+function Read-Output($name, $arguments, $path = $null) {
+    try { $ran = Invoke-Program $(if ($path) { $path } else { Find-Program $name }) $arguments } catch { return $null }
     if ($ran.status -eq 0) { $ran.text } else { $null }
 }
 
+# The last of the folders that the globs match. Numbers are padded, so that 15 comes after 9.6.
+function Find-Elsewhere($tool) {
+    $found = foreach ($glob in $tool.globs) {
+        $folders = @(Resolve-Path -Path $glob -ErrorAction Ignore | ForEach-Object { $_.ProviderPath })
+        foreach ($folder in $folders | Sort-Object { [regex]::Replace($_, '\d+', { $args[0].Value.PadLeft(12, '0') }) }) {
+            $path = [IO.Path]::Combine($folder, "$($tool.name).exe")
+            if ([IO.File]::Exists($path)) { $path }
+        }
+    }
+    $found | Select-Object -Last 1
+}
+
 function Read-Target($request) {
-    $tools = @{}
+    $tools, $paths = @{}, @{}
     foreach ($tool in $request.tools) {
-        if (-not ($path = Find-Program $tool.name)) { continue }
-        $version = if ($tool.flag) { Read-Output $tool.name $tool.flag } else { "$([Diagnostics.FileVersionInfo]::GetVersionInfo($path).ProductVersion)" }
-        if ($null -ne $version) { $tools[$tool.name] = $version }
+        $onPath = Find-Program $tool.name
+        $path = if ($onPath) { $onPath } else { Find-Elsewhere $tool }
+        if (-not $path) { continue }
+        $version = if ($tool.flag) { Read-Output $tool.name $tool.flag $path } else { "$([Diagnostics.FileVersionInfo]::GetVersionInfo($path).ProductVersion)" }
+        if ($null -eq $version) { continue }
+        $tools[$tool.name] = $version
+        if (-not $onPath) { $paths[$tool.name] = "$path" }
     }
     @{
         system = Get-Rows Win32_OperatingSystem CSName, Caption, Version
@@ -39,7 +55,8 @@ function Read-Target($request) {
         user = [Environment]::UserName
         work_dir = [IO.Path]::Combine($env:LOCALAPPDATA, 'pmemdash')
         tools = $tools
-        fio_engines = Read-Output 'fio' '--enghelp'
+        tool_paths = $paths
+        fio_engines = $(if ($tools.ContainsKey('fio')) { Read-Output 'fio' '--enghelp' } else { $null })
     }
 }
 

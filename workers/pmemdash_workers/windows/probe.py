@@ -2,9 +2,11 @@
 
 import re
 import time
+from collections.abc import Iterable
 
+from pmemdash.workloads.base import Tool
 from pmemdash.workloads.facts import TargetFacts
-from pmemdash.workloads.registry import tools_for
+from pmemdash.workloads.tools import tools_for
 from pmemdash_workers.systems import TargetProbe
 from pmemdash_workers.transports.ssh_connection import Login
 from pmemdash_workers.windows.scripts import call
@@ -16,9 +18,9 @@ _ARCHITECTURES = {0: "x86", 9: "x86_64", 12: "aarch64"}
 _HYPERVISORS = {"vmware": "vmware", "qemu": "kvm", "kvm": "kvm", "virtual machine": "microsoft", "xen": "xen"}
 
 
-def probe_target(login: Login) -> TargetProbe:
-    tools = [{"name": tool.name, "flag": tool.version_flag} for tool in tools_for("windows")]
-    seen = call(login, "Read-Target", tools=tools, doing="look at the target")
+def probe_target(login: Login, tools: Iterable[Tool] | None = None) -> TargetProbe:
+    asked = [{"name": one.name, "flag": one.version_flag, "globs": one.also_in} for one in tools_for("windows", tools)]
+    seen = call(login, "Read-Target", tools=asked, doing="look at the target")
     system, computer, processors = seen["system"], seen["computer"], seen["processors"]
     maker = f"{computer['Manufacturer']} {computer['Model']}".lower()
     virtualization = next((name for word, name in _HYPERVISORS.items() if word in maker), None)
@@ -40,6 +42,7 @@ def probe_target(login: Login) -> TargetProbe:
         boot_id=f"{system['CSName']} {seen['booted']}",
         user=seen["user"],
         tools={name: _version(banner) for name, banner in seen["tools"].items()},
+        tool_paths=seen["tool_paths"],
         fio_engines=[line.strip() for line in (seen["fio_engines"] or "").splitlines() if line[:1].isspace()],
     )
     return TargetProbe(facts, seen["work_dir"])

@@ -1,7 +1,8 @@
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from pmemdash.workloads.base import Tool
 from pmemdash.workloads.facts import VolumeFacts
 from pmemdash_workers.systems import TargetProbe
 from pmemdash_workers.transports.ssh_connection import Login
@@ -13,8 +14,8 @@ from pmemdash_workers.windows.workspace import Workspace
 class Windows:
     login: Login
 
-    def probe_target(self) -> TargetProbe:
-        return probe.probe_target(self.login)
+    def probe_target(self, tools: Iterable[Tool] | None = None) -> TargetProbe:
+        return probe.probe_target(self.login, tools)
 
     def probe_volume(self, kind: str, path: str, pinned_identity: str | None) -> VolumeFacts:
         if kind == "device":

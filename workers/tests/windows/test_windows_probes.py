@@ -8,7 +8,8 @@ import pytest
 from pmemdash.workloads.base import Placement, Refusal
 from pmemdash.workloads.facts import TargetFacts, VolumeUse
 from pmemdash.workloads.recipe import make_recipe
-from pmemdash.workloads.registry import WORKLOADS, tools_for
+from pmemdash.workloads.registry import WORKLOADS
+from pmemdash.workloads.tools import basic_tools, tools_for
 from pmemdash_workers.errors import AccessDenied
 from pmemdash_workers.windows.system import Windows
 from testing.sshd import Sshd
@@ -123,7 +124,7 @@ def test_each_system_gets_its_own_collectors_and_advice():
         volume = VolumeUse(name="f", kind="directory", path=r"F:\data", storage="nvme")
         return make_recipe(WORKLOADS["fio"], {}, Placement("win", facts, {"data": volume}))
 
-    assert [tool.name for tool in tools_for("linux")][:3] == ["fio", "iostat", "mpstat"]
+    assert [tool.name for tool in basic_tools("linux")] == ["fio", "iostat", "mpstat"]
     assert "typeperf" not in [tool.name for tool in tools_for("linux")]
     assert [each.output for each in recipe(fio="3", typeperf="10", iostat="12").collectors] == ["perfmon.csv"]
     [missing] = [each.message for each in recipe(fio="3").findings if each.code == "collector_missing"]

@@ -126,7 +126,7 @@ class Kvm:
 
     def _host(self, *, afresh: bool = False) -> Host:
         if afresh or self._probe is None:
-            self._probe = probe_target(self._shell.transport)
+            self._probe = probe_target(self._shell.transport, ())
         return read_host(self._shell, self._probe)
 
     def _add(self, host: Host, domain: Domain, spec: DeviceSpec) -> None:

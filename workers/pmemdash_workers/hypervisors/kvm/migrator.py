@@ -32,7 +32,7 @@ class _End:
 
     @cached_property
     def probe(self) -> TargetProbe:
-        return probe_target(self.shell.transport)
+        return probe_target(self.shell.transport, ())
 
     @cached_property
     def clock(self) -> tuple[float, float]:

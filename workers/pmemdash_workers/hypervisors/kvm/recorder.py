@@ -27,7 +27,7 @@ class KvmRecorder:
     @cached_property
     def _workspace(self) -> Workspace:
         transport = self._shell.transport
-        return Workspace(transport, probe.probe_target(transport).default_work_dir, self._id, {})
+        return Workspace(transport, probe.probe_target(transport, ()).default_work_dir, self._id, {})
 
     def start(self, deadline_s: int) -> list[str]:
         names = [collector.tool.name for collector in HOST_COLLECTORS]

@@ -1,0 +1,40 @@
+"""Which programs to look for on a target, and what it can run with those that were found."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pmemdash.workloads.base import Tool
+from pmemdash.workloads.facts import TargetFacts
+from pmemdash.workloads.fio.common import FIO
+from pmemdash.workloads.registry import WORKLOADS, collectors_for
+
+
+def merged(tools: Iterable[Tool]) -> tuple[Tool, ...]:
+    """One of each name: the first, looked for wherever any of them is."""
+    by_name: dict[str, Tool] = {}
+    for tool in tools:
+        first = by_name.get(tool.name, tool)
+        by_name[tool.name] = replace(first, also_in=tuple(dict.fromkeys(first.also_in + tool.also_in)))
+    return tuple(by_name.values())
+
+
+def tools_for(system: str, wanted: Iterable[Tool] | None = None) -> tuple[Tool, ...]:
+    """The collectors, and the wanted tools or those of every workload. Each has the advice that fits that system."""
+    if wanted is None:
+        wanted = (tool for workload in WORKLOADS.values() for tool in workload.tools)
+    return merged([*(tool.on(system) for tool in wanted), *(one.tool for one in collectors_for(system))])
+
+
+def basic_tools(system: str) -> tuple[Tool, ...]:
+    """What every target should have. Most have no use for an application's tools."""
+    return tools_for(system, [FIO])
+
+
+def runnable(facts: TargetFacts) -> list[str]:
+    """The workloads that have all the tools that they always need, and one at least of those that they may need."""
+
+    def equipped(tools: tuple[Tool, ...]) -> bool:
+        found = [tool.name in facts.tools for tool in tools]
+        return (any(found) or not tools) and all(tool.name in facts.tools for tool in tools if tool.required)
+
+    return [name for name, workload in WORKLOADS.items() if equipped(workload.tools)]
