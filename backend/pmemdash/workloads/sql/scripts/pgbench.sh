@@ -1,0 +1,25 @@
+# Runs pgbench, then counts the latencies that it sampled. Arguments: the file that ends it early, and its command.
+set -u
+end_file=$1
+shift
+"$@" --log --log-prefix=.pmemdash/latencies 2>&1 &
+pgbench=$!
+# pgbench takes the alarm for the end of its time, and reports as usual.
+if [ -n "$end_file" ]; then
+    (
+        until [ -e "$end_file" ]; do sleep 0.2; done
+        kill -s ALRM "$pgbench"
+    ) &
+    watcher=$!
+fi
+wait "$pgbench"
+status=$?
+[ -z "$end_file" ] || kill "$watcher" 2>/dev/null
+[ "$status" = 0 ] || exit "$status"
+
+# The third field is microseconds, or a word for a transaction that failed. Three digits of it are kept.
+LC_ALL=C awk '
+    $3 ~ /^[0-9]+$/ { count[sprintf("%.2e", $3)]++ }
+    END { for (us in count) printf "sampled latency: %.0f us, %d times\n", us, count[us] }
+' .pmemdash/latencies.* | sort -n -k 3
+rm -f .pmemdash/latencies.*
