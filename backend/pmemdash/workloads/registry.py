@@ -6,9 +6,14 @@ from pmemdash.workloads.collectors import IOSTAT, MPSTAT, PERFMON
 from pmemdash.workloads.custom import Custom
 from pmemdash.workloads.custom_definition import CommandDefinition
 from pmemdash.workloads.fio.own_job import OwnJob
+from pmemdash.workloads.fio.precondition import Precondition
 from pmemdash.workloads.fio.workload import Fio
+from pmemdash.workloads.sql.pgbench import Pgbench
+from pmemdash.workloads.sql.sysbench import Sysbench
 
-WORKLOADS: dict[str, Workload[Any]] = {workload.name: workload for workload in (Fio(), OwnJob())}
+WORKLOADS: dict[str, Workload[Any]] = {
+    workload.name: workload for workload in (Fio(), OwnJob(), Precondition(), Sysbench(), Pgbench())
+}
 COLLECTORS: tuple[Collector, ...] = (IOSTAT, MPSTAT, PERFMON)
 
 

@@ -1,5 +1,6 @@
-"""pgbench's summary and progress lines."""
+"""pgbench's summary and progress lines, and the counts of sampled latencies that a launch adds after them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,7 +10,8 @@ from pmemdash.formats.applications.runs import MS, Timeline, failed, idle, laten
 from pmemdash.formats.base import Parsed, Result
 from pmemdash.formats.clocks import is_epoch, to_datetime
 from pmemdash.formats.source import Parser, Source
-from pmemdash.metrics.records import Finding, Measurement, TimeAxis, Window
+from pmemdash.metrics.catalogue import percentile_metric
+from pmemdash.metrics.records import Finding, Histogram, Measurement, TimeAxis, Window
 
 _TOOL = "pgbench"
 _SIGNATURE = signature(
@@ -21,7 +23,7 @@ _SIGNATURE = signature(
 _FIELDS = {
     "version": pattern(r"\bpgbench \((\d[\w.]*)"),
     "script": pattern(r"transaction type: (?:<builtin: )?([^>]+)"),
-    "scale": pattern(rf"scaling factor: {WHOLE}"),
+    "scale_factor": pattern(rf"scaling factor: {WHOLE}"),
     "partitions": pattern(rf"\bpartitions: {WHOLE}"),
     "query_mode": pattern(r"query mode: (\w+)"),
     "clients": pattern(rf"number of clients: {WHOLE}"),
@@ -36,7 +38,7 @@ _FIELDS = {
     "tps_reconnecting": pattern(rf"tps = {NUMBER} \(including reconn"),
     "tps_including_connections": pattern(rf"tps = {NUMBER} \(including conn"),
 }
-_CASE = ("script", "scale", "partitions", "query_mode", "clients", "threads")
+_CASE = ("script", "scale_factor", "partitions", "query_mode", "clients", "threads")
 _FLAGS = {"tps_reconnecting": "reconnect", "throttled": "throttled"}
 _DETAILS = ("version", "runtime", "transactions", "tps_including_connections")
 _SCRIPTS = {
@@ -46,6 +48,9 @@ _SCRIPTS = {
     "update only pgbench_accounts": "simple-update",
 }
 _PROGRESS = pattern(rf"progress: {NUMBER} s, {NUMBER} tps(?:, lat {NUMBER} ms)?")
+_SAMPLED = pattern(rf"^sampled latency: {WHOLE} us, {WHOLE} times")
+_PERCENTILES = (50, 95, 99, 99.9)
+_LEAST_IN_TAIL = 10
 _ABORTED = pattern(r"Run was aborted.*")
 _FAILURE = pattern(r"client \d+ (?:script \d+ )?aborted.*|pgbench: (?:error|fatal): .*")
 _HARMLESS = pattern(r"ignoring this error")
@@ -56,6 +61,7 @@ _VACUUM = pattern(r"starting vacuum")
 class _Run:
     fields: dict[str, str] = field(default_factory=dict)
     timeline: Timeline = field(default_factory=Timeline)
+    sampled: Counter[int] = field(default_factory=Counter)  # transactions by microseconds
     failure: str = ""
 
     @property
@@ -76,7 +82,7 @@ def _read(source: Source, parsed: Parsed) -> None:
             axis = TimeAxis(seconds, "utc", start)
             parsed.measured_at = parsed.measured_at or to_datetime(start or seconds[0], "utc")
             if start:
-                runtime = run.fields.get("runtime")
+                runtime = result.details.get("runtime")
                 result.window = Window(start, start + float(runtime) if runtime else float(seconds[-1]))
         parsed.series += run.timeline.series(series_labels(_TOOL, place, len(runs)), axis)
 
@@ -92,6 +98,8 @@ def _split(source: Source) -> list[_Run]:
                 runs.append(run := _Run())
             mean = float(match[3] or 0) * MS or None
             run.timeline.add(float(match[1]), {"throughput": float(match[2]), "latency_mean": mean})
+        elif match := _SAMPLED.search(line):
+            run.sampled[int(match[1])] += int(match[2])
         elif match := _ABORTED.search(line):
             run.failure = run.failure or match[0]
         elif match := _FAILURE.search(line):
@@ -135,10 +143,26 @@ def _result(run: _Run, place: int, source: Source) -> Result:
         result.findings.append(idle(_TOOL))
     elif mean := float(fields.get("latency", 0)):  # 9.4 prints 0.000 where it did not measure
         result.measurements.append(latency("latency_mean", mean * MS, 0.001 * MS, labels, rate))
+        result.measurements += _percentiles(run.sampled, rate)
+    if source.hints.ended_on_purpose and rate and done:  # `duration` is still the one that was asked for
+        result.details["runtime"] = f"{int(done) / rate:.3f}"
     if lost:
         message = f"{lost:,} transactions failed or were skipped. The throughput counts only the others."
         result.findings.append(Finding("operations_failed", "warning", message))
     return result
 
 
-PARSER = Parser(_TOOL, 1, _SIGNATURE, _read)
+def _percentiles(sampled: Counter[int], rate: float) -> list[Measurement]:
+    """Only those that have enough samples beyond them."""
+    steps = sorted(sampled)
+    histogram = Histogram(tuple(step * 1e-6 for step in steps), tuple(sampled[step] for step in steps))
+    reached, total = np.cumsum(histogram.counts), sampled.total()
+    found = []
+    for percent in _PERCENTILES:
+        if total * (100 - percent) >= 100 * _LEAST_IN_TAIL:
+            seconds = histogram.values[int(np.searchsorted(reached, total * percent / 100))]
+            found.append(latency(percentile_metric(percent), seconds, 1e-6, {"source": _TOOL}, rate, histogram))
+    return found
+
+
+PARSER = Parser(_TOOL, 2, _SIGNATURE, _read)

@@ -21,8 +21,13 @@ class Login:
         if self.dbms != "postgresql":
             return {}
         # As an argument, a database's name could pass for a whole connection string.
-        place = {"PGHOST": self.host, "PGPORT": str(self.port), "PGUSER": self.user}
-        return place | {"PGDATABASE": self.database or "postgres", "PGPASSFILE": ".pmemdash/pgpass"}
+        own = {"PGDATABASE": self.database or "postgres", "PGPASSFILE": ".pmemdash/pgpass"}
+        return own | dict.fromkeys(("PGHOSTADDR", "PGPASSWORD", "PGOPTIONS"), "")  # whatever the login has set
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        user = "username" if self.dbms == "postgresql" else "user"
+        return (f"--host={self.host}", f"--port={self.port}", f"--{user}={self.user}")
 
     @property
     def secret_files(self) -> dict[str, str]:
@@ -36,10 +41,10 @@ class Login:
         program = placement.of(self.part).path(client_tool(self.dbms, placement.of(self.part)))
         if self.dbms == "postgresql":
             plain = ("--no-psqlrc", "--no-password", "--no-align", "--tuples-only", "--set=ON_ERROR_STOP=1")
-            return (program, *plain, *(f"--command={statement}" for statement in statements))
+            return (program, *plain, *self.options, *(f"--command={statement}" for statement in statements))
         return (
             *(program, "--defaults-file=.pmemdash/client.cnf", "--protocol=tcp", "--batch", "--skip-column-names"),
-            *(f"--host={self.host}", f"--port={self.port}", f"--user={self.user}"),
+            *self.options,
             *([f"--database={self.database}"] if self.database else []),
             f"--execute={'; '.join(statements)}",
         )

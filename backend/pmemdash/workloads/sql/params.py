@@ -16,7 +16,7 @@ class ServerParams(Parameters):
     buffer_pool: Size | None = Field(
         None,
         title="Buffer pool",
-        description="The private server's cache, such as 24g: InnoDB's buffer pool or shared_buffers. 256m unless given.",
+        description="The private server's cache (shared_buffers on PostgreSQL), such as 24g. 256m unless given.",
     )
     log_size: Size | None = Field(
         None,

@@ -18,6 +18,7 @@ from pmemdash.workloads.sql.workload import END_FILE, GRACE_S, SqlWorkload
 _BYTES_PER_SCALE = 16 * 2**20
 _SAMPLED_S = 10  # latencies are logged for as many transactions as this many seconds hold
 _RATE = re.compile(r"^progress: [\d.]+ s, (\d+\.\d+) tps", re.MULTILINE)
+_LATENCIES = ".pmemdash/latencies"
 _WRAPPER = ".pmemdash/pgbench.sh"
 
 
@@ -97,9 +98,9 @@ class Pgbench(SqlWorkload[PgbenchParams]):
         seconds = params.runtime + (spare_s or 0)
         # Under a migration it ends long before its time, but nobody knows when.
         share = min(1, _SAMPLED_S / (params.runtime + min(spare_s or 0, 600)))
-        report = ("--progress=1", "--progress-timestamp", f"--sampling-rate={share:.6f}")
-        pgbench = self._argv(placement, login, *_running(params, seconds), *report)
-        argv = ("sh", _WRAPPER, "" if spare_s is None else END_FILE, *pgbench)
+        report = ("--progress=1", "--progress-timestamp", "--log", f"--sampling-rate={share:.6f}")
+        pgbench = self._argv(placement, login, *_running(params, seconds), *report, f"--log-prefix={_LATENCIES}")
+        argv = ("sh", _WRAPPER, _LATENCIES, "" if spare_s is None else END_FILE, *pgbench)
         return replace(
             login.command("pgbench", "Running pgbench", argv, seconds + GRACE_S),
             files={_WRAPPER: scripts.script("pgbench.sh")},
@@ -112,8 +113,7 @@ class Pgbench(SqlWorkload[PgbenchParams]):
         return [float(rate) for rate in _RATE.findall(console)]
 
     def _argv(self, placement: Placement, login: Login, *options: str) -> tuple[str, ...]:
-        """The database is named in the environment."""
-        return (placement.of(login.part).path(self.tool), *options)
+        return (placement.of(login.part).path(self.tool), *login.options, *options, str(login.database))
 
 
 def _running(params: PgbenchParams, seconds: int) -> tuple[str, ...]:

@@ -74,7 +74,7 @@ def test_pgbench():
     assert result.case == {
         "workload": "pgbench",
         "script": "tpcb-like",
-        "scale": "1",
+        "scale_factor": "1",
         "query_mode": "simple",
         "clients": "2",
         "threads": "2",

@@ -1,8 +1,9 @@
-# Runs pgbench, then counts the latencies that it sampled. Arguments: the file that ends it early, and its command.
+# Runs pgbench, then counts the latencies that it sampled.
+# Arguments: the prefix of its logs, the file that ends it early or nothing, and its command.
 set -u
-end_file=$1
-shift
-"$@" --log --log-prefix=.pmemdash/latencies 2>&1 &
+logs=$1 end_file=$2
+shift 2
+"$@" 2>&1 &
 pgbench=$!
 # pgbench takes the alarm for the end of its time, and reports as usual.
 if [ -n "$end_file" ]; then
@@ -21,5 +22,5 @@ status=$?
 LC_ALL=C awk '
     $3 ~ /^[0-9]+$/ { count[sprintf("%.2e", $3)]++ }
     END { for (us in count) printf "sampled latency: %.0f us, %d times\n", us, count[us] }
-' .pmemdash/latencies.* | sort -n -k 3
-rm -f .pmemdash/latencies.*
+' "$logs".* | sort -n -k 3
+rm -f "$logs".*
