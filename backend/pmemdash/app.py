@@ -11,6 +11,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from pmemdash.accounts import router as accounts
 from pmemdash.accounts.access import current_user
+from pmemdash.attachments import router as attachments
 from pmemdash.commands import router as commands
 from pmemdash.comparisons import router as comparisons
 from pmemdash.core import health
@@ -48,6 +49,7 @@ _FEATURES = (
     runs,
     results,
     uploads,
+    attachments,
     studies,
     comparisons,
     figures,

@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 from typer.main import get_command
 
-from pmemdash.cli import admin, hosts, output, runs, studies, targets, vsphere
+from pmemdash.cli import admin, commands, hosts, output, runs, studies, targets, vsphere
+from pmemdash.cli.attach import attach
 from pmemdash.cli.compare import compare
 from pmemdash.cli.download import download
 from pmemdash.cli.edit import edit
@@ -26,6 +27,7 @@ app = typer.Typer(add_completion=False)
 app.command(epilog="Example: pmemdash up --data-dir ~/pmemdash --port 8081")(up)
 app.command()(parse)
 app.command()(upload)
+app.command()(attach)
 app.command()(run)
 app.command()(runs.show)
 app.command("runs")(runs.list_runs)
@@ -36,6 +38,7 @@ app.command()(download)
 app.command()(compare)
 app.add_typer(hosts.app, name="host")
 app.add_typer(targets.app, name="target")
+app.add_typer(commands.app, name="command")
 app.add_typer(vsphere.app, name="vsphere")
 app.add_typer(studies.app, name="study")
 app.add_typer(admin.app, name="admin")

@@ -138,7 +138,7 @@ def _artifacts_for(db: Session, run: Run, spec: PlannedRun, contents: Mapping[st
     taken = set(db.scalars(select(Artifact.name).where(Artifact.run_id == run.id))) if spec.add_to else set()
     made = {}
     for file in spec.files:
-        item = replace(contents[file.sha256], name=_unused(safe_name(file.name), taken))
+        item = replace(contents[file.sha256], name=unused_name(safe_name(file.name), taken))
         taken.add(item.name)
         made[artifacts.new_artifact(run.id, item, hints=file.hints.model_dump(mode="json", exclude_none=True))] = item
         notes = [asdict(Finding("file_warning", "warning", f"{item.name}: {warning}")) for warning in item.warnings]
@@ -146,7 +146,7 @@ def _artifacts_for(db: Session, run: Run, spec: PlannedRun, contents: Mapping[st
     return made
 
 
-def _unused(name: str, taken: Collection[str]) -> str:
+def unused_name(name: str, taken: Collection[str]) -> str:
     """A second file of one name goes in a folder, since some parsers read the last part of the name."""
     candidates = chain([name], (f"({copy})/{name}" for copy in count(2)))
     return next(candidate for candidate in candidates if candidate not in taken)

@@ -161,6 +161,7 @@ class Workload(Protocol[P]):
     params: type[P]
     volume_roles: tuple[str, ...] = ()  # a role that a launch leaves out shares the volume of the first
     tools: tuple[Tool, ...] = ()  # those that depend on the parameters are not `required`; `check` requires them
+    native_collectors: tuple[Collector, ...] = ()  # they record too on a target that is no VM, if it has them
     takes_client: bool = False
     databases: tuple[str, ...] = ()  # the kinds of existing database that it can use
     metrics: tuple[str, ...] = ()  # what its own output gives, for a plan's preview

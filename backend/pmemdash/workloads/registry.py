@@ -8,11 +8,32 @@ from pmemdash.workloads.custom_definition import CommandDefinition
 from pmemdash.workloads.fio.own_job import OwnJob
 from pmemdash.workloads.fio.precondition import Precondition
 from pmemdash.workloads.fio.workload import Fio
+from pmemdash.workloads.hammerdb.sqlserver import SqlServerCheck
+from pmemdash.workloads.hammerdb.workload import HammerDb
+from pmemdash.workloads.memory.installed import Mlc, Specjbb, Stream
+from pmemdash.workloads.memory.java_heap import JavaHeap
+from pmemdash.workloads.redis.recovery import RedisRecovery
+from pmemdash.workloads.redis.workload import Redis
 from pmemdash.workloads.sql.pgbench import Pgbench
 from pmemdash.workloads.sql.sysbench import Sysbench
 
 WORKLOADS: dict[str, Workload[Any]] = {
-    workload.name: workload for workload in (Fio(), OwnJob(), Precondition(), Sysbench(), Pgbench())
+    workload.name: workload
+    for workload in (
+        Fio(),
+        OwnJob(),
+        Precondition(),
+        Sysbench(),
+        Pgbench(),
+        HammerDb(),
+        SqlServerCheck(),
+        Redis(),
+        RedisRecovery(),
+        JavaHeap(),
+        Specjbb(),
+        Stream(),
+        Mlc(),
+    )
 }
 COLLECTORS: tuple[Collector, ...] = (IOSTAT, MPSTAT, PERFMON)
 

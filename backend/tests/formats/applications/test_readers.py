@@ -86,7 +86,7 @@ def test_pgbench():
 def test_memtier_text():
     parsed = read(MEMTIER)
     (result,) = parsed.results
-    assert result.case == {"workload": "memtier", "threads": "2", "clients": "2", "set_share": "20"}
+    assert result.case == {"workload": "redis", "tool": "memtier", "threads": "2", "clients": "2", "set_share": "20"}
     expected = {"throughput": 1000, "network_bandwidth": 102400, "latency_mean": 0.004, "latency_p99.9": 0.019071}
     assert {metric: figure(result.measurements, metric) for metric in expected} == pytest.approx(expected)
     assert one(result.measurements, "latency_mean", operation="set").value == pytest.approx(0.008)

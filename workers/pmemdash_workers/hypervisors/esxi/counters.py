@@ -41,6 +41,8 @@ _OF_HOST = {
     "disk.kernelLatency.average": _Meaning(per_device=True),
     "pmem.available.reservation.latest": _Meaning(),
 }
+# An instance that has a meaning of its own.
+_OF_INSTANCE = {("mem.missrate.latest", "dram"): _Meaning("dram_read_miss_rate")}
 _UNITS = {
     "percent": ("%", 0.01),
     "microsecond": ("s", 1e-6),
@@ -83,6 +85,7 @@ def as_series(answer: Any, owner: str, known: Mapping[int, Any]) -> Iterator[dic
     for values in answer.value:
         counter, instance = known[values.id.counterId], values.id.instance
         meaning = (_OF_VM if owner == "vm" else _OF_HOST)[_name(counter)]
+        meaning = _OF_INSTANCE.get((_name(counter), (instance or "").lower()), meaning)
         samples = dict(zip((sample.timestamp for sample in answer.sampleInfo), values.value, strict=False))
         is_total = meaning.metric and meaning.per_device and not instance
         if is_total or counter.unitInfo.key not in _UNITS or all(value < 0 for value in samples.values()):

@@ -31,4 +31,4 @@ def _read(source: Source, parsed: Parsed) -> None:
             parsed.series += report.timeline.series(series_labels(TOOL, place, len(reports)), axis)
 
 
-PARSER = Parser(TOOL, 1, lambda chunk: _JSON(chunk) or _TEXT(chunk), _read)
+PARSER = Parser(TOOL, 2, lambda chunk: _JSON(chunk) or _TEXT(chunk), _read)

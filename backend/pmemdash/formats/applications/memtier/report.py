@@ -54,7 +54,8 @@ def operation_of(row_name: str) -> str:
 
 
 def to_result(report: Report, place: int, source: Source) -> Result:
-    result = Result(str(place), {"workload": TOOL} | report.case, [], report.details, report.window)
+    workload = "memcached" if report.case.get("protocol", "").startswith("memcache") else "redis"
+    result = Result(str(place), {"workload": workload, "tool": TOOL} | report.case, [], report.details, report.window)
     if report.failure:
         result.findings.append(failed(TOOL, report.failure))
     if TOTAL not in report.rows:
