@@ -123,7 +123,7 @@ hooks: $(DEV_TOOLS) ## Run the quick checks before each commit
 
 system-packages:
 	@scripts/system-packages.sh fio sysstat openssh-server openssh-client sudo busybox \
-		sysbench mariadb-server-core mariadb-client postgresql redis-server default-jdk-headless
+		sysbench mariadb-server-core mariadb-client postgresql redis-server default-jdk-headless tcl
 
 $(INSTALLER): requirements/installer.txt
 	@scripts/make-venv.sh

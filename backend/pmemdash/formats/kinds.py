@@ -1,5 +1,5 @@
 """The formats that are no benchmark's result, and so belong with another file."""
 
-INVENTORY_FORMATS = frozenset({"ndctl", "ipmctl"})  # they describe the machine, for every trial beside them
+INVENTORY_FORMATS = frozenset({"ndctl", "ipmctl", "sqlserver-config"})  # they describe the set-up, for every trial
 MIGRATION_FORMATS = frozenset({"migration-journal", "esxi-log", "domjobinfo", "qmp"})
 COMPANION_FORMATS = INVENTORY_FORMATS | MIGRATION_FORMATS | {"iostat", "mpstat", "perfmon", "esxtop", "pcm", "fio-log"}

@@ -6,8 +6,7 @@ from pydantic import AfterValidator, Field
 
 from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Parameters
 from pmemdash.workloads.facts import Dbms
-
-_ADVANCED = {"advanced": True}
+from pmemdash.workloads.sql.params import ADVANCED, ServerParams
 
 
 def _whole_minutes(seconds: int) -> int:
@@ -24,13 +23,13 @@ OdbcDriver = Annotated[
         pattern=r"^[A-Za-z][A-Za-z0-9 .]{0,78}[A-Za-z0-9]$",
         title="ODBC driver",
         description="For SQL Server: its name on the machine that runs HammerDB.",
-        json_schema_extra=dict(_ADVANCED),
+        json_schema_extra=dict(ADVANCED),
     ),
 ]
 ODBC_DRIVER = "ODBC Driver 18 for SQL Server"
 
 
-class HammerDbParams(Parameters):
+class HammerDbParams(ServerParams):
     dbms: Dbms | None = Field(
         None, title="Database system", description="That of the existing database, or of the private server to start."
     )
@@ -56,20 +55,20 @@ class HammerDbParams(Parameters):
         le=1024,
         title="Users that build",
         description="As many as the client has CPUs unless given, and at most one for each warehouse.",
-        json_schema_extra=dict(_ADVANCED),
+        json_schema_extra=dict(ADVANCED),
     )
     time_profile: bool = Field(
         True,
         title="Time profile",
         description="Record latencies. It costs the client CPU time and memory.",
-        json_schema_extra=dict(_ADVANCED),
+        json_schema_extra=dict(ADVANCED),
     )
     tablespace: str = Field(
         "users",
         pattern=r"^[A-Za-z][A-Za-z0-9_]{0,29}$",
         title="Tablespace",
         description="For Oracle: where the schema is built.",
-        json_schema_extra=dict(_ADVANCED),
+        json_schema_extra=dict(ADVANCED),
     )
     odbc_driver: OdbcDriver = ODBC_DRIVER
 

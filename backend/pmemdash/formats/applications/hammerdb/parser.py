@@ -22,6 +22,11 @@ _SIGNATURE = signature(
     r'"neword"\s*:\s*\{',
 )
 _DBMS_NAMES = {"sql server": "sqlserver", "mssqlserver": "sqlserver", "maria": "mariadb"}
+_FINISHED_EARLY = Finding(
+    "users_finished_early",
+    "error",
+    "A virtual user finished before the test did, so the rate is too low. Raise total_iterations.",
+)
 
 
 def _read(source: Source, parsed: Parsed) -> None:
@@ -38,9 +43,12 @@ def _read(source: Source, parsed: Parsed) -> None:
     has_results = any(run.is_test for run in runs) or sum(run.profile is not None for run in runs) > 1
     for place, run in enumerate(runs):
         labels = series_labels(TOOL, place, len(runs))
-        parsed.series += _counter(run, labels, source, parsed) + _etprof(run, labels, source, parsed)
+        counter = _counter(run, labels, source, parsed)
+        parsed.series += counter + _etprof(run, labels, source, parsed)
         if has_results and (run.is_test or run.profile):
             parsed.results.append(_result(run, place, source, parsed))
+            if source.hints.ended_on_purpose and counter and not (run.rates or run.failure):
+                _take_from_counter(parsed.results[-1], run, counter[0], source, parsed)
         elif run.profile:
             parsed.measurements += run.profile.measurements()
             parsed.findings.append(run.profile.finding())
@@ -90,16 +98,29 @@ def _result(run: Run, place: int, source: Source, parsed: Parsed) -> Result:
     return result
 
 
+def _take_from_counter(result: Result, run: Run, counter: Series, source: Source, parsed: Parsed) -> None:
+    """A test that was ended early has no result of its own. The counter's samples after the ramp-up stand in."""
+    start = read_times([run.marks.get("start", "")], source, parsed)
+    if start is None or start[1] != counter.axis.clock or not (measured := counter.axis.seconds > start[0][0]).any():
+        result.findings.append(unfinished(_NAME, source))
+        return
+    result.window = Window(float(start[0][0]), float(counter.axis.seconds[-1]), start[1])
+    result.details["runtime"] = f"{result.window.end - result.window.start:.10g}"
+    result.measurements.append(Measurement(counter.metric, float(counter.values[measured].mean()), {"source": TOOL}))
+    if run.finished_early or not counter.values[measured].any():
+        result.findings.append(_FINISHED_EARLY if run.finished_early else idle(_NAME))
+
+
 def _findings(run: Run, source: Source) -> list[Finding]:
     if run.failure:
         return [failed(_NAME, run.failure)]
     if run.rates is None:
-        return [unfinished(_NAME, source)] if run.is_test else []
+        has_stand_in = source.hints.ended_on_purpose and run.counter
+        return [unfinished(_NAME, source)] if run.is_test and not has_stand_in else []
     if not run.rates.nopm:
         return [idle(_NAME)]
     if run.finished_early:
-        message = "A virtual user finished before the test did, so the rate is too low. Raise total_iterations."
-        return [Finding("users_finished_early", "error", message)]
+        return [_FINISHED_EARLY]
     if run.late_failure:
         return [Finding("late_failure", "warning", f"After the result, HammerDB reported: {run.late_failure[:300]}")]
     return []
