@@ -54,6 +54,8 @@ def make_recipe(
         if not placement.has(tool)
     ]
     findings += [finding for volume in placement.volumes.values() for finding in volume_findings(volume)]
+    if placement.facts and not placement.facts.hypervisor and system == "linux":
+        collectors = (*collectors, *workload.native_collectors)
     labels = workload.labels(params, placement)
     findings += emulation_findings(placement, labels)
     open_run = None if migrating_s is None else workload.run_open_ended(params, placement, migrating_s)
