@@ -45,6 +45,13 @@ def spread_of(values: Sequence[float]) -> Spread:
     return Spread(mean, math.hypot(*((value - mean) / math.sqrt(n - 1) for value in values)), n)
 
 
+def reach_of(spread: Spread) -> float:
+    """Half the width of the mean's 95% t interval. It needs several trials."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(spread.n - 1, (1 + CONFIDENCE) / 2)) * spread.standard_deviation / math.sqrt(spread.n)
+
+
 def fieller(side: Spread, baseline: Spread, correlation: float | None = None) -> tuple[float, float] | None:
     """The interval of side / baseline, or None where it is unbounded. Both need several trials that vary.
 

@@ -15,12 +15,15 @@ Text = Annotated[str, StringConstraints(max_length=10_000)]
 Value = Line | int | float | bool
 Match = dict[LabelName, Value | list[Value]]
 Trials = Annotated[int, Field(ge=1, le=100)]
+SlotKind = Literal["target", "targets", "host", "database", "command"]
+Values = Annotated[list[Value], Field(min_length=1)]
+Place = Annotated[int, Field(ge=1)]
 
 
 class Slot(Input):
     """A name that stands for something of the team's own, until the plan is applied."""
 
-    kind: Literal["target", "targets", "host", "database"] = Field("target", description="`targets` is a list.")
+    kind: SlotKind = Field("target", description="`targets` is a list. A `command` is one that an admin defined.")
     description: Text = ""
     optional: bool = Field(False, description="Left unbound, the cases that need it are left out.")
 
@@ -51,7 +54,7 @@ class Neighbour(Input):
 class Settings(Input):
     """What a case runs. Mappings are merged key by key; anything else replaces what stood before."""
 
-    workload: Line | None = None
+    workload: Line | None = Field(None, description="Its name, or a slot for a command.")
     target: Slug | None = Field(None, description="A slot. The targets of a list start together.")
     client: Slug | None = Field(None, description="A slot. If it is optional and unbound, the target loads itself.")
     database: Slug | None = Field(None, description="A slot.")
@@ -67,30 +70,35 @@ class Override(Settings):
 
 
 class Variation(Settings):
-    matrix: dict[LabelName, list[Value] | Literal["all"]] = Field(
+    matrix: dict[LabelName, Values | Literal["all"] | None] = Field(
         {},
         description="Every combination is a case. A key is a parameter of the workload; or `storage`, which picks "
-        "the volume and may be `all`; `target`, a slot; `vm_count`, how many targets of a list; or any label.",
+        "the volume and may be `all`; `target`, a slot; `vm_count`, how many targets of a list; or any label. "
+        "A scale drops a key with null.",
     )
-    exclude: list[Match] = []
-    overrides: list[Override] = Field([], description="In order.")
-    pairs: list[tuple[int, int]] | None = Field(
+    exclude: list[Match] = Field([], max_length=100, description="A scale adds to those of its experiment.")
+    overrides: list[Override] = Field([], max_length=100, description="In order; those of a scale come last.")
+    pairs: list[tuple[Place, Place]] | None = Field(
         None, description="Places in the list of targets, from 1. Each pair is a case, and so is the first VM alone."
     )
     trials: Trials | None = None
     until: Until | None = None
 
 
+class AtScale(Variation):
+    skip: bool = Field(False, description="The experiment does not run at this scale.")
+
+
 class Experiment(Variation):
     name: Slug = Field(description="Its runs carry it as the label `experiment`.")
     title: Line | None = None
     knee: Knee | None = None
-    scales: dict[Slug, Variation] = Field({}, description="What changes at another scale, such as `quick`.")
+    scales: dict[Slug, AtScale] = Field({}, description="What changes at another scale, such as `quick`.")
 
 
 class Scale(Input):
     description: Text = ""
-    trials: Trials | None = None
+    trials: Trials | None = Field(None, description="For every experiment, in place of its `trials` and `until`.")
 
 
 class Blocks(Input):
@@ -128,7 +136,7 @@ class Plan(Input):
     trials: Trials = 5
     until: Until | None = None
     seed: int | None = Field(None, ge=0, lt=2**31, description="Of the order of trials. Else one is drawn and stored.")
-    scales: dict[Slug, Scale] = {}
+    scales: dict[Slug, Scale] = Field({}, max_length=8)
     blocks: list[Blocks] = Field([], max_length=4, description="The first changes least often.")
     experiments: list[Experiment] = Field(min_length=1, max_length=100, description="They run in this order.")
     figures: list[Figure] = Field([], max_length=100)

@@ -1,6 +1,7 @@
 """The data files, one a study. A figure's settings are the defaults of its values, and labels add up."""
 
 import tomllib
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -74,3 +75,9 @@ def read_files() -> list[StudyFile]:
         StudyFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
         for path in sorted(found, key=lambda path: path.name)
     ]
+
+
+@cache
+def figure_keys() -> tuple[str, ...]:
+    """Each as STUDY/FIGURE."""
+    return tuple(f"{file.key}/{figure.key}" for file in read_files() for figure in file.figures)

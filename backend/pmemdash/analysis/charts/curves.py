@@ -150,8 +150,15 @@ def sweep(lab: Lab, question: Question, second_metric: str, x: str, y: str) -> D
     return with_caveats(drawing, found, second)
 
 
+def knee_among(points: Sequence[tuple[float, float]]) -> int:
+    """Of loads and their values, the place of the lightest load that comes within 5% of the peak, which is positive."""
+    peak = max(value for _, value in points)
+    near = [place for place, (_, value) in enumerate(points) if value >= KNEE_SHARE * peak]
+    return min(near, key=lambda place: (points[place][0], -points[place][1]))
+
+
 def _mark_knee(curves: list[Curve], y: str, metric: Metric, second: Metric) -> str:
-    """The knee is the lightest load that comes within 5% of the peak, if heavier ones were tried and gained no more."""
+    """It is a knee only if heavier loads were tried, and gained no more."""
     loads = [
         ((point.x or 0) * (number_in(y, point.labels[y]) or 0), point.side.value, curve, point)
         for curve in curves
@@ -168,8 +175,7 @@ def _mark_knee(curves: list[Curve], y: str, metric: Metric, second: Metric) -> s
         return f"only one load was measured: {at(best_curve, best_point)}."
     if metric.better != "higher" or peak <= 0:
         return f"{'the lowest' if metric.better == 'lower' else 'the highest'} is at {at(best_curve, best_point)}."
-    near = [entry for entry in loads if entry[1] >= KNEE_SHARE * peak]
-    load, value, curve, point = min(near, key=lambda entry: (entry[0], -entry[1]))
+    load, value, curve, point = loads[knee_among([entry[:2] for entry in loads])]
     if load == max(entry[0] for entry in loads):
         return f"there is no knee yet: it still rises at {at(best_curve, best_point)}."
     point.is_knee = True

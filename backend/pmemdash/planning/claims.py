@@ -1,0 +1,72 @@
+"""Puts a plan's claim to the comparison engine, and its answer to the judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pmemdash.analysis.charts.cases import Lab, measure, some_of
+from pmemdash.analysis.claims import Judged, Limit, judge_cases, judge_overhead, judge_ratio, judge_value
+from pmemdash.analysis.documents import Cell, Verdict
+from pmemdash.analysis.inputs import Question
+from pmemdash.analysis.naming import show_quantity
+from pmemdash.analysis.ratios import ratio_of
+from pmemdash.comparisons.service import question_of
+from pmemdash.metrics.labels import spell_value
+from pmemdash.metrics.metric import Metric
+from pmemdash.metrics.records import Finding
+from pmemdash.planning.document import PlanClaim
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict
+    sentence: str  # the verdict, then what was measured
+    more_trials: int | None
+    findings: list[Finding]
+
+
+def question_for(claim: PlanClaim) -> Question:
+    """Narrowed to the claim's side, and to the baseline if it has a use for one."""
+    question = question_of(claim)
+    if claim.side is None:
+        return question
+    sides = [spell_value(question.by, claim.side), *([] if is_about_value(claim) else [question.baseline])]
+    return replace(question, where={**question.where, question.by: sides})
+
+
+def is_about_value(claim: PlanClaim) -> bool:
+    return claim.value_above is not None or claim.value_below is not None
+
+
+def judge_claim(claim: PlanClaim, lab: Lab) -> Outcome:
+    question, some = question_for(claim), claim.cases == "some"
+    if is_about_value(claim):
+        found = measure(lab, question, claim.metric)
+        limit, unit = _limit(claim.value_above, claim.value_below), found.metric.unit
+        sides = [case.side for case in found.cases]
+        told = [f"{side.name}: {show_quantity(side.value, unit, side.bound)}." for side in sides]
+        return _outcome([judge_value(limit, side) for side in sides], told, 0, some, found.findings)
+    answer = lab.compare(question)
+    results = [_judge_cell(claim, answer.metric, cell) for cell in answer.cells]
+    unpaired = sum(not case.is_baseline for case in answer.unpaired)
+    if not results and answer.unpaired:
+        return Outcome("undecided", f"Undecided. {answer.sentence}", None, answer.findings)
+    return _outcome(results, [cell.sentence for cell in answer.cells], unpaired, some, answer.findings)
+
+
+def _limit(above: float | None, below: float | None) -> Limit:
+    return Limit(above, above=True) if above is not None else Limit(below or 0, above=False)
+
+
+def _judge_cell(claim: PlanClaim, metric: Metric, cell: Cell) -> Judged:
+    measured = ratio_of(cell.side, cell.baseline_side), cell.side, cell.baseline_side
+    if claim.overhead_under_percent is not None:
+        return judge_overhead(metric, claim.overhead_under_percent, *measured)
+    return judge_ratio(_limit(claim.ratio_above, claim.ratio_below), *measured)
+
+
+def _outcome(results: Sequence[Judged], told: list[str], unpaired: int, some: bool, findings: list[Finding]) -> Outcome:
+    if not results:
+        return Outcome("undecided", "Undecided: nothing has been measured for it.", None, findings)
+    judged = judge_cases(results, unpaired, some=some)
+    deciding = [text for text, result in zip(told, results, strict=True) if result.verdict == judged.verdict]
+    return Outcome(judged.verdict, f"{judged.sentence} {some_of(deciding, 'case')}", judged.more_trials, findings)
