@@ -11,6 +11,7 @@ from pmemdash.formats.base import Parsed, Result
 from pmemdash.formats.clocks import is_epoch, to_datetime
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.catalogue import percentile_metric
+from pmemdash.metrics.histograms import percentile_of
 from pmemdash.metrics.records import Finding, Histogram, Measurement, TimeAxis, Window
 
 _TOOL = "pgbench"
@@ -156,13 +157,11 @@ def _percentiles(sampled: Counter[int], rate: float) -> list[Measurement]:
     """Only those that have enough samples beyond them."""
     steps = sorted(sampled)
     histogram = Histogram(tuple(step * 1e-6 for step in steps), tuple(sampled[step] for step in steps))
-    reached, total = np.cumsum(histogram.counts), sampled.total()
-    found = []
-    for percent in _PERCENTILES:
-        if total * (100 - percent) >= 100 * _LEAST_IN_TAIL:
-            seconds = histogram.values[int(np.searchsorted(reached, total * percent / 100))]
-            found.append(latency(percentile_metric(percent), seconds, 1e-6, {"source": _TOOL}, rate, histogram))
-    return found
+    return [
+        latency(percentile_metric(percent), percentile_of(histogram, percent), 1e-6, {"source": _TOOL}, rate, histogram)
+        for percent in _PERCENTILES
+        if sampled.total() * (100 - percent) >= 100 * _LEAST_IN_TAIL
+    ]
 
 
 PARSER = Parser(_TOOL, 2, _SIGNATURE, _read)

@@ -30,9 +30,6 @@ def check(dbms: str, params: ServerParams, placement: Placement) -> list[Finding
     if use.dbms != dbms:
         cause = f"The database {use.name} is {use.dbms}, not {dbms}."
         raise Refusal("wrong_dbms", cause, "Choose another database, or leave dbms out.", "dbms")
-    if "\n" in placement.password or "\r" in placement.password:
-        cause = f"The password of the database {use.name} has a line break, which the clients' files cannot hold."
-        raise Refusal("bad_password", cause, "Give the user another password.")
     client.require(tools.client_tool(dbms, client))
     if unused := [name for name in ServerParams.model_fields if getattr(params, name) is not None]:
         message = f"The database {use.name} keeps its own settings, so these have no effect: {', '.join(unused)}."

@@ -52,6 +52,7 @@ def postgresql(*, listen: str, port: int, connections: int, pool_bytes: int, log
         "listen_addresses": listen,
         "port": port,
         "unix_socket_directories": "",
+        "dynamic_shared_memory_type": "mmap",  # systemd empties a user's /dev/shm when the last session closes
         "logging_collector": "off",
         "max_connections": connections + _SPARE_CONNECTIONS,
         "fsync": "on",

@@ -18,6 +18,7 @@ L = TypeVar("L", bound=LoadParams)
 GRACE_S = 300  # for connecting, the last transactions and the report
 END_FILE = "load.end"
 _SLOWEST_LOAD_BYTES_PER_S = 200_000
+_USUAL_LOAD_BYTES_PER_S = 25_000_000
 _OWN_DATABASE = "benchmark"  # on a private server
 
 
@@ -107,14 +108,15 @@ class SqlWorkload(Workload[L]):
 
     def prepare(self, params: L, placement: Placement) -> list[Command]:
         server, login = self._private(params, placement), self._login(params, placement)
-        deadline_s = 3600 + self.data_bytes(params) // _SLOWEST_LOAD_BYTES_PER_S
+        size = self.data_bytes(params)
+        deadline_s = 3600 + size // _SLOWEST_LOAD_BYTES_PER_S
         admin = server.local_login if server else existing.login(placement)
         tables = ", ".join(self.tables(params))
         # Freezing does now what the first reader of each row, and later autovacuum, would otherwise do.
         tidy = f"VACUUM (FREEZE, ANALYZE) {tables}" if login.dbms == "postgresql" else f"ANALYZE TABLE {tables}"
         load = [
             admin.sql(placement, "create-database", "Creating the database", f"CREATE DATABASE {login.database}"),
-            self.load(params, placement, login, deadline_s),
+            replace(self.load(params, placement, login, deadline_s), expected_s=size / _USUAL_LOAD_BYTES_PER_S),
             replace(admin, database=login.database).sql(
                 placement, "analyse", "Analysing the tables", tidy, deadline_s=deadline_s
             ),
