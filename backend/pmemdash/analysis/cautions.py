@@ -8,6 +8,7 @@ from pmemdash.analysis.documents import LeftOut, LeftOutCode, Side
 from pmemdash.analysis.grouping import Group, Grouping
 from pmemdash.analysis.inputs import Question, Trial
 from pmemdash.analysis.naming import count, in_order, listing, sorted_values
+from pmemdash.analysis.reduce import one_for_each_target
 from pmemdash.analysis.selection import Selection
 from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Finding
@@ -159,6 +160,16 @@ def _parts_stay_split(work: Working) -> Iterator[Finding]:
         yield Finding("parts_stay_split", "info", f"{why}, so cells stay split on {listing(in_order(labels))}.")
 
 
+def _worst_vm(work: Working) -> Iterator[Finding]:
+    readings = (one for group in work.grouping.groups for one in group.readings)
+    if work.metric.percentile and any(one.figure.bound and one_for_each_target(one.sample.parts) for one in readings):
+        message = (
+            "The percentiles of VMs that ran together merge only through histograms. Where there are none, the figure "
+            "is the worst VM's, as an upper bound. Compare across target to see each."
+        )
+        yield Finding("worst_vm", "info", message)
+
+
 def _unknown_labels(work: Working) -> Iterator[Finding]:
     sides = work.table.sides.values()
     for label in work.question.across if sides else ():
@@ -194,6 +205,7 @@ _RULES: tuple[Callable[[Working], Iterator[Finding]], ...] = (
     _best_baseline,
     _unknown_labels,
     _parts_stay_split,
+    _worst_vm,
 )
 
 

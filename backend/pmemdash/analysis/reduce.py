@@ -110,6 +110,8 @@ def combine(metric: Metric, rows: Sequence[Measurement]) -> Measurement | None:
         value = sum(row.value * (share / weight) for row, share in zip(rows, weights, strict=True))
     elif metric.percentile is not None and not bounds and (histogram := merge_histograms(rows)):
         value = percentile_of(histogram, metric.percentile)
+    elif metric.percentile is not None and "lower" not in bounds and one_for_each_target(rows):
+        return replace(_largest(rows), bound="upper", histogram=None)  # that of all operations is at most the worst
     else:
         return None
     if not math.isfinite(value):
@@ -124,6 +126,10 @@ def combine(metric: Metric, rows: Sequence[Measurement]) -> Measurement | None:
         histogram=histogram,
         unit=metric.unit,
     )
+
+
+def one_for_each_target(rows: Sequence[Measurement]) -> bool:
+    return len({row.labels["target"] for row in rows if "target" in row.labels}) == len(rows) > 1
 
 
 def _largest(rows: Sequence[Measurement]) -> Measurement:

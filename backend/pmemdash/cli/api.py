@@ -42,6 +42,9 @@ class Api:
         """It has no time limit: the server answers only once it has stored every file."""
         return self._json("POST", path, None, data=_given(fields), files=files)
 
+    def put(self, *path: str, body: Document) -> Any:
+        return self._json("PUT", path, _ANSWER_S, json=body)
+
     def patch(self, *path: str, body: Document) -> Any:
         return self._json("PATCH", path, _ANSWER_S, json=body)
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from pmemdash.cli import options, output
+from pmemdash.cli import members, options, output
 from pmemdash.cli.batches import report_batch
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import Refused
@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 def _migration(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel="Migration")
+
+
+def _member(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="More targets")
 
 
 def run(
@@ -32,6 +36,20 @@ def run(
     ] = None,
     label: options.Labels = None,
     repeat: Annotated[int, typer.Option(metavar="N", min=1, help="How many runs to make.")] = 1,
+    database: Annotated[
+        str | None, typer.Option(metavar="NAME", help="An existing database of the target. Else a private one.")
+    ] = None,
+    client: Annotated[str | None, _member("--client", "NAME", "The target that the load comes from.")] = None,
+    address: Annotated[str | None, _member("--address", "ADDRESS", "At which the client reaches the target.")] = None,
+    together: Annotated[
+        list[str] | None,
+        _member("--together", "NAME[,K=V]...", "Run there at the same time. K is client, address, database or a role."),
+    ] = None,
+    neighbour: Annotated[
+        list[str] | None,
+        _member("--neighbour", "NAME,WORKLOAD[,K=V]...", "A load beside it. K is a parameter, or volume.ROLE."),
+    ] = None,
+    powered_on: Annotated[list[str] | None, _member("--powered-on", "NAME", "A VM that is on, and idle.")] = None,
     migrate_to: Annotated[str | None, _migration("HOST", "Move the target's VM there while it runs.")] = None,
     migrate_after: Annotated[str | None, _migration("TIME", "Steady load before each move, such as 60s.")] = None,
     migrate_count: Annotated[int | None, _migration("N", "How many moves: there, back, and so on.")] = None,
@@ -72,15 +90,25 @@ def run(
     )
     if migration and migrate_to is None:
         raise Refused("usage", "The options of a migration need --migrate-to HOST.")
+    neighbours = [members.neighbour(one) for one in neighbour or []]
     api = connect()
+    volumes = _volumes(api, workload, volume or [])
     spec = {
         "workload": workload,
         "target": target,
-        "volumes": _volumes(api, workload, volume or []),
+        "volumes": volumes,
         "params": params,
         "labels": labels,
         "repeat": repeat,
-        **options.given(migration=migration or None),
+        **options.given(
+            migration=migration or None,
+            client=client,
+            address=address,
+            database=database,
+            together=[members.server(one, volumes) for one in together or []] or None,
+            neighbours=neighbours or None,
+            powered_on=powered_on or None,
+        ),
     }
     if not dry_run:
         batch = api.post("runs", body=spec | {"study": study})

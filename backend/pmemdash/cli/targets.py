@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pmemdash.cli import host_jobs, jobs, logins, options, output, vms
+from pmemdash.cli import databases, host_jobs, jobs, logins, options, output, vms
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import ExitStatus, Refused
 from pmemdash.cli.options import TargetName, VolumeName
@@ -199,3 +199,6 @@ def remove_volume(
 
 for command in (vms.create, vms.add_storage, vms.power, vms.restore, vms.cancel, vms.remove):
     app.command()(command)
+app.command()(databases.add_database)
+app.command()(databases.databases)
+app.command()(databases.remove_database)

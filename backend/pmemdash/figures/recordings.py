@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pmemdash.analysis import inputs
-from pmemdash.analysis.sources import rank_sources
+from pmemdash.analysis.sources import OF_THE_CLIENT, rank_sources
 from pmemdash.comparisons.queries import one_of
 from pmemdash.formats.base import LOG_SET_FACT
 from pmemdash.metrics.catalogue import describe
@@ -59,7 +59,8 @@ def find_recordings(db: Session, trials: Sequence[inputs.Trial], question: input
     for recording in recordings:
         runs.setdefault(recording.labels.get("source", ""), set()).add(recording.trial.run_id)
     ranked = rank_sources({source: len(own) for source, own in runs.items()}, collector_first="role" in question.across)
-    source = question.source or max(ranked, key=lambda source: len(runs[source]), default=None)
+    offered = [source for source in ranked if source not in OF_THE_CLIENT or "source" in question.where]
+    source = question.source or max(offered, key=lambda source: len(runs[source]), default=None)
     return sorted(
         (one for one in recordings if one.labels.get("source") == source), key=lambda one: one.trial.run_number
     )

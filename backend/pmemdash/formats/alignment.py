@@ -18,10 +18,12 @@ class RunFile:
     parsed: Parsed
     target: str | None = None
     clock_offset_s: float = 0.0  # the target's clock minus ours
+    together: bool = False  # its target is one of several that are known to have run at the same time
+    home: str | None = None  # the folder that it counts as being in, if not its own
 
     @property
     def folder(self) -> str:
-        return self.name.rpartition("/")[0]
+        return self.home or self.name.rpartition("/")[0]
 
     @cached_property
     def own_span(self) -> Window | None:

@@ -17,6 +17,7 @@ from pmemdash.formats.base import LOG_SET_FACT, Result
 from pmemdash.formats.clocks import to_datetime
 from pmemdash.formats.fingerprints import fingerprint, opening_fingerprint
 from pmemdash.formats.kinds import INVENTORY_FORMATS
+from pmemdash.formats.together import could_join, mostly_within, shared_window, sum_findings
 from pmemdash.formats.twins import Found, without_twins
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Measurement, Window
@@ -138,22 +139,14 @@ def _benchmark_drafts(results: Sequence[Found]) -> list[_Draft]:
     drafts: list[_Draft] = []
     for file, result in results:
         window = file.on_our_clock(result.window)
-        partners = (draft for draft in drafts if _ran_together(draft, file, result, window))
-        draft = next(partners, None) if file.target is not None else None
+        open_to_it = [draft for draft in drafts if could_join(draft.results, file, result)] if file.target else []
+        partners = [draft for draft in open_to_it if mostly_within(window, draft.window)]
+        draft = next(iter(partners or (open_to_it if file.together else ())), None)
         if draft is None:
             drafts.append(draft := _Draft(f"{file.sha256}:{result.place}", window))
-        elif draft.window and window:
-            draft.window = Window(max(draft.window.start, window.start), min(draft.window.end, window.end))
+        draft.window = shared_window(draft.window, window)
         draft.results.append((file, result))
     return drafts
-
-
-def _ran_together(draft: _Draft, file: RunFile, result: Result, window: Window | None) -> bool:
-    if any(other.target in (None, file.target) or its.case != result.case for other, its in draft.results):
-        return False
-    if window is None or draft.window is None or {window.clock, draft.window.clock} != {"utc"}:
-        return False
-    return overlap_s(window, draft.window) > (window.end - window.start) / 2
 
 
 def _sharpen_window(draft: _Draft, recordings: Sequence[RunFile]) -> None:
@@ -250,6 +243,9 @@ def _finish(draft: _Draft, entered: Window | None, run: Sequence[RunFile]) -> As
         trial.details |= result.details
         trial.findings += result.findings
         add(file, result.measurements)
+    trial.findings += sum_findings(draft.results, run) if draft.results else ()
+    if any(file.together for file, _ in draft.results):
+        trial.case["vm_count"] = str(len(draft.results))
     logs = [file for file in draft.recordings if _is_log(file)]
     for file in draft.recordings:
         borrows = _is_log(file) and file.parsed.series[0].metric != "iops"

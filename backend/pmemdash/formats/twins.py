@@ -11,7 +11,7 @@ from pmemdash.metrics.windows import overlap_s
 
 Found: TypeAlias = tuple[RunFile, Result]
 _Figures: TypeAlias = dict[tuple[str, frozenset[tuple[str, str]]], float]
-_WRITTEN_BY_PEOPLE = ("table", "json")
+WRITTEN_BY_PEOPLE = ("table", "json")
 _ROUNDING = 0.02  # text keeps two or three digits
 _EVIDENCE = 2  # different figures on which they agree
 
@@ -25,7 +25,7 @@ def without_twins(found: Sequence[Found]) -> tuple[list[Found], list[Finding]]:
             (one.metric, frozenset(one.labels.items())): one.value for one in result.measurements if not one.approximate
         }
         others = kept.setdefault((file.folder, file.target, result.case.get("workload")), [])
-        candidates = () if file.parsed.format in _WRITTEN_BY_PEOPLE else others
+        candidates = () if file.parsed.format in WRITTEN_BY_PEOPLE else others
         twin = next((other for other, theirs in candidates if _same((file, result), figures, other, theirs)), None)
         if twin is None:
             others.append(((file, result), figures))

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import chain
-from statistics import fmean
 from typing import Any
 
 from sqlalchemy import delete, func, literal, select, tuple_
@@ -25,7 +24,7 @@ from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio.log import HAS_GAPS
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.metrics.summary import series_stats
-from pmemdash.results import artifacts, samples
+from pmemdash.results import artifacts, origins, samples
 from pmemdash.results.labelling import apply_labels, trials_of
 from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
 from pmemdash.results.reading import headline, invalid_reason, matching_rule, parsed_labels, read_file, with_role
@@ -74,7 +73,9 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
     if whole.migrations:  # the gaps are the stalls that its timeline shows
         findings = [one for one in findings if f": {HAS_GAPS}" not in one.message]
     sources = [replace(source, file=file) for source, file in zip(sources, whole.files, strict=True)]
-    rules = run.roles + _volume_roles(run)
+    rules = run.roles + origins.volume_roles(run)
+    for assembled in assembly.trials:
+        assembled.findings += origins.unsummed(run, assembled, whole.files)
 
     of_run = select(Artifact.id).where(Artifact.run_id == run.id)
     for derived in (Measurement, Series, TimeAxis, Event):
@@ -100,10 +101,6 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
 
 
 def _note_readings(db: Session, run: Run, readings: Readings) -> tuple[list[_Source], list[Finding]]:
-    offsets = {target.name: _clock_offset(target.clock_offsets) for target in run.targets}
-    for target in run.targets:
-        for host, recording in (target.on_host or {}).get("recordings", {}).items():
-            offsets[host] = _clock_offset(recording["clock_offsets"])
     sources, findings = [], []
     for artifact in result_files(db, run):
         reading = readings[artifact.id]
@@ -111,7 +108,9 @@ def _note_readings(db: Session, run: Run, readings: Readings) -> tuple[list[_Sou
         if isinstance(reading, ParseError):
             artifact.error, artifact.parser_version, artifact.warnings, artifact.facts = str(reading), None, [], {}
             # A run that was cut short leaves half-written files; its failure already says so.
-            if run.kind == "upload" or run.outcome in (None, "succeeded"):
+            if run.definition and reading.format is None:
+                findings.append(Finding("file_only_kept", "info", f"{artifact.name} is kept. No format reads it."))
+            elif run.kind == "upload" or run.outcome in (None, "succeeded"):
                 findings.append(
                     Finding("unreadable_file", "error" if run.kind == "upload" else "warning", str(reading))
                 )
@@ -121,8 +120,7 @@ def _note_readings(db: Session, run: Run, readings: Readings) -> tuple[list[_Sou
         said = {one.message for one in chain(reading.findings, *(result.findings for result in reading.results))}
         unsaid = (warning for warning in reading.warnings if warning not in said)
         findings += [Finding("file_warning", "warning", f"{artifact.name}: {warning}") for warning in unsaid]
-        offset_s = offsets.get(artifact.target or "", 0.0)
-        sources.append(_Source(artifact, RunFile(artifact.sha256, artifact.name, reading, artifact.target, offset_s)))
+        sources.append(_Source(artifact, origins.run_file(run, artifact, reading)))
     return sources, findings
 
 
@@ -136,23 +134,9 @@ def _trial_findings(assembly: Assembly, sources: list[_Source]) -> Iterator[Find
             yield finding if is_clear else replace(finding, message=f"{name}: {finding.message}")
 
 
-def _clock_offset(measured: list[Json]) -> float:
-    return fmean(entry["offset_s"] for entry in measured) if measured else 0.0
-
-
 def _moved_guest(run: Run) -> Guest | None:
     servers = (target for target in run.targets if target.part == "server" and run.migration)
     return next((Guest(target.name, target.clock_offsets) for target in servers), None)
-
-
-def _volume_roles(run: Run) -> list[Json]:
-    """A launched run knows which device holds what."""
-    return [
-        {"device": device, "role": role, "target": target.name}
-        for target in run.targets
-        for role, volume in target.volumes.items()
-        if (device := (volume["facts"] or {}).get("device"))
-    ]
 
 
 def _unmatched_roles(run: Run, assembly: Assembly) -> Iterator[Finding]:
@@ -196,7 +180,7 @@ def _save_trials(db: Session, run: Run, assembly: Assembly, existing: dict[str, 
     for assembled in assembly.trials:
         trial = existing.pop(assembled.key, None) or Trial(run_id=run.id, key=assembled.key, user_labels={})
         trial.parsed_labels = parsed_labels(assembled)
-        trial.case_keys = sorted(assembled.case)
+        trial.case_keys = sorted({*assembled.case, *run.case_keys})
         trial.window = asdict(assembled.window) if assembled.window else None
         trial.findings = run.launch_findings + [asdict(finding) for finding in assembled.findings]
         trial.fingerprint, trial.sample_count = assembled.fingerprint, assembled.sample_count

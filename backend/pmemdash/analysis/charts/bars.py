@@ -5,7 +5,7 @@ from dataclasses import replace
 from pmemdash.analysis.charts.cases import Lab, with_caveats
 from pmemdash.analysis.charts.documents import Drawing
 from pmemdash.analysis.inputs import Question
-from pmemdash.analysis.naming import value_name
+from pmemdash.analysis.naming import listing, value_name
 from pmemdash.metrics.records import Finding
 
 
@@ -24,15 +24,22 @@ def values(lab: Lab, question: Question) -> Drawing:
 
 def breakdown(lab: Lab, question: Question) -> Drawing:
     rates = replace(question, metric="iops", overhead_under_percent=None)
-    has_roles = any("role" in row.labels for trial in lab.evidence(rates).trials for row in trial.measurements)
-    parts = ("role", "direction") if has_roles else ("direction",)
+    rows = (row for trial in lab.evidence(rates).trials for row in trial.measurements)
+    roles = {row.labels["role"] for row in rows if "role" in row.labels}
+    parts = ("role", "direction") if roles else ("direction",)
     rates = replace(rates, across=list(dict.fromkeys((*question.across, *parts))))
     answers = [lab.compare(rates)]
     # The same tool, so that the three tables describe the same requests.
     others = replace(rates, source=answers[0].source or rates.source, best_of=None)
     answers += [lab.compare(replace(others, metric=metric)) for metric in ("request_size", "latency_mean")]
     drawing = Drawing("IOPS breakdown", answers[0].sentence, [answer.metric for answer in answers], answers)
-    if not has_roles:
+    if not roles:
         message = "No device has a role, so data and log are not told apart. Assign roles on each run's page."
         drawing.findings.append(Finding("no_roles", "info", message))
+    for shared in sorted(role for role in roles if "+" in role):
+        message = (
+            f"In {shared}, one device holds {listing(shared.split('+'))}, so their requests cannot be told apart. "
+            "Put each on a device of its own."
+        )
+        drawing.findings.append(Finding("roles_share_device", "info", message))
     return with_caveats(drawing, *answers)

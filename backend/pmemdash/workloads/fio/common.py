@@ -1,9 +1,9 @@
-"""What the two fio workloads share: where the files go, how fio is started, and what its failures mean."""
+"""What the fio workloads share: where the files go, how fio is started, and what its failures mean."""
 
 import re
 from collections.abc import Iterable, Mapping
 
-from pmemdash.workloads.base import Command, Placement, Refusal, Tool
+from pmemdash.workloads.base import Command, Footprint, Placement, Refusal, Tool
 from pmemdash.workloads.facts import VolumeUse
 from pmemdash.workloads.found import PMEM_KINDS
 
@@ -11,6 +11,18 @@ FIO = Tool("fio", "--version", "fio", "runs the fio workload")
 GRACE_S = 300  # for starting, draining the queue and writing the report
 ASYNC_ENGINES = ("libaio", "io_uring", "windowsaio")
 MAPPING_ENGINES = ("mmap", "libpmem", "dev-dax")
+METRICS = (
+    "iops",
+    "bandwidth",
+    "latency_mean",
+    "latency_max",
+    "completion_latency_mean",
+    "latency_p50",
+    "latency_p95",
+    "latency_p99",
+    "latency_p99.9",
+)
+_SLOWEST_FILL_BYTES_PER_S = 5 * 2**20
 
 Options = Mapping[str, object]
 
@@ -70,6 +82,23 @@ def logging(runtime_s: float | None, placement: Placement) -> Options:
 
 def section(name: str, options: Options) -> str:
     return f"[{name}]\n" + "".join(f"{key}={value}\n" for key, value in options.items() if value is not None)
+
+
+def footprint(placement: Placement, size: int | None) -> list[Footprint]:
+    if placement.volumes["data"].kind == "device":
+        return [Footprint("Test data, in place of what the device holds", "data", size, stays=True)]
+    return [Footprint("fio's test files", "data", size)]
+
+
+def fill(title: str, options: Options, total_bytes: int, expected_s: float | None = None) -> Command:
+    return Command(
+        name="fill",
+        title=title,
+        argv=("fio", "--eta=always", "--output=fill.txt", "fill.fio"),
+        files={"fill.fio": section("fill", options)},
+        expected_s=expected_s,
+        deadline_s=GRACE_S + total_bytes // _SLOWEST_FILL_BYTES_PER_S,
+    )
 
 
 def measure(job_file: str, *, expected_s: float | None, deadline_s: int, emulate_pmem: bool) -> Command:

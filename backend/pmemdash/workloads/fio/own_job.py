@@ -10,6 +10,7 @@ from pmemdash.metrics.records import Finding
 from pmemdash.workloads.base import (
     ACCEPTS_TIME_SUFFIX,
     Command,
+    Footprint,
     OpenRun,
     Parameters,
     Placement,
@@ -53,6 +54,7 @@ class OwnJob(Workload[OwnJobParams]):
     params = OwnJobParams
     volume_roles: tuple[str, ...] = ("data",)
     tools: tuple[Tool, ...] = (common.FIO,)
+    metrics: tuple[str, ...] = common.METRICS
 
     def resolve(self, params: OwnJobParams, placement: Placement) -> OwnJobParams:
         needed = "libpmem" in _engines(params, placement) and poses_as_pmem(placement.volumes["data"])
@@ -78,12 +80,12 @@ class OwnJob(Workload[OwnJobParams]):
         storage = common.storage_label(placement.volumes["data"], _engines(params, placement))
         return {"workload": "fio", "storage": storage} | ({"emulated": "pmem"} if params.emulate_pmem else {})
 
+    def footprint(self, params: OwnJobParams, placement: Placement) -> list[Footprint]:
+        return common.footprint(placement, _needed_bytes(read_jobs(params.job_file), placement.volumes["data"]) or None)
+
     def summary(self, params: OwnJobParams) -> str:
         first, *others = read_jobs(params.job_file)
         return f"fio {first.name}" + (f" and {len(others)} more" if others else "")
-
-    def prepare(self, params: OwnJobParams, placement: Placement) -> list[Command]:
-        return []
 
     def run(self, params: OwnJobParams, placement: Placement) -> list[Command]:
         jobs = read_jobs(params.job_file)
@@ -120,9 +122,6 @@ class OwnJob(Workload[OwnJobParams]):
 
     def rates(self, console: str) -> list[float]:
         return open_ended.rates(console)
-
-    def cleanup(self, params: OwnJobParams, placement: Placement) -> list[Command]:
-        return []
 
     def advise(self, output: str) -> str | None:
         return common.advise(output)

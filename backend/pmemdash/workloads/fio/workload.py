@@ -2,11 +2,9 @@
 
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import Command, OpenRun, Placement, Tool, Workload, size_bytes
+from pmemdash.workloads.base import Command, Footprint, OpenRun, Placement, Tool, Workload, size_bytes
 from pmemdash.workloads.fio import checks, common, open_ended
 from pmemdash.workloads.fio.params import FioParams, with_defaults
-
-_SLOWEST_FILL_BYTES_PER_S = 5 * 2**20
 
 
 class Fio(Workload[FioParams]):
@@ -16,6 +14,7 @@ class Fio(Workload[FioParams]):
     params = FioParams
     volume_roles: tuple[str, ...] = ("data",)
     tools: tuple[Tool, ...] = (common.FIO,)
+    metrics: tuple[str, ...] = common.METRICS
 
     def resolve(self, params: FioParams, placement: Placement) -> FioParams:
         return with_defaults(params, placement)
@@ -44,6 +43,10 @@ class Fio(Workload[FioParams]):
         }
         return {key: str(value) for key, value in labels.items() if value is not None}
 
+    def footprint(self, params: FioParams, placement: Placement) -> list[Footprint]:
+        copies = 1 if common.is_dax_device(placement.volumes["data"]) else params.numjobs
+        return common.footprint(placement, size_bytes(params.size) * copies)
+
     def summary(self, params: FioParams) -> str:
         return f"fio {params.bs} {params.rw}"
 
@@ -58,15 +61,8 @@ class Fio(Workload[FioParams]):
         if volume.kind == "device":
             options |= {"direct": 1, "ioengine": "windowsaio" if common.on_windows(placement) else "psync"}
         options |= {"end_fsync": 1, "refill_buffers": 1, "group_reporting": 1, **_pinning(params)}
-        return [
-            Command(
-                name="fill",
-                title="Writing the test files" if volume.kind == "directory" else "Writing the test area",
-                argv=("fio", "--eta=always", "--output=fill.txt", "fill.fio"),
-                files={"fill.fio": common.section("fill", options)},
-                deadline_s=common.GRACE_S + size * params.numjobs // _SLOWEST_FILL_BYTES_PER_S,
-            )
-        ]
+        title = "Writing the test files" if volume.kind == "directory" else "Writing the test area"
+        return [common.fill(title, options, size * params.numjobs)]
 
     def run(self, params: FioParams, placement: Placement) -> list[Command]:
         return [_measure(params, placement, params.runtime, {})]
@@ -77,9 +73,6 @@ class Fio(Workload[FioParams]):
 
     def rates(self, console: str) -> list[float]:
         return open_ended.rates(console)
-
-    def cleanup(self, params: FioParams, placement: Placement) -> list[Command]:
-        return []
 
     def advise(self, output: str) -> str | None:
         return common.advise(output)
