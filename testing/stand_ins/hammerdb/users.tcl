@@ -14,6 +14,7 @@ proc say {user text} {
 }
 
 proc create_users {count} {
+    if {[info level] > 2} { reject "creating virtual users from within a procedure" }
     if {[info exists ::vustatus]} { reject "creating virtual users while some exist" }
     if {$::options(logtotemp)} { log hammerdb.log "Hammerdb Log @ [stamp]\n$::rule" }
     for {set user 1} {$user <= $count} {incr user} { dict set ::vustatus $user "WAIT IDLE" }

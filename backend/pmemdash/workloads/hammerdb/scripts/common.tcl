@@ -39,26 +39,29 @@ proc keep_logs {} {
     if {$text ne ""} { write_file $kept $text }
 }
 
+# HammerDB looks up each of its callers by name, and fails on one in a namespace.
+proc hammerdb {args} { uplevel #0 $args }
+
 # diset only prints a remark about a key that it does not know, and it prints passwords.
 proc configure {} {
     variable prefix
     variable dictionary
     variable settings
     variable passwords
-    dbset db $prefix
-    dbset bm TPC-C
+    hammerdb dbset db $prefix
+    hammerdb dbset bm TPC-C
     upvar #0 $dictionary config
     foreach {group key value} [concat $settings $passwords] {
         if {![dict exists $config $group $key]} {
             error "This HammerDB has no setting $key. Install HammerDB 4.10 or later."
         }
     }
-    foreach {group key value} $settings { diset $group $key $value }
+    foreach {group key value} $settings { hammerdb diset $group $key $value }
     foreach {group key name} $passwords { dict set config $group $key [secret $name] }
-    vuset logtotemp 1
-    vuset unique 0
-    vuset nobuff 1
-    vuset timestamps 1
+    hammerdb vuset logtotemp 1
+    hammerdb vuset unique 0
+    hammerdb vuset nobuff 1
+    hammerdb vuset timestamps 1
 }
 
 proc users_that {status} {

@@ -20,10 +20,15 @@ proc provide_schema {} {
     if {![has_database] || ![number [dict get $queries tables]]} {
         if {!$may_build} { error "$schema has no TPROC-C schema. Set build to if-absent." }
         keep_calling require_no_failure
-        buildschema
+        # After an error of its own, buildschema waits for users that it never created.
+        set unstarted [after 60000 [namespace code {
+            if {![llength [users_that *]]} { fail "HammerDB did not start the build. The cause is in its output." }
+        }]]
+        hammerdb buildschema
+        after cancel $unstarted
         require_no_failure
         if {![llength [users_that "FINISH SUCCESS"]]} { error "HammerDB did not start the build." }
-        vudestroy
+        hammerdb vudestroy
     }
     require_whole_schema
 }

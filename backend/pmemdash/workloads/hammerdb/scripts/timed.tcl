@@ -37,18 +37,18 @@ proc timed_run {} {
     variable users
     variable user_delay_ms
     variable ended
-    loadscript
-    vuset vu $users
-    vuset delay $user_delay_ms
-    vucreate
+    hammerdb loadscript
+    hammerdb vuset vu $users
+    hammerdb vuset delay $user_delay_ms
+    hammerdb vucreate
     if {[llength [users_that *]] != $users + 1} { error "HammerDB did not create $users users and their monitor." }
-    tcset refreshrate 1
-    tcset logtotemp 1
-    tcset unique 0
-    tcset timestamps 1
-    tcstart
+    hammerdb tcset refreshrate 1
+    hammerdb tcset logtotemp 1
+    hammerdb tcset unique 0
+    hammerdb tcset timestamps 1
+    hammerdb tcstart
     keep_calling watch
-    vurun
+    hammerdb vurun
     if {![llength [users_that RUNNING]] && ![vucomplete]} { error "HammerDB did not start the test." }
     # vurun gives up a minute after the test is due, and a snapshot or the time profile can take longer.
     while {![vucomplete] && !$ended} {
@@ -59,6 +59,6 @@ proc timed_run {} {
         require_no_failure
         if {![regexp {TEST RESULT} [read_file [file join $private hammerdb.log]]]} { error "HammerDB gave no result." }
     }
-    tcstop
-    vudestroy
+    hammerdb tcstop
+    hammerdb vudestroy
 }
