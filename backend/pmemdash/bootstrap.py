@@ -12,6 +12,7 @@ from pmemdash.core.database import transaction
 from pmemdash.core.queue import LOCAL_SITE, site_queue
 from pmemdash.core.settings import get_settings
 from pmemdash.hosts import service as hosts
+from pmemdash.plans.controls import interrupt
 from pmemdash.published.loading import load_published
 from pmemdash.runs.models import Run
 from pmemdash.runs.service import cancel_all
@@ -55,6 +56,7 @@ def cancel_local_runs(timeout_s: float) -> bool:
     deadline = time.monotonic() + timeout_s
     while True:
         with transaction() as db:
+            interrupt(db, on_local)
             cancel_all(db, on_local, reason="Cancelled, since pmemdash is stopping.")
         with transaction() as db:
             if db.scalar(select(Run.id).where(on_local, Run.due_at.is_not(None)).limit(1)) is None:

@@ -28,7 +28,12 @@ def upgrade() -> None:
         sa.Column("zone", sa.Text(), nullable=False),
         sa.Column("scale", sa.Text(), nullable=True),
         sa.Column("enabled", sa.Boolean(), nullable=False),
-        sa.Column("next_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("queue", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("lease_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("resent_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("crashes", sa.Integer(), nullable=False),
         sa.Column("last_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("last_result", sa.Text(), nullable=True),
         sa.Column("created_by_id", sa.Uuid(), nullable=True),
@@ -91,6 +96,7 @@ def upgrade() -> None:
         "data_set",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("batch", sa.Uuid(), nullable=False),
+        sa.Column("sizes", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=False),
         sa.Column("target_id", sa.Uuid(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("directories", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
@@ -152,6 +158,12 @@ def upgrade() -> None:
     op.add_column("run", sa.Column("sealed_password", sa.LargeBinary(), nullable=True))
     op.add_column("run", sa.Column("case_keys", postgresql.ARRAY(sa.Text()), server_default="{}", nullable=False))
     op.add_column("run_target", sa.Column("serves", sa.Text(), nullable=True))
+    op.add_column(
+        "run_target",
+        sa.Column(
+            "settled", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), server_default="{}", nullable=False
+        ),
+    )
     op.add_column(
         "run_target", sa.Column("load", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True)
     )

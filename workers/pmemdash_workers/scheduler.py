@@ -8,7 +8,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from pmemdash.core.database import transaction
 from pmemdash.core.leases import wake_overdue
-from pmemdash.tables import jobs, runs
+from pmemdash.plans.waking import wake_plans
+from pmemdash.runs.data_sets import discard_unwanted
+from pmemdash.tables import jobs, plans, runs
 from pmemdash_workers.pulse import beat
 
 log = logging.getLogger(__name__)
@@ -17,7 +19,9 @@ _PERIOD_S = 1
 
 def sweep() -> int:
     with transaction() as db:
-        return wake_overdue(db, runs.Run) + wake_overdue(db, jobs.Job)
+        discard_unwanted(db)
+        wake_plans(db)
+        return sum(wake_overdue(db, table) for table in (runs.Run, jobs.Job, plans.Execution, plans.Schedule))
 
 
 def run_scheduler() -> None:

@@ -5,7 +5,8 @@ from typing import Any
 
 from celery import Celery, Task
 
-from pmemdash.core.queue import ADVANCE_RUN, EXECUTE_JOB
+from pmemdash.core.queue import ADVANCE_PLAN, ADVANCE_RUN, EXECUTE_JOB, FIRE_SCHEDULE
+from pmemdash_workers import plans
 from pmemdash_workers.jobs.execution import execute
 from pmemdash_workers.runs import machine
 
@@ -22,3 +23,11 @@ def register_tasks(app: Celery) -> None:
     @app.task(name=EXECUTE_JOB, bind=True)
     def execute_job(task: "Task[Any, Any]", job_id: str) -> None:
         execute(uuid.UUID(job_id), _queue(task))
+
+    @app.task(name=ADVANCE_PLAN, bind=True)
+    def advance_plan(task: "Task[Any, Any]", execution_id: str) -> None:
+        plans.advance_plan(uuid.UUID(execution_id), _queue(task))
+
+    @app.task(name=FIRE_SCHEDULE, bind=True)
+    def fire_schedule(task: "Task[Any, Any]", schedule_id: str) -> None:
+        plans.fire_schedule(uuid.UUID(schedule_id), _queue(task))

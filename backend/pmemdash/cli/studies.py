@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from pmemdash.cli import options, output
+from pmemdash.cli import executions, options, output, plans, schedules
 from pmemdash.cli.connection import connect
 from pmemdash.cli.views.values import moment
 
-app = typer.Typer(help="See and edit the studies: named sets of runs.")
+app = typer.Typer(help="Studies, which are named sets of runs, and the plans that fill them.")
+for commands in (plans, executions, schedules):
+    app.add_typer(commands.app)
 
-StudyName = Annotated[str, typer.Argument(help="The study's name or id.")]
 NotesFile = Annotated[Path | None, typer.Option("--notes", exists=True, dir_okay=False, help="A file of Markdown.")]
 
 
@@ -64,7 +65,7 @@ def create_study(
 
 @app.command("edit")
 def edit_study(
-    study: StudyName,
+    study: options.StudyName,
     name: Annotated[str | None, typer.Option(help="A new name.")] = None,
     notes: NotesFile = None,
     as_json: options.AsJson = False,

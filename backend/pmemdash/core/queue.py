@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 ADVANCE_RUN = "runs.advance"
 ADVANCE_PLAN = "plans.advance"
+FIRE_SCHEDULE = "schedules.fire"
 EXECUTE_JOB = "jobs.execute"
 INGEST_QUEUE = "ingest"
 DEFAULT_SITE = "default"

@@ -1,7 +1,7 @@
 """The figures that a study keeps. Their positions count from 0 and have no gaps."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
@@ -12,6 +12,7 @@ from pmemdash.core.errors import Conflict, NotFound
 from pmemdash.figures.models import Figure
 from pmemdash.figures.saved_schemas import PublishedLink, SavedFigure, SavedFigureIn, SavedFigurePatch
 from pmemdash.figures.schemas import FigureRequest, FigureSpec
+from pmemdash.planning.document import Figure as PlannedFigure
 from pmemdash.published import service as published
 from pmemdash.published.loading import figure_id_of
 from pmemdash.published.models import PublishedFigure
@@ -86,6 +87,19 @@ def create_figure(db: Session, new: SavedFigureIn) -> SavedFigure:
     db.add(figure)
     db.flush()
     return _show(db, figure, study.name)
+
+
+def save_planned(db: Session, study: Study, planned: Sequence[PlannedFigure]) -> None:
+    """The study must be locked. A plan knows its figures by the titles that it gave them, and touches no other."""
+    figures = list(db.scalars(select(Figure).where(Figure.study_id == study.id)))
+    for each in planned:
+        figure = next((figure for figure in figures if figure.plan_key == each.title), None)
+        if figure is None:
+            figure = Figure(study_id=study.id, position=len(figures), title=each.title, plan_key=each.title)
+            figures.append(figure)
+        figure.spec = _storable(db, FigureSpec.model_validate(each.model_dump(include=set(FigureSpec.model_fields))))
+        figure.caption, figure.published = each.caption, each.published
+        db.add(figure)
 
 
 def edit_figure(db: Session, figure_id: uuid.UUID, patch: SavedFigurePatch) -> SavedFigure:

@@ -9,6 +9,7 @@ from pydantic import Field
 from pmemdash.analysis.documents import Verdict
 from pmemdash.comparisons.schemas import ComparisonRequest
 from pmemdash.core.schemas import Failure, Output
+from pmemdash.metrics.records import Finding
 from pmemdash.plans.schemas import Omission
 from pmemdash.runs.schemas import RunSummary, StudyRef
 
@@ -44,10 +45,16 @@ class ManualStep(Output):
     problem: str | None = Field(description="Why the hosts' check did not let the block start.")
 
 
+class TrialProgress(Output):
+    status: Literal["pending", "running", "succeeded", "failed", "skipped"]
+    run_number: int | None
+
+
 class CaseProgress(Output):
     experiment: str
     name: str
     counts: RunCounts
+    trials: list[TrialProgress] = Field(description="In order, each at its last attempt.")
     until: str | None = Field(description="How narrow its interval is, and why it goes on or has stopped.")
 
 
@@ -80,4 +87,5 @@ class ClaimOut(Output):
     verdict: Verdict
     sentence: str
     more_trials: int | None = Field(description="About how many more a side would decide it.")
+    findings: list[Finding] = []
     comparison: ComparisonRequest | None = Field(description="A comparison that shows it.")

@@ -4,9 +4,9 @@ from datetime import datetime
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from pmemdash.core.database import Base, CreatedAt, Json, SerialKey, UuidKey
+from pmemdash.core.database import Base, CreatedAt, Json, SerialKey
 from pmemdash.core.leases import Leased
-from pmemdash.core.queue import ADVANCE_PLAN
+from pmemdash.core.queue import ADVANCE_PLAN, FIRE_SCHEDULE
 
 
 class StudyPlan(Base):
@@ -22,18 +22,17 @@ class StudyPlan(Base):
     updated_at: Mapped[CreatedAt]
 
 
-class Schedule(Base):
-    """Applies a study's plan again and again."""
+class Schedule(Leased, Base):
+    """Applies a study's plan again and again. `due_at` is its next time."""
 
     __tablename__ = "schedule"
+    task = FIRE_SCHEDULE
 
-    id: Mapped[UuidKey]
     study_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("study.id", ondelete="CASCADE"), index=True)
     cron: Mapped[str]
     zone: Mapped[str]
     scale: Mapped[str | None]  # else the plan's
     enabled: Mapped[bool]
-    next_at: Mapped[datetime | None]
     last_at: Mapped[datetime | None]
     last_result: Mapped[str | None]
     created_by_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("account.id", ondelete="SET NULL"))
@@ -64,7 +63,7 @@ class Execution(Leased, Base):
 
 
 class Item(Base):
-    """One line of an execution: a run, a check or a pause."""
+    """One line of an execution: a run, or the start of a block."""
 
     __tablename__ = "execution_item"
     __table_args__ = (UniqueConstraint("execution_id", "position", deferrable=True, initially="DEFERRED"),)

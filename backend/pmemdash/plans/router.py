@@ -7,6 +7,7 @@ from sqlalchemy import select
 from pmemdash.accounts.access import CurrentUser
 from pmemdash.core.database import Db
 from pmemdash.core.schemas import Line
+from pmemdash.planning.schema import plan_schema
 from pmemdash.plans import applying, controls, previews, texts, verdicts, views
 from pmemdash.plans.execution_schemas import ClaimOut, ExecutionOut, ExecutionSummary
 from pmemdash.plans.models import Execution, StudyPlan
@@ -29,7 +30,7 @@ router = APIRouter(tags=["plans"])
 @router.get("/plan-schema")
 def get_plan_schema() -> dict[str, Any]:
     """The JSON Schema of a plan, for editors."""
-    return texts.json_schema()
+    return plan_schema()
 
 
 @router.get("/built-in-plans")
@@ -43,9 +44,9 @@ def get_built_in_plan(name: str) -> BuiltInPlanText:
 
 
 @router.post("/plans/validate")
-def validate_plan(plan: PlanTextIn) -> PlanValidation:
+def validate_plan(db: Db, plan: PlanTextIn) -> PlanValidation:
     """All that can be told without hosts. A plan with problems is also answered with 200."""
-    return texts.validate(plan.text)
+    return texts.validate(db, plan.text)
 
 
 @router.post("/plans/preview")

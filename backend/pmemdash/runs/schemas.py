@@ -6,6 +6,7 @@ from pydantic import Field
 
 from pmemdash.core.schemas import Failure, Input, LabelsIn, Line, Moment, Name, Output
 from pmemdash.hosts.inventory import HostEnvironment
+from pmemdash.hosts.login_schemas import Address
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.results.schemas import ArtifactOut, Figures, Headline, RoleRule, TrialOut, WindowIn
 from pmemdash.runs.migration_schemas import LaunchMigrationIn, LaunchMigrationOut
@@ -37,7 +38,7 @@ class _Place(Input):
 
 class ServerIn(_Place):
     client: Line | None = Field(None, description="The target that the load comes from. Else the target itself.")
-    address: Line | None = Field(None, description="At which the client reaches the target. Else its SSH address.")
+    address: Address | None = Field(None, description="At which the client reaches the target. Else its SSH address.")
     database: Line | None = Field(None, description="An existing database of the target. Else a private one.")
 
 
@@ -81,6 +82,7 @@ class Preview(Output):
     files: dict[str, str] = Field(description="The job files, by name.")
     findings: list[Finding]
     footprint: list[FootprintOut] = []
+    data_set: str | None = Field(None, description="Runs of a batch with the same one, on the same volumes, share it.")
     prepare_s: float = Field(0, description="A rough guess at building the files or the data set, once.")
     expected_s: float = Field(description="For all the runs, without preparing their files.")
     migration: LaunchMigrationOut | None = Field(None, description="With every default filled in.")

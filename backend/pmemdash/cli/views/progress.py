@@ -17,21 +17,21 @@ from pmemdash.cli.views.runs import has_ended, state
 _MOST_ROWS = 8
 
 
-def _is_live() -> bool:
+def is_live() -> bool:
     return console(stderr=True).is_interactive
 
 
-def _live() -> Live:
+def live_display() -> Live:
     return Live(console=console(stderr=True), transient=True, redirect_stdout=False, refresh_per_second=8)
 
 
 @contextmanager
 def spinner(title: str) -> Iterator[None]:
-    if not _is_live():
+    if not is_live():
         tell(f"{title} ...")
         yield
         return
-    with _live() as live:
+    with live_display() as live:
         live.update(Spinner("dots", text(title)))
         yield
 
@@ -55,7 +55,7 @@ class Transfer:
     @contextmanager
     def showing(self, file_count: int, total_bytes: int) -> Iterator[None]:
         title = f"{self._verb} {file_count:,} file{'' if file_count == 1 else 's'}"
-        if not _is_live():
+        if not is_live():
             tell(f"{title} ...")
             yield
             return
@@ -71,7 +71,7 @@ class Transfer:
 
 class RunProgress:
     def __init__(self) -> None:
-        self._live = _live() if _is_live() else None
+        self._live = live_display() if is_live() else None
         self._spinner = Spinner("dots", style="cyan")
         self._told: dict[str, str] = {}
 
