@@ -1,6 +1,8 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent as lazy } from "@tanstack/react-router";
 import { Loading } from "./components/ui/loaded";
 import { readCompareView } from "./features/compare/view";
+import { readLaunchSearch } from "./features/launch/place";
+import { readPlanView } from "./features/plans/view";
 import { Crashed, NotFound } from "./features/shell/dead-ends";
 import { Shell } from "./features/shell/shell";
 import { parseSearch, searchOf, stringifySearch } from "./lib/search";
@@ -43,7 +45,7 @@ const routeTree = root.addChildren([
     createRoute({
       ...page,
       path: "/launch",
-      validateSearch: searchOf(["workload", "target", "study"], ["volume", "param", "label", "migration"]),
+      validateSearch: readLaunchSearch,
       component: lazy(() => import("./routes/launch")),
     }),
     createRoute({
@@ -90,6 +92,39 @@ const routeTree = root.addChildren([
       remountDeps: ({ params }) => params,
       component: lazy(() => import("./routes/figure")),
     }),
+    createRoute({
+      ...page,
+      path: "/plans",
+      validateSearch: searchOf(["study"]),
+      component: lazy(() => import("./routes/plans")),
+    }),
+    createRoute({
+      ...page,
+      path: "/plans/new",
+      validateSearch: readPlanView,
+      component: lazy(() => import("./routes/new-plan")),
+    }),
+    createRoute({
+      ...page,
+      path: "/plans/$plan",
+      validateSearch: readPlanView,
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/plan")),
+    }),
+    createRoute({
+      ...page,
+      path: "/studies/$study/plan",
+      validateSearch: readPlanView,
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/study-plan")),
+    }),
+    createRoute({
+      ...page,
+      path: "/executions/$execution",
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/execution")),
+    }),
+    createRoute({ ...page, path: "/commands", component: lazy(() => import("./routes/commands")) }),
     createRoute({ ...page, path: "$", component: NotFound }),
   ]),
 ]);

@@ -47,6 +47,8 @@ export function splitPair(text: string): Pair {
   return [key, rest.join("=")];
 }
 
+export const asRecord = (pairs: string[] = []) => Object.fromEntries(pairs.map(splitPair));
+
 /** Trimmed, and without the rows that were left blank. */
 export function filledPairs(pairs: Pair[]): Pair[] {
   return pairs.map(([key, value]): Pair => [key.trim(), value.trim()]).filter(([key, value]) => key || value);

@@ -12,6 +12,19 @@ const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
 /** In the reader's zone, which it names. */
 export const formatMoment = (iso: string) => FULL.format(new Date(iso));
 
+/** With its weekday, on the clock of `timeZone`. */
+export function formatInZone(iso: string, timeZone: string): string {
+  const parts = {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+  } as const;
+  return new Date(iso).toLocaleString("en-GB", { ...parts, timeZone, timeZoneName: "short" });
+}
+
 export function formatAge(iso: string, now: number): string {
   const minutes = Math.floor((now - Date.parse(iso)) / 60_000);
   if (minutes < -5 || minutes >= 24 * 60) return DAY.format(new Date(iso));

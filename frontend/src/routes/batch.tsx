@@ -14,6 +14,7 @@ import { BatchProgress } from "@/features/runs/progress";
 import { batchQuery } from "@/features/runs/queries";
 import { RunTable } from "@/features/runs/run-table";
 import { canCancel, isFinished } from "@/features/runs/status";
+import { AttachRecording } from "@/features/upload/attach-recording";
 import { count } from "@/lib/numbers";
 
 function Batch({ batch, study, runs, endOnChart }: Schemas["BatchOut"] & { endOnChart: boolean }) {
@@ -39,6 +40,7 @@ function Batch({ batch, study, runs, endOnChart }: Schemas["BatchOut"] & { endOn
               action={cancel}
             />
           )}
+          {finished && succeeded.some((run) => run.kind === "launch") && <AttachRecording scope={{ batch }} />}
           {finished && succeeded.length > 0 && (
             <ButtonLink to="/compare" search={view}>
               Compare this study

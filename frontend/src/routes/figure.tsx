@@ -4,6 +4,7 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
+import { PublishedBeside } from "@/features/published/published-beside";
 import { FigureActions, PinButton } from "@/features/studies/figure-actions";
 import { FigureFrame } from "@/features/studies/figure-frame";
 import { useFollowRuns } from "@/features/studies/follow-runs";
@@ -33,6 +34,7 @@ function OneFigure({ figure }: { figure: SavedFigure }) {
           </>
         }
       />
+      <PublishedBeside figure={figure} />
     </Page>
   );
 }

@@ -8,6 +8,7 @@ import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Facts } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
+import { Databases } from "@/features/databases/databases";
 import { environmentFacts, kindName } from "@/features/hosts/facts";
 import { HostCheck } from "@/features/hosts/host-check";
 import { HostForm } from "@/features/hosts/host-form";
@@ -82,6 +83,7 @@ function HostDetail({ host }: { host: Host }) {
           />
         </Section>
       </SimpleGrid>
+      {target && <Databases target={target} />}
     </Page>
   );
 }

@@ -6,6 +6,7 @@ import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Age } from "@/components/ui/values";
+import { StudyPlan } from "@/features/plans/study-plan";
 import { PublishedFigures } from "@/features/published/published-figures";
 import { Notes, Prose } from "@/features/studies/notes";
 import { PublishedBadge } from "@/features/studies/published-studies";
@@ -50,6 +51,7 @@ function Measured({ study }: { study: Study }) {
         )
       }
     >
+      <StudyPlan study={study} />
       <Notes study={study} />
       {study.run_count > 0 && <TestBed study={study.id} />}
       <StudyFigures study={study} />

@@ -9,6 +9,7 @@ import { Page, Section } from "@/components/ui/page";
 import { Redirect } from "@/components/ui/redirect";
 import { Facts } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
+import { Databases } from "@/features/databases/databases";
 import { environmentFacts, SYSTEMS } from "@/features/hosts/facts";
 import { HostCheck } from "@/features/hosts/host-check";
 import { HostKey } from "@/features/hosts/host-key";
@@ -90,6 +91,7 @@ function Guest({ target }: { target: Target }) {
           />
         </Section>
       </SimpleGrid>
+      <Databases target={target} />
     </Page>
   );
 }

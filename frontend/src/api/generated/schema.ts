@@ -320,6 +320,91 @@ export interface paths {
         patch: operations["edit_volume"];
         trace?: never;
     };
+    "/api/v1/targets/{target}/databases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Databases */
+        get: operations["list_databases"];
+        put?: never;
+        /**
+         * Add Database
+         * @description Allow benchmarks to create and drop their tables in a database server that runs on the target.
+         */
+        post: operations["add_database"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/targets/{target}/databases/{database}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove Database
+         * @description Withdraw the permission and forget the passwords. Nothing on the server is touched.
+         */
+        delete: operations["remove_database"];
+        options?: never;
+        head?: never;
+        /** Edit Database */
+        patch: operations["edit_database"];
+        trace?: never;
+    };
+    "/api/v1/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Commands */
+        get: operations["list_commands"];
+        put?: never;
+        /**
+         * Add Command
+         * @description Let every member run this program on any target.
+         */
+        post: operations["add_command"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/commands/{command}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Command */
+        get: operations["get_command"];
+        /**
+         * Replace Command
+         * @description Runs that are queued already keep the old definition.
+         */
+        put: operations["replace_command"];
+        post?: never;
+        /** Remove Command */
+        delete: operations["remove_command"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/hosts/{host}/inventory": {
         parameters: {
             query?: never;
@@ -609,7 +694,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Workloads */
+        /**
+         * List Workloads
+         * @description The built-in ones, then the commands that admins defined.
+         */
         get: operations["list_workloads"];
         put?: never;
         post?: never;
@@ -972,6 +1060,26 @@ export interface paths {
          * @description Which runs these files would form, and which files are stored already. Nothing is stored.
          */
         post: operations["plan_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/attachments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Attach Recording
+         * @description Add one pcm-memory or esxtop file to every launched run of a study or batch that was measured while it recorded.
+         */
+        post: operations["attach_recording"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1741,6 +1849,47 @@ export interface components {
         ArtifactPatch: {
             hints: components["schemas"]["Hints"];
         };
+        /** AttachOut */
+        AttachOut: {
+            /** Name */
+            name: string;
+            /** Format */
+            format: string;
+            /**
+             * Start
+             * Format: date-time
+             */
+            start: string;
+            /**
+             * End
+             * Format: date-time
+             */
+            end: string;
+            /**
+             * Attached
+             * @description They are being parsed again.
+             */
+            attached: components["schemas"]["Attached"][];
+            /** Missed */
+            missed: components["schemas"]["Missed"][];
+        };
+        /** Attached */
+        Attached: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Number */
+            number: number;
+            /** Title */
+            title: string;
+            /**
+             * Covered Percent
+             * @description How much of the time that the run measured is in the file.
+             */
+            covered_percent: number;
+        };
         /**
          * Attachment
          * @description A device that pmemdash gave to a VM.
@@ -1882,6 +2031,11 @@ export interface components {
             name: string;
             counts: components["schemas"]["RunCounts"];
             /**
+             * Trials
+             * @description In order, each at its last attempt.
+             */
+            trials: components["schemas"]["TrialProgress"][];
+            /**
              * Until
              * @description How narrow its interval is, and why it goes on or has stopped.
              */
@@ -2006,6 +2160,11 @@ export interface components {
              * @description About how many more a side would decide it.
              */
             more_trials: number | null;
+            /**
+             * Findings
+             * @default []
+             */
+            findings: components["schemas"]["Finding"][];
             /** @description A comparison that shows it. */
             comparison: components["schemas"]["ComparisonRequest"] | null;
         };
@@ -2060,6 +2219,128 @@ export interface components {
             migration: number | null;
             /** Side */
             side: ("before" | "after") | null;
+        };
+        /** CommandDefinition */
+        CommandDefinition: {
+            /** Title */
+            title?: string | null;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Parameters
+             * @default []
+             */
+            parameters?: components["schemas"]["CommandParameter"][];
+            /**
+             * Volume Roles
+             * @description Each is the variable VOLUME_ROLE: a folder of the run's own, or a device.
+             * @default []
+             */
+            volume_roles?: string[];
+            /** @description Runs first, and is not measured. */
+            prepare?: components["schemas"]["CommandStep"] | null;
+            /** @description Collectors record beside it. Its console goes to command.out. */
+            run: components["schemas"]["CommandStep"];
+            /** @description Runs last, also after a failure. */
+            cleanup?: components["schemas"]["CommandStep"] | null;
+            /**
+             * Expected S
+             * @description How long `run` takes, for estimates.
+             */
+            expected_s?: number | null;
+            /**
+             * Results
+             * @description The files to parse. All others are only kept.
+             * @default []
+             */
+            results?: string[];
+            /**
+             * Numbers
+             * @description Figures that stand in plain text.
+             * @default []
+             */
+            numbers?: components["schemas"]["NumberRule"][];
+            /**
+             * Numbers In
+             * @description The file that has those figures.
+             * @default command.out
+             */
+            numbers_in?: string;
+        };
+        /** CommandEdit */
+        CommandEdit: {
+            definition: components["schemas"]["CommandDefinition"];
+        };
+        /** CommandIn */
+        CommandIn: {
+            definition: components["schemas"]["CommandDefinition"];
+            /**
+             * Name
+             * @description It is launched as the workload of this name.
+             */
+            name: string;
+        };
+        /** CommandOut */
+        CommandOut: {
+            /** Name */
+            name: string;
+            definition: components["schemas"]["CommandDefinition"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * CommandParameter
+         * @description It reaches the program as the variable PARAM_NAME, and in place of an argument that is exactly {name}.
+         */
+        CommandParameter: {
+            /** Name */
+            name: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "integer" | "number" | "boolean" | "text" | "choice";
+            /** Title */
+            title?: string | null;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Default
+             * @description Without one, a launch must give it.
+             */
+            default?: boolean | number | string | null;
+            /** Minimum */
+            minimum?: number | null;
+            /** Maximum */
+            maximum?: number | null;
+            /**
+             * Choices
+             * @default []
+             */
+            choices?: string[];
+        };
+        /** CommandStep */
+        CommandStep: {
+            /**
+             * Argv
+             * @description The program and its arguments.
+             */
+            argv: string[];
+            /**
+             * Deadline
+             * @description Seconds after which it is stopped, and the run fails.
+             * @default 3600
+             */
+            deadline?: number;
         };
         /**
          * Comparison
@@ -2233,6 +2514,140 @@ export interface components {
             };
             /** Points */
             points: components["schemas"]["Point"][];
+        };
+        /** DatabaseIn */
+        DatabaseIn: {
+            /**
+             * Address
+             * @description As the load client reaches it. Else the target's own.
+             */
+            address?: string | null;
+            /**
+             * Port
+             * @description Else the usual one of its kind.
+             */
+            port?: number | null;
+            /**
+             * Database
+             * @description The database to connect to, or Oracle's service name.
+             */
+            database?: string | null;
+            /** Password */
+            password?: string | null;
+            /**
+             * Admin Username
+             * @description For building HammerDB's schema.
+             */
+            admin_username?: string | null;
+            /** Admin Password */
+            admin_password?: string | null;
+            /**
+             * Volumes
+             * @description The target's volume that holds each role: data, log, log-buffer.
+             * @default {}
+             */
+            volumes?: {
+                [key: string]: string;
+            };
+            /**
+             * Config
+             * @description The `config` label of its runs.
+             */
+            config?: string | null;
+            /** Name */
+            name: string;
+            /**
+             * Dbms
+             * @enum {string}
+             */
+            dbms: "mysql" | "mariadb" | "postgresql" | "oracle" | "sqlserver";
+            /** Username */
+            username: string;
+        };
+        /**
+         * DatabaseOut
+         * @description Its passwords are never returned.
+         */
+        DatabaseOut: {
+            /** Name */
+            name: string;
+            /**
+             * Dbms
+             * @enum {string}
+             */
+            dbms: "mysql" | "mariadb" | "postgresql" | "oracle" | "sqlserver";
+            /**
+             * Address
+             * @description Null means the target's own.
+             */
+            address: string | null;
+            /** Port */
+            port: number;
+            /** Username */
+            username: string;
+            /** Database */
+            database: string | null;
+            /** Admin Username */
+            admin_username: string | null;
+            /** Volumes */
+            volumes: {
+                [key: string]: string;
+            };
+            /** Config */
+            config: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * DatabasePatch
+         * @description Only the fields that are sent change.
+         */
+        DatabasePatch: {
+            /**
+             * Address
+             * @description As the load client reaches it. Else the target's own.
+             */
+            address?: string | null;
+            /**
+             * Port
+             * @description Else the usual one of its kind.
+             */
+            port?: number | null;
+            /**
+             * Database
+             * @description The database to connect to, or Oracle's service name.
+             */
+            database?: string | null;
+            /** Password */
+            password?: string | null;
+            /**
+             * Admin Username
+             * @description For building HammerDB's schema.
+             */
+            admin_username?: string | null;
+            /** Admin Password */
+            admin_password?: string | null;
+            /**
+             * Volumes
+             * @description The target's volume that holds each role: data, log, log-buffer.
+             * @default {}
+             */
+            volumes?: {
+                [key: string]: string;
+            };
+            /**
+             * Config
+             * @description The `config` label of its runs.
+             */
+            config?: string | null;
+            /**
+             * Username
+             * @default
+             */
+            username?: string;
         };
         /**
          * DatabaseUse
@@ -2989,9 +3404,29 @@ export interface components {
             first_report?: ("since-boot" | "interval") | null;
             /**
              * Recorded On
-             * @description For a collector that ran on the VM's host.
+             * @description For a collector that ran on the VM's host, or on the load client.
              */
-            recorded_on?: "host" | null;
+            recorded_on?: ("host" | "client") | null;
+            /**
+             * Started At
+             * @description When its command started, in epoch seconds.
+             */
+            started_at?: number | null;
+            /**
+             * Ended At
+             * @description When it ended. Both place a result with no times.
+             */
+            ended_at?: number | null;
+            /**
+             * Together
+             * @description Each folder, or each file, is one of several VMs that ran together, so their rates add up.
+             */
+            together?: ("folder" | "file") | null;
+            /**
+             * Numbers
+             * @description Figures that stand in plain text.
+             */
+            numbers?: components["schemas"]["NumberRule"][] | null;
             /**
              * Ended On Purpose
              * @description For fio: it was meant to end before its runtime was up.
@@ -3343,7 +3778,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "fetch_host_key" | "check_host" | "check_target" | "fetch_certificate" | "check_vsphere" | "create_vm" | "add_storage" | "remove_storage" | "set_power" | "restore_vm" | "remove_target" | "remove_leftover";
+            kind: "fetch_host_key" | "check_host" | "check_target" | "fetch_certificate" | "check_vsphere" | "create_vm" | "add_storage" | "remove_storage" | "set_power" | "restore_vm" | "remove_target" | "remove_leftover" | "discard_data_set";
             /** Host Id */
             host_id: string | null;
             /**
@@ -4047,6 +4482,25 @@ export interface components {
              */
             findings: components["schemas"]["Finding"][];
         };
+        /** Missed */
+        Missed: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Number */
+            number: number;
+            /** Title */
+            title: string;
+            /**
+             * Code
+             * @enum {string}
+             */
+            code: "unfinished" | "other_machine" | "no_window" | "outside" | "has_source";
+            /** Reason */
+            reason: string;
+        };
         /** NeighbourIn */
         NeighbourIn: {
             /**
@@ -4108,6 +4562,27 @@ export interface components {
             cpus: string | null;
             /** Memory Bytes */
             memory_bytes: number | null;
+        };
+        /**
+         * NumberRule
+         * @description Where a figure stands in plain text.
+         */
+        NumberRule: {
+            /**
+             * Metric
+             * @example score
+             */
+            metric: string;
+            /**
+             * After
+             * @description The words before it. The last counts.
+             */
+            after: string;
+            /**
+             * Unit
+             * @description As printed, such as ms or MB/s. Else the base unit.
+             */
+            unit?: string | null;
         };
         /** OfferedCertificate */
         OfferedCertificate: {
@@ -4580,6 +5055,11 @@ export interface components {
              * @default []
              */
             footprint: components["schemas"]["FootprintOut"][];
+            /**
+             * Data Set
+             * @description Runs of a batch with the same one, on the same volumes, share it.
+             */
+            data_set: string | null;
             /**
              * Prepare S
              * @description A rough guess at building the files or the data set, once.
@@ -6315,6 +6795,16 @@ export interface components {
             /** Bound */
             bound: ("upper" | "lower") | null;
         };
+        /** TrialProgress */
+        TrialProgress: {
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "running" | "succeeded" | "failed" | "skipped";
+            /** Run Number */
+            run_number: number | null;
+        };
         /** TrialReport */
         TrialReport: {
             /** Key */
@@ -7795,6 +8285,304 @@ export interface operations {
             };
         };
     };
+    list_databases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_database: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DatabaseIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_database: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+                database: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_database: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                target: string;
+                database: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DatabasePatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_commands: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommandOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_command: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommandIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommandOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_command: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                command: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommandOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replace_command: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                command: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommandEdit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommandOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_command: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                command: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_inventory: {
         parameters: {
             query?: never;
@@ -9139,6 +9927,63 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    attach_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /**
+                     * Study
+                     * @description The launched runs of this study, by name or id.
+                     */
+                    study?: string | null;
+                    /**
+                     * Batch
+                     * @description The runs of this batch.
+                     */
+                    batch?: string | null;
+                    /**
+                     * Host
+                     * @description Where it was recorded. Needed if runs on several machines overlap it.
+                     */
+                    host?: string | null;
+                    /**
+                     * @description KEY=VALUE. pcm-memory writes no time zone, so it needs zone.
+                     * @default {}
+                     */
+                    hint?: string[];
+                    /** @description Repeat the field for more. */
+                    file: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AttachOut"];
                 };
             };
             /** @description An RFC 9457 problem */

@@ -59,12 +59,17 @@ const LOOKS = {
 };
 export type Look = Tone | "waiting" | "stopped" | "busy";
 
+export function LookIcon({ look }: { look: Look }) {
+  if (look === "busy") return <Loader size={14} mx={1} />;
+  const { Icon, colour } = LOOKS[look];
+  return <Icon size={16} color={colour} style={{ flex: "none" }} />;
+}
+
 /** A state, as an icon and a word, so that colour is never the only sign. */
 export function Status({ look, children }: { look: Look; children: ReactNode }) {
-  const still = look === "busy" ? null : LOOKS[look];
   return (
     <Group component="span" display="inline-flex" gap={6} wrap="nowrap" style={{ verticalAlign: "top" }}>
-      {still ? <still.Icon size={16} color={still.colour} style={{ flex: "none" }} /> : <Loader size={14} mx={1} />}
+      <LookIcon look={look} />
       <Text span inherit c="var(--mantine-color-text)" style={{ whiteSpace: "nowrap" }}>
         {children}
       </Text>

@@ -57,3 +57,13 @@ export function missingChoices(workload: string, param: Param, facts: Schemas["T
   if (workload !== "fio" || param.name !== "ioengine" || !facts?.fio_engines.length) return [];
   return param.choices?.filter((engine) => !facts.fio_engines.includes(engine)) ?? [];
 }
+
+/** What was entered. A file's text is sent as it is, so that a refusal counts its lines rightly. */
+export function paramsRequest(values: Record<string, string>, workload?: Schemas["WorkloadOut"]) {
+  const texts = (workload ? paramsOf(workload) : []).filter((param) => param.multiline).map(({ name }) => name);
+  return Object.fromEntries(
+    Object.entries(values)
+      .filter(([, value]) => value.trim())
+      .map(([name, value]) => [name, texts.includes(name) ? value : value.trim()]),
+  );
+}

@@ -30,7 +30,8 @@ const CHOICES = [
     { iops: "IOPS", bw: "Bandwidth", lat: "Total latency", clat: "Completion latency", slat: "Submission latency" },
   ],
   ["latency_unit", "Unit of a fio latency log", { ns: "Nanoseconds", us: "Microseconds" }],
-  ["recorded_on", "Recorded on", { host: "The VM’s host" }],
+  ["recorded_on", "Recorded on", { host: "The VM’s host", client: "The load client" }],
+  ["together", "VMs that ran together", { folder: "Each folder is one of them", file: "Each file is one of them" }],
 ] as const;
 
 function HintFields({ hints, onChange }: { hints: Hints; onChange: (hints: Hints) => void }) {

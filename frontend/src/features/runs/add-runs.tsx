@@ -1,12 +1,15 @@
-import { IconPlayerPlay, IconUpload } from "@/components/ui/icons";
+import { IconListCheck, IconPlayerPlay, IconUpload } from "@/components/ui/icons";
 import { ButtonLink } from "@/components/ui/links";
 
-/** The two ways to get runs. */
+/** The ways to get runs. */
 export function AddRuns({ study }: { study?: string }) {
   return (
     <>
       <ButtonLink to="/upload" search={{ study }} variant="default" leftSection={<IconUpload size={16} />}>
         Upload results
+      </ButtonLink>
+      <ButtonLink to="/plans" search={{ study }} variant="default" leftSection={<IconListCheck size={16} />}>
+        Pick a plan
       </ButtonLink>
       <ButtonLink to="/launch" search={{ study }} leftSection={<IconPlayerPlay size={16} />}>
         Launch a benchmark

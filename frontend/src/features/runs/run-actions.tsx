@@ -4,13 +4,13 @@ import type { Schemas } from "@/api/types";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { ButtonLink } from "@/components/ui/links";
 import { migrationSearch } from "@/features/launch/migration";
+import { placesSearch } from "@/features/launch/place";
 import { joinPair } from "@/lib/labels";
 import { canCancel, isFinished } from "./status";
 
 export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
   const params = { path: { run: run.id } };
   const cancel = useAction(() => unwrap(api.POST("/api/v1/runs/{run}/cancel", { params })), ["runs"]);
-  const [target] = run.targets;
   return (
     <>
       {canCancel(run) && (
@@ -21,16 +21,14 @@ export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
           action={cancel}
         />
       )}
-      {isFinished(run) && target && run.workload && (
+      {isFinished(run) && run.targets.length > 0 && run.workload && (
         <ButtonLink
           variant="default"
           to="/launch"
           search={{
             workload: run.workload,
-            target: target.name,
+            ...placesSearch(run),
             study: run.study.name,
-            volume: Object.entries(target.volumes).map(([role, volume]) => `${role}=${volume.name}`),
-            param: Object.entries(run.params).flatMap(([name, value]) => (value === null ? [] : `${name}=${value}`)),
             label: Object.entries(run.user_labels).map(joinPair),
             migration: run.migration ? migrationSearch(run.migration) : undefined,
           }}

@@ -8,6 +8,7 @@ import { formatDay, formatDuration, formatMoment } from "@/lib/time";
 import { EditDate } from "./run-date";
 import { HostEnvironment, RunEnvironment } from "./run-environment";
 import { RunLabels } from "./run-labels";
+import { RunTargets } from "./run-targets";
 
 /** A day with no time is stored as midnight in UTC. */
 const formatMeasured = (iso: string) => (Date.parse(iso) % 86_400_000 ? formatMoment(iso) : formatDay(iso));
@@ -16,10 +17,12 @@ const formatMeasured = (iso: string) => (Date.parse(iso) % 86_400_000 ? formatMo
 export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
   const { started_at, finished_at } = run;
   const params = Object.entries(run.params).filter(([, value]) => value !== null);
+  const hosts = new Map(run.targets.flatMap(({ host_environment: host }) => (host ? [[host.host, host]] : [])));
   return (
     <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: "start" }}>
       <Stack>
         <RunLabels run={run} />
+        <RunTargets targets={run.targets} />
         {params.length > 0 && (
           <Section title="Parameters">
             <Facts
@@ -30,8 +33,8 @@ export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
             />
           </Section>
         )}
-        {run.targets.map((target) => (
-          <HostEnvironment key={target.name + target.part} host={target.host_environment} />
+        {[...hosts].map(([name, host]) => (
+          <HostEnvironment key={name} host={host} />
         ))}
       </Stack>
       <Stack>
@@ -63,9 +66,11 @@ export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
             ]}
           />
         </Section>
-        {run.targets.map((target) => (
-          <RunEnvironment key={target.name + target.part} target={target} />
-        ))}
+        {run.targets
+          .filter((target) => target.part !== "idle")
+          .map((target, place) => (
+            <RunEnvironment key={place} target={target} />
+          ))}
       </Stack>
     </SimpleGrid>
   );

@@ -10,6 +10,7 @@ const PAGES = [
   { to: "/studies", name: "Studies", Icon: icons.IconNotebook },
   { to: "/compare", name: "Compare", Icon: icons.IconChartBar },
   { to: "/runs", name: "Runs", Icon: icons.IconList },
+  { to: "/plans", name: "Plans", Icon: icons.IconListCheck },
   { to: "/launch", name: "Launch", Icon: icons.IconPlayerPlay },
   { to: "/upload", name: "Upload", Icon: icons.IconUpload },
   { to: "/hosts", name: "Hosts", Icon: icons.IconServer },
@@ -30,6 +31,11 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
       <Text size="xs" c="dimmed" mt="auto" px={10} py={6} truncate>
         Signed in as {user?.username}
       </Text>
+      {user?.role === "admin" && (
+        <Link to="/commands" className={classes.item} onClick={onNavigate}>
+          <icons.IconTerminal2 size={17} /> Commands
+        </Link>
+      )}
       <Link to="/tokens" className={classes.item} onClick={onNavigate}>
         <icons.IconKey size={17} /> API tokens
       </Link>

@@ -1,24 +1,11 @@
-import { Group, Paper, Text } from "@mantine/core";
-import { useIntersection } from "@mantine/hooks";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { Group, Text } from "@mantine/core";
+import type { ComponentProps, ReactNode } from "react";
+import { OnceInView } from "@/components/ui/once-in-view";
 import { Figure } from "@/features/figures/figure";
 import { count } from "@/lib/numbers";
 import classes from "./studies.module.css";
 
 type Drawn = Pick<ComponentProps<typeof Figure>, "request" | "compact"> & { title: string };
-
-function OnceInView({ compact, ...figure }: Drawn) {
-  const { ref, entry } = useIntersection({ rootMargin: "200px" });
-  const [seen, setSeen] = useState(false);
-  if (entry?.isIntersecting && !seen) setSeen(true);
-  return seen ? (
-    <Figure compact={compact} {...figure} />
-  ) : (
-    <Paper ref={ref} withBorder p="lg" h={compact ? 320 : 520}>
-      <Text fw={600}>{figure.title}</Text>
-    </Paper>
-  );
-}
 
 interface Props extends Drawn {
   id?: string;
@@ -43,7 +30,9 @@ export function FigureFrame({ id, heading, actions, caption, problem, ...figure 
         </Group>
       </Group>
       {problem}
-      <OnceInView {...figure} />
+      <OnceInView title={figure.title} height={figure.compact ? 320 : 520}>
+        <Figure {...figure} />
+      </OnceInView>
       {ticked > 0 && (
         <Text size="xs" c="dimmed" px={4}>
           Drawn from {count(ticked, "ticked run")}, which may belong to other studies. New runs do not join it.

@@ -1,11 +1,12 @@
 import { VisuallyHidden } from "@mantine/core";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useLocation } from "@tanstack/react-router";
-import { useEffect, useState } from "react";
+import { Fragment, useEffect, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { ErrorCallout } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
+import { PublishedBeside } from "@/features/published/published-beside";
 import { FigureActions, IconButton, PinButton } from "./figure-actions";
 import { FigureFrame } from "./figure-frame";
 import { IconArrowDown, IconArrowUp } from "@/components/ui/icons";
@@ -77,13 +78,15 @@ function Ordered({ study, figures }: { study: Study; figures: SavedFigure[] }) {
   return (
     <>
       {figures.map((figure) => (
-        <NumberedFigure
-          key={figure.id}
-          figure={figure}
-          total={figures.length}
-          onMove={(step) => move.isPending || move.mutate({ id: figure.id, to: figure.number + step })}
-          moveError={move.variables?.id === figure.id ? move.error : null}
-        />
+        <Fragment key={figure.id}>
+          <NumberedFigure
+            figure={figure}
+            total={figures.length}
+            onMove={(step) => move.isPending || move.mutate({ id: figure.id, to: figure.number + step })}
+            moveError={move.variables?.id === figure.id ? move.error : null}
+          />
+          <PublishedBeside figure={figure} />
+        </Fragment>
       ))}
       <VisuallyHidden aria-live="polite">{moved && `It is now figure ${moved.to}.`}</VisuallyHidden>
       {study.run_count > 0 && <Suggestions study={study} kept={figures} drawn={startedEmpty || !figures.length} />}

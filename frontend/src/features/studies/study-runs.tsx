@@ -6,6 +6,7 @@ import { Empty, Section } from "@/components/ui/page";
 import { AddRuns } from "@/features/runs/add-runs";
 import { runsQuery } from "@/features/runs/queries";
 import { RunTable } from "@/features/runs/run-table";
+import { AttachRecording } from "@/features/upload/attach-recording";
 import { count } from "@/lib/numbers";
 import { useFollowRuns } from "./follow-runs";
 import type { Study } from "./queries";
@@ -23,9 +24,14 @@ export function StudyRuns({ study }: { study: Study }) {
       about={runs.data?.next_cursor && `The newest ${SHOWN}.`}
       actions={
         study.run_count > 0 && (
-          <TextLink to="/runs" search={{ study: study.name }}>
-            All {count(study.run_count, "run")}
-          </TextLink>
+          <>
+            {runs.data?.items.some((run) => run.kind === "launch") && (
+              <AttachRecording small scope={{ study: study.id }} />
+            )}
+            <TextLink to="/runs" search={{ study: study.name }}>
+              All {count(study.run_count, "run")}
+            </TextLink>
+          </>
         )
       }
     >

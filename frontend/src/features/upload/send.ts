@@ -45,3 +45,7 @@ export function storeRuns(
   if (batch) fields.push(["batch", batch]);
   return sendForm<Schemas["UploadOut"]>("/api/v1/uploads", sources, fields, onProgress);
 }
+
+/** `fields` name the study or the batch, the host and the hints. */
+export const attachRecording = (file: File, fields: Pair[]) =>
+  sendForm<Schemas["AttachOut"]>("/api/v1/attachments", [{ path: file.name, content: file }], fields);

@@ -10,7 +10,7 @@ export const VERDICTS = {
 } as const;
 
 /** One case's verdict, in a table. */
-export function Verdict({ claim }: { claim: Schemas["ClaimResult"] }) {
+export function Verdict({ claim }: { claim: Pick<Schemas["ClaimResult"], "verdict" | "sentence" | "more_trials"> }) {
   return (
     <span title={claim.sentence}>
       <Status look={VERDICTS[claim.verdict].tone}>{claim.verdict}</Status>

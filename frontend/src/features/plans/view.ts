@@ -1,0 +1,4 @@
+import { searchOf } from "@/lib/search";
+
+export const readPlanView = searchOf(["study", "scale", "edit"], ["bind"]);
+export type PlanView = ReturnType<typeof readPlanView>;

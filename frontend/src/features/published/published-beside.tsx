@@ -1,0 +1,18 @@
+import { useQuery } from "@tanstack/react-query";
+import { OnceInView } from "@/components/ui/once-in-view";
+import { publishedStudiesQuery, type SavedFigure } from "@/features/studies/queries";
+import { FigureCard } from "./figure-card";
+
+/** The published figures that a saved one repeats, each with its study's results beside it. */
+export function PublishedBeside({ figure: { published = [], study_id } }: { figure: SavedFigure }) {
+  const studies = useQuery({ ...publishedStudiesQuery, enabled: published.length > 0 }).data;
+  return published.map(({ figure, study_name }) => (
+    <OnceInView key={figure.id} title={`Published: ${figure.title}`} height={320}>
+      <FigureCard
+        figure={figure}
+        citation={studies?.find(({ id }) => id === figure.study_id)?.citation ?? study_name}
+        beside={study_id}
+      />
+    </OnceInView>
+  ));
+}
