@@ -50,6 +50,7 @@ _SCRIPTS = {
 }
 _PROGRESS = pattern(rf"progress: {NUMBER} s, {NUMBER} tps(?:, lat {NUMBER} ms)?")
 _SAMPLED = pattern(rf"^sampled latency: {WHOLE} us, {WHOLE} times")
+_ALL_SAMPLED = pattern(rf"^sampled latencies: {WHOLE} in all")
 _PERCENTILES = (50, 95, 99, 99.9)
 _LEAST_IN_TAIL = 10
 _ABORTED = pattern(r"Run was aborted.*")
@@ -63,6 +64,7 @@ class _Run:
     fields: dict[str, str] = field(default_factory=dict)
     timeline: Timeline = field(default_factory=Timeline)
     sampled: Counter[int] = field(default_factory=Counter)  # transactions by microseconds
+    all_sampled: int = 0  # shows that those counts are whole
     failure: str = ""
 
     @property
@@ -101,6 +103,8 @@ def _split(source: Source) -> list[_Run]:
             run.timeline.add(float(match[1]), {"throughput": float(match[2]), "latency_mean": mean})
         elif match := _SAMPLED.search(line):
             run.sampled[int(match[1])] += int(match[2])
+        elif match := _ALL_SAMPLED.search(line):
+            run.all_sampled = int(match[1])
         elif match := _ABORTED.search(line):
             run.failure = run.failure or match[0]
         elif match := _FAILURE.search(line):
@@ -144,7 +148,10 @@ def _result(run: _Run, place: int, source: Source) -> Result:
         result.findings.append(idle(_TOOL))
     elif mean := float(fields.get("latency", 0)):  # 9.4 prints 0.000 where it did not measure
         result.measurements.append(latency("latency_mean", mean * MS, 0.001 * MS, labels, rate))
-        result.measurements += _percentiles(run.sampled, rate)
+        if run.sampled.total() == run.all_sampled:
+            result.measurements += _percentiles(run.sampled, rate)
+        else:
+            source.warn_cut("list of sampled latencies")
     if source.hints.ended_on_purpose and rate and done:  # `duration` is still the one that was asked for
         result.details["runtime"] = f"{int(done) / rate:.3f}"
     if lost:

@@ -9,7 +9,7 @@ from pydantic import Field
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.base import Command, Placement, Refusal, Tool
-from pmemdash.workloads.sql import scripts
+from pmemdash.workloads.programs import shipped
 from pmemdash.workloads.sql import tools as programs
 from pmemdash.workloads.sql.login import Login
 from pmemdash.workloads.sql.params import ADVANCED, LoadParams
@@ -103,7 +103,7 @@ class Pgbench(SqlWorkload[PgbenchParams]):
         argv = ("sh", _WRAPPER, _LATENCIES, "" if spare_s is None else END_FILE, *pgbench)
         return replace(
             login.command("pgbench", "Running pgbench", argv, seconds + GRACE_S),
-            files={_WRAPPER: scripts.script("pgbench.sh")},
+            files={_WRAPPER: shipped("sql", "scripts/pgbench.sh")},
             measured=True,
             expected_s=params.runtime,
             results=("pgbench.out",),

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from pmemdash.metrics.labels import Labels, spell_size
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.base import Command, Footprint, Placement, Refusal, size_bytes
+from pmemdash.workloads.programs import shipped
 from pmemdash.workloads.sql import settings, tools
 from pmemdash.workloads.sql.login import Login
 from pmemdash.workloads.sql.params import ServerParams
-from pmemdash.workloads.sql.scripts import script
 
 USER = "pmemdash"  # it may do anything
 MYSQL_SOCKET = "data/mysql/server.sock"  # from the run's folder
@@ -179,5 +179,6 @@ class PrivateServer:
     def _step(self, verb: str, server: str, name: str, title: str, arguments: Iterable[str], limit_s: int) -> Command:
         # Each has its own copy of the script, since a shell reads on in its file while the server runs.
         path = f".pmemdash/{name}.sh"
-        text = script("server.sh", "postgresql.sh" if self.dbms == "postgresql" else "mysql.sh")
+        own = "postgresql.sh" if self.dbms == "postgresql" else "mysql.sh"
+        text = "\n".join(shipped("sql", f"scripts/{part}") for part in ("server.sh", own))
         return Command(name, title, ("sh", path, verb, server, *arguments), limit_s, files={path: text}, measured=False)

@@ -9,10 +9,10 @@ from pydantic import Field
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.base import Command, Placement, Refusal, Tool
+from pmemdash.workloads.programs import shipped
 from pmemdash.workloads.sql import tools as programs
 from pmemdash.workloads.sql.login import Login
 from pmemdash.workloads.sql.params import ADVANCED, LoadParams, OpenDbms
-from pmemdash.workloads.sql.scripts import script
 from pmemdash.workloads.sql.workload import END_FILE, GRACE_S, SqlWorkload
 
 _ROW_BYTES = 250  # with its indexes
@@ -110,7 +110,7 @@ class Sysbench(SqlWorkload[SysbenchParams]):
         command = self._command("sysbench", "Running sysbench", params, placement, login, options, seconds + GRACE_S)
         if spare_s is not None:
             env = {**command.env, "PMEMDASH_TEST": _test(params), "PMEMDASH_END_FILE": END_FILE}
-            command = replace(command, env=env, files={_UNTIL_ENDED: script("until-ended.lua")})
+            command = replace(command, env=env, files={_UNTIL_ENDED: shipped("sql", "scripts/until-ended.lua")})
         return replace(command, measured=True, expected_s=params.runtime, results=("sysbench.out",))
 
     def rates(self, console: str) -> list[float]:

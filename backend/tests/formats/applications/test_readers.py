@@ -142,7 +142,7 @@ def test_redis_with_no_year_and_a_failed_load():
 def test_pgbench_percentiles_come_from_enough_sampled_latencies():
     def percentiles(counts):
         sampled = "".join(f"sampled latency: {us} us, {count} times\n" for us, count in counts.items())
-        (result,) = read(PGBENCH + sampled).results
+        (result,) = read(f"{PGBENCH}{sampled}sampled latencies: {sum(counts.values())} in all\n").results
         return {row.metric: row.value * 1e6 for row in result.measurements if row.metric.startswith("latency_p")}
 
     assert percentiles({900: 10, 100: 500, 200: 449, 300: 41}) == pytest.approx(
@@ -155,5 +155,5 @@ def test_pgbench_percentiles_come_from_enough_sampled_latencies():
 def test_pgbench_that_was_ended_early_has_the_window_that_it_ran():
     (result,) = read(text("pgbench-15-sampled-ended-early"), ended_on_purpose=True).results
 
-    assert result.window.end - result.window.start == pytest.approx(2998 / 1183.363286, abs=0.001)
+    assert result.window.end - result.window.start == pytest.approx(594 / 243.673314, abs=0.001)
     assert errors(result) == []

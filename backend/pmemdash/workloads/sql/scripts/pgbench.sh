@@ -22,5 +22,5 @@ status=$?
 LC_ALL=C awk '
     $3 ~ /^[0-9]+$/ { count[sprintf("%.2e", $3)]++ }
     END { for (us in count) printf "sampled latency: %.0f us, %d times\n", us, count[us] }
-' "$logs".* | sort -n -k 3
+' "$logs".* | sort -n -k 3 | awk '{ print; all += $5 } END { printf "sampled latencies: %d in all\n", all }'
 rm -f "$logs".*
