@@ -24,15 +24,31 @@ class Sighting:
     stdout: str  # what is new since the offsets, or at least the end of that
     stderr: str
     offsets: tuple[int, int]
+    started_at: float | None = None  # by the target's clock
+    ended_at: float | None = None
+
+
+def files_of(*commands: Command) -> dict[str, str]:
+    """All that has to be written before they start. Files in .pmemdash are never collected."""
+    secret = {f".pmemdash/{name}": text for command in commands for name, text in command.secret_files.items()}
+    return {name: text for command in commands for name, text in command.files.items()} | secret
+
+
+def program_of(command: Command) -> str:
+    return command.argv[0] if command.argv else "the collectors"
 
 
 class Workspace(Protocol):
     """A run's folders and detached commands. Every method can be repeated without harm."""
 
-    def open(self) -> None: ...
+    def open(self, data_set: uuid.UUID | None = None) -> None:
+        """With a data set, the links lead to its folders, which outlast the run's."""
 
-    def start(self, command: Command, collectors: Mapping[str, Collector]) -> None:
-        """Start it unless it has been started or stopped before. `collectors` are keyed by their output file."""
+    def start(self, command: Command, collectors: Mapping[str, Collector], rounds: Sequence[Command] = ()) -> None:
+        """Start it unless it has been started or stopped before. `collectors` are keyed by their output file.
+
+        A command with no argv only keeps its collectors going. `rounds` run in its place, over and over.
+        """
 
     def look(self, command: Command, offsets: Sequence[int] = (0, 0)) -> Sighting: ...
 
@@ -49,6 +65,8 @@ class Workspace(Protocol):
         """The named files, open for reading."""
 
     def remove(self) -> None: ...
+
+    def remove_data_set(self, data_set: uuid.UUID) -> None: ...
 
 
 class System(Protocol):

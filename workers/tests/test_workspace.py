@@ -8,7 +8,7 @@ import pytest
 from pmemdash.workloads.base import Command
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.linux.workspace import Workspace
-from pmemdash_workers.runs.commands import tidy
+from pmemdash_workers.runs.console import tidy
 from pmemdash_workers.transports.local import LocalTransport
 from testing.hosts import processes_of
 from testing.waiting import eventually

@@ -8,7 +8,14 @@ from pmemdash.core.schemas import Failure, Output
 
 LookKind = Literal["fetch_host_key", "check_host", "check_target", "fetch_certificate", "check_vsphere"]
 ChangeKind = Literal[
-    "create_vm", "add_storage", "remove_storage", "set_power", "restore_vm", "remove_target", "remove_leftover"
+    "create_vm",
+    "add_storage",
+    "remove_storage",
+    "set_power",
+    "restore_vm",
+    "remove_target",
+    "remove_leftover",
+    "discard_data_set",
 ]
 JobKind = Literal[LookKind, ChangeKind]
 CANCELLED = "cancelled"  # the code of a cancelled job's failure

@@ -27,6 +27,7 @@ CHANGES = {
     "restore_vm": "putting a VM back",
     "remove_target": "removing a target",
     "remove_leftover": "removing a leftover",
+    "discard_data_set": "discarding a data set",
 }
 
 

@@ -1,34 +1,38 @@
 """From a request to queued runs. Whatever can be known to fail is refused here, before anything is queued."""
 
-import difflib
+import secrets
 import uuid
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
+from itertools import zip_longest
 from typing import Any
 
-from pydantic import ValidationError
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pmemdash.accounts.models import User
-from pmemdash.core.errors import Invalid
+from pmemdash.commands.service import workload_named
+from pmemdash.core.database import Json
 from pmemdash.core.leases import schedule
-from pmemdash.core.problems import field_messages, join_messages
 from pmemdash.core.queue import site_queue
-from pmemdash.hosts.logins import require_ready
+from pmemdash.core.secrets import seal
 from pmemdash.hosts.models import Target
-from pmemdash.hosts.service import get_target, get_volume
-from pmemdash.metrics.labels import PART_LABELS, Labels
+from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.records import Finding
 from pmemdash.results.labelling import apply_labels
+from pmemdash.runs.company import check_company, check_idle, check_lockstep
+from pmemdash.runs.data_sets import kept_on, require_room
 from pmemdash.runs.itinerary import plan_itinerary
+from pmemdash.runs.labels import ServerLabels, case_keys_of, launch_labels, refuse_false_labels
+from pmemdash.runs.loads import Load, plan_neighbour, plan_server, ready_target, refuse, refusing, requested_params
 from pmemdash.runs.migration_schemas import Itinerary
 from pmemdash.runs.models import Run, RunTarget
-from pmemdash.runs.schemas import LaunchIn, Preview, PreviewIn
+from pmemdash.runs.schemas import FootprintOut, LaunchIn, Preview, PreviewIn
 from pmemdash.runs.steps import STATUS, Step
 from pmemdash.studies.models import Study
 from pmemdash.studies.service import get_or_create_study
-from pmemdash.workloads.base import Placement, Refusal, Workload
-from pmemdash.workloads.facts import TargetFacts, VolumeUse
-from pmemdash.workloads.recipe import Recipe, make_recipe
-from pmemdash.workloads.registry import WORKLOADS
+from pmemdash.workloads.base import Command
+from pmemdash.workloads.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -36,133 +40,154 @@ class Order:
     """A request that has passed every check."""
 
     spec: PreviewIn
+    definition: Json | None  # of an admin's command
     requested: dict[str, Any]
-    target: Target
-    placement: Placement
-    recipe: Recipe
+    servers: list[Load]
+    neighbours: list[Load]
+    idle: list[Target]
+    labels: Labels
     itinerary: Itinerary | None
+
+    @property
+    def target(self) -> Target:
+        return self.servers[0].target
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.servers[0].recipe
+
+    @property
+    def findings(self) -> list[Finding]:
+        return list(dict.fromkeys(finding for server in self.servers for finding in server.recipe.findings))
 
 
 def check_order(db: Session, spec: PreviewIn) -> Order:
-    workload = WORKLOADS.get(spec.workload)
-    if workload is None:
-        raise Invalid(
-            f"There is no workload {spec.workload!r}. Pick from: {', '.join(WORKLOADS)}.", code="no_such_workload"
-        )
-    target = get_target(db, spec.target)
-    require_ready(target)
-    if unknown := set(spec.volumes) - set(workload.volume_roles):
-        roles = ", ".join(workload.volume_roles)
-        raise Invalid(f"{workload.name} has no volume role {min(unknown)!r}. It has: {roles}.", code="no_such_role")
-    placement = Placement(
-        target.name,
-        TargetFacts.model_validate(target.facts) if target.facts else None,
-        {
-            role: VolumeUse.model_validate(get_volume(target, spec.volumes.get(role)), from_attributes=True)
-            for role in workload.volume_roles
-        },
+    workload, definition = workload_named(db, spec.workload)
+    requested = requested_params(workload, spec.params)
+    if spec.migration and spec.together:
+        raise refuse("bad_migration", "A migration moves one VM. Make the others its neighbours.", "together")
+    first, itinerary = plan_server(db, workload, requested, spec, 0 if spec.migration else None), None
+    if spec.migration and first.recipe.open_run:
+        itinerary = plan_itinerary(db, spec.migration, first.target, first.recipe.open_run.runtime_s)
+        first = plan_server(db, workload, requested, spec, itinerary.longest_s)
+    servers = [first]
+    servers += (
+        plan_server(db, workload, requested, one, None, f"together.{n}.") for n, one in enumerate(spec.together)
     )
-    requested = {name: value for name, value in spec.params.items() if value is not None}
-    recipe, itinerary = _recipe(workload, requested, placement, 0 if spec.migration else None), None
-    if spec.migration and recipe.open_run:
-        itinerary = plan_itinerary(db, spec.migration, target, recipe.open_run.runtime_s)
-        recipe = _recipe(workload, requested, placement, itinerary.longest_s)
-    _refuse_false_labels(spec.labels, recipe.labels)
-    return Order(spec, requested, target, placement, recipe, itinerary)
-
-
-def _recipe(
-    workload: Workload[Any], requested: dict[str, Any], placement: Placement, migrating_s: int | None
-) -> Recipe:
-    known = {name: (field.title or "").lower() for name, field in workload.params.model_fields.items()}
-    for name in requested.keys() - known.keys():
-        spellings = {title: param for param, title in known.items()} | {param: param for param in known}
-        close = [spellings[match] for match in difflib.get_close_matches(name.lower(), spellings, n=1)]
-        advice = f"Did you mean {close[0]}?" if close else f"It has: {', '.join(known)}."
-        if other := next((one.name for one in WORKLOADS.values() if name in one.params.model_fields), None):
-            advice = advice if close else f"The workload {other} has."
-        cause = f"{workload.name} has no parameter {name!r}. {advice}"
-        raise Invalid(cause, code="bad_parameters", fields={f"params.{name}": cause})
-    try:
-        return make_recipe(workload, requested, placement, migrating_s)
-    except ValidationError as error:
-        messages = field_messages(error.errors())
-        fields = {f"params.{name}": message for name, message in messages.items()}
-        raise Invalid(join_messages(messages), code="bad_parameters", fields=fields) from error
-    except Refusal as refusal:
-        fields = {f"params.{refusal.param}": str(refusal)} if refusal.param else {}
-        raise Invalid(str(refusal), code=refusal.code, fields=fields) from refusal
-
-
-def _refuse_false_labels(given: Labels, from_params: Labels) -> None:
-    refuse_part_labels(given)
-    for key, value in given.items():
-        if key != "storage" and from_params.get(key, value) != value:
-            cause = f"The label {key}={value} contradicts the run, which has {key}={from_params[key]}."
-            raise Invalid(f"{cause} Set the parameter instead.", code="false_label", fields={"labels": cause})
-
-
-def refuse_part_labels(given: Labels) -> None:
-    if reserved := sorted(given.keys() & {*PART_LABELS, "source"} - {"target"}):
-        cause = f"The label {reserved[0]} tells the parts of one trial apart, so it comes from the files."
-        advice = "Assign roles to devices instead." if reserved[0] == "role" else "Use another name."
-        raise Invalid(f"{cause} {advice}", code="reserved_label", fields={"labels": cause})
-
-
-def host_labels(target: Target) -> Labels:
-    host = target.host
-    profile = {"bios_profile": host.bios_profile} if host.bios_profile else {}
-    return {"platform": host.kind, "machine": host.machine.name, "host": host.name, **profile}
+    neighbours = [
+        plan_neighbour(db, one, first.recipe.longest_s, f"neighbours.{n}.") for n, one in enumerate(spec.neighbours)
+    ]
+    busy = [target for load in servers + neighbours for target in (load.target, load.client) if target]
+    idle = [
+        target for target in dict.fromkeys(ready_target(db, name) for name in spec.powered_on) if target not in busy
+    ]
+    check_idle(idle)
+    check_company(busy + idle)
+    check_lockstep(servers)
+    with refusing():
+        labelled = [ServerLabels(one.target, one.recipe.labels, one.config, one.client is not None) for one in servers]
+        labels = launch_labels(labelled, has_neighbours=bool(neighbours))
+        for load in servers + neighbours:
+            require_room(load.recipe, load.placement, kept_on(db, load.target.id))
+    refuse_false_labels(spec.labels, first.recipe.labels, labels)
+    return Order(spec, definition, requested, servers, neighbours, idle, labels, itinerary)
 
 
 def preview(order: Order) -> Preview:
-    recipe = order.recipe
+    recipe, loads = order.recipe, order.servers + order.neighbours
     return Preview(
         params=recipe.params,
-        labels=host_labels(order.target) | recipe.labels | order.spec.labels,
-        volumes=dict(order.placement.volumes),
+        labels=order.labels | order.spec.labels,
+        volumes=dict(order.servers[0].placement.volumes),
         files={name: text for command in recipe.prepare + recipe.run for name, text in command.files.items()},
-        findings=recipe.findings,
-        expected_s=order.spec.repeat * sum(command.expected_s or 0 for command in recipe.run),
+        findings=order.findings,
+        footprint=[item for load in loads for item in _footprint(load)],
+        data_set=recipe.data_set,
+        prepare_s=_expected_s(load.recipe.prepare for load in loads),
+        expected_s=order.spec.repeat * _expected_s(server.recipe.run for server in order.servers),
         migration=order.itinerary,
     )
 
 
-def queue_run(db: Session, order: Order, study: Study, batch: uuid.UUID, user: User) -> Run:
-    host = order.target.host
-    findings = [asdict(finding) for finding in order.recipe.findings]
+def _expected_s(in_lockstep: Iterable[list[Command]]) -> float:
+    return sum(
+        max((command.expected_s or 0 for command in together if command and not command.background), default=0)
+        for together in zip_longest(*in_lockstep)
+    )
+
+
+def _footprint(load: Load) -> Iterator[FootprintOut]:
+    for item in load.recipe.footprint:
+        use = load.placement.volumes.get(item.role or "")
+        yield FootprintOut(
+            target=load.target.name,
+            what=item.what,
+            volume=use.name if use else None,
+            path=use.path if use else None,
+            size_bytes=item.size_bytes,
+            stays=item.stays,
+        )
+
+
+def queue_run(
+    db: Session, order: Order, study: Study, batch: uuid.UUID, user: User | None, case_keys: Iterable[str] = ()
+) -> Run:
+    findings = [asdict(finding) for finding in order.findings]
+    others = f" and {len(order.servers) - 1} more" if len(order.servers) > 1 else ""
     run = Run(
         study=study,
         batch=batch,
         kind="launch",
-        title=f"{order.recipe.title} on {order.target.name}" + (", migrating" if order.itinerary else ""),
+        title=f"{order.recipe.title} on {order.target.name}{others}" + (", migrating" if order.itinerary else ""),
         workload=order.spec.workload,
-        created_by_id=user.id,
+        definition=order.definition,
+        created_by_id=user.id if user else None,
         requested_params=order.requested,
         params=order.recipe.params,
         migration=order.itinerary.model_dump(mode="json") if order.itinerary else None,
+        sealed_password=_password_of(db, batch),
         user_labels=order.spec.labels,
-        launch_labels=host_labels(order.target) | order.recipe.labels,
+        launch_labels=order.labels,
+        case_keys=sorted({*case_keys_of(order.recipe.labels, order.labels | order.spec.labels), *case_keys}),
         launch_findings=findings,
         findings=findings,
         status=STATUS[Step.WAIT],
         step=Step.WAIT,
-        queue=site_queue(host.site),
-        targets=[
-            RunTarget(
-                target_id=order.target.id,
-                machine_id=host.machine_id,
-                name=order.target.name,
-                part="server",
-                volumes={role: volume.model_dump() for role, volume in order.placement.volumes.items()},
-            )
-        ],
+        queue=site_queue(order.target.host.site),
+        targets=list(_members(order)),
     )
     apply_labels(run, [])
     schedule(db, run)
     db.add(run)
     db.flush()  # one by one, so that numbers follow the order of the request
     return run
+
+
+def _password_of(db: Session, batch: uuid.UUID) -> bytes:
+    """One for the batch, since a data set that is reused has it built in."""
+    earlier = select(Run.sealed_password).where(Run.batch == batch, Run.sealed_password.is_not(None)).limit(1)
+    return db.scalar(earlier) or seal({"password": f"Pw{secrets.token_hex(14)}"})
+
+
+def _members(order: Order) -> Iterator[RunTarget]:
+    def member(target: Target, part: str, **fields: object) -> RunTarget:
+        known = {"target_id": target.id, "machine_id": target.host.machine_id, "name": target.name, "volumes": {}}
+        return RunTarget(part=part, **known | fields)
+
+    for load in order.servers + order.neighbours:
+        database = load.placement.database
+        yield member(
+            load.target,
+            "neighbour" if load.own_work else "server",
+            volumes={role: volume.model_dump() for role, volume in load.placement.volumes.items()},
+            load=load.own_work,
+            database=database and database.model_dump(),
+            address=load.address,
+            settled={"config": load.config},
+        )
+        if load.client:
+            yield member(load.client, "client", serves=load.target.name)
+    yield from (member(target, "idle") for target in order.idle)
 
 
 def launch(db: Session, spec: LaunchIn, user: User) -> uuid.UUID:

@@ -95,6 +95,8 @@ class RunTarget(Base):
     database: Mapped[Json | None]  # DatabaseUse, on a server that runs an existing one
     address: Mapped[str | None]  # at which a server's client reaches it
     data_set_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("data_set.id", ondelete="SET NULL"))
+    # What must not change from step to step: its database's `config`, and whether it `reuses` and `keeps` its data set.
+    settled: Mapped[Json] = mapped_column(default=dict, server_default="{}")
     volumes: Mapped[Json]  # by role: VolumeUse
     environment: Mapped[Json | None]  # TargetFacts at the start of the run
     host_environment: Mapped[Json | None]  # HostEnvironment at the start of the run
@@ -115,6 +117,7 @@ class DataSet(Base):
     target_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("target.id", ondelete="CASCADE"), index=True)
     key: Mapped[str]  # the workload, its own key, and the volumes
     directories: Mapped[dict[str, str]]  # the path of each volume, by role
+    sizes: Mapped[Json] = mapped_column(default=dict)  # estimated bytes, by the volume's path
     run_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("run.id", ondelete="SET NULL"))  # its last user
     sound: Mapped[bool] = mapped_column(default=False)  # built, and left by a run that ended well
     created_at: Mapped[CreatedAt]

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pmemdash.accounts.access import CurrentUser
+from pmemdash.commands.service import custom_workloads
 from pmemdash.core.database import Db
 from pmemdash.core.paging import Page, Paging, paginate
 from pmemdash.results.schemas import ArtifactOut, ArtifactPatch, TrialOut, TrialPatch
@@ -39,16 +40,20 @@ def _changed(db: Session, run: Run) -> RunSummary:
 
 
 @router.get("/workloads")
-def list_workloads() -> list[WorkloadOut]:
+def list_workloads(db: Db) -> list[WorkloadOut]:
+    """The built-in ones, then the commands that admins defined."""
     return [
         WorkloadOut(
             name=workload.name,
             title=workload.title,
             description=workload.description,
             volume_roles=list(workload.volume_roles),
+            takes_client=workload.takes_client,
+            databases=list(workload.databases),
+            custom=workload.name not in WORKLOADS,
             params_schema=workload.params.model_json_schema(),
         )
-        for workload in WORKLOADS.values()
+        for workload in (*WORKLOADS.values(), *custom_workloads(db))
     ]
 
 

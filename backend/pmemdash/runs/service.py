@@ -16,7 +16,7 @@ from pmemdash.results.labelling import apply_labels, trials_of
 from pmemdash.results.models import Artifact, Trial
 from pmemdash.results.schemas import TrialPatch
 from pmemdash.runs import holds
-from pmemdash.runs.launch import refuse_part_labels
+from pmemdash.runs.labels import refuse_part_labels
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import Run
 from pmemdash.runs.schemas import ParseAgainIn, RunPatch

@@ -20,7 +20,7 @@ from pmemdash.results import artifacts
 from pmemdash.results.intake import Item, safe_name
 from pmemdash.results.labelling import apply_labels
 from pmemdash.results.models import Artifact
-from pmemdash.runs.launch import refuse_part_labels
+from pmemdash.runs.labels import refuse_part_labels
 from pmemdash.runs.models import Run
 from pmemdash.runs.schemas import StudyRef
 from pmemdash.runs.service import get_run, parse_again

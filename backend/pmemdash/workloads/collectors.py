@@ -1,5 +1,7 @@
 """The collectors that record beside every benchmark."""
 
+from dataclasses import replace
+
 from pmemdash.workloads.base import Collector, Tool
 
 # Fixed language, zone and time format leave the parsers nothing to guess.
@@ -66,3 +68,10 @@ PERFMON = Collector(
         r"\SQLServer:SQL Statistics\Batch Requests/sec",
     ),
 )
+
+
+def on_client(system: str) -> tuple[Collector, ...]:
+    """Only the CPU, which tells whether the client was the limit."""
+    processors = tuple(counter for counter in PERFMON.counters if counter.startswith(r"\Processor"))
+    collector = replace(PERFMON, counters=processors) if system == "windows" else MPSTAT
+    return (replace(collector, hints={**collector.hints, "recorded_on": "client"}),)

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from pmemdash_workers.jobs import (
     attaching,
     creation,
+    data_sets,
     detaching,
     host_check,
     power,
@@ -26,4 +27,5 @@ KINDS: dict[str, Callable[[JobContext], None]] = {
     "restore_vm": detaching.restore_vm,
     "remove_target": removal.remove_target,
     "remove_leftover": removal.remove_leftover,
+    "discard_data_set": data_sets.discard_data_set,
 }

@@ -18,9 +18,27 @@ identity() {
     [ "$1" = Z ] || echo "$pid ${20} $(cat /proc/sys/kernel/random/boot_id)"
 }
 
-# Every process of a command carries its tag in the environment. A process group would not do: fio's jobs leave it.
+# Every process of a command carries its tag in the environment, and has a file of that name open. A process group would
+# not do: fio's jobs leave it. PostgreSQL and Redis write over their environment, but keep the file. What sudo starts has
+# neither, so descendants count too.
 tagged() {
-    grep -lszxF "PMEMDASH_COMMAND=$1" /proc/[0-9]*/environ | cut -d/ -f3
+    roots=$(
+        grep -lszxF "PMEMDASH_COMMAND=$1" /proc/[0-9]*/environ | cut -d/ -f3
+        # shellcheck disable=SC2010
+        ls -l /proc/[0-9]*/fd/9 2>/dev/null | grep -F "/$1/tag" | sed 's|.* /proc/\([0-9]*\)/fd/9 -> .*|\1|'
+    )
+    [ -n "$roots" ] || return 0
+    grep -sE '^(PPid:|State:.Z)' /proc/[0-9]*/status | awk -F '[/:\t ]+' -v roots="$(echo "$roots" | xargs)" '
+        $5 == "State" { dead[$3] = 1 }
+        $5 == "PPid" { parent[$3] = $6 }
+        END {
+            for (n = split(roots, root, " "); n; n--) found[root[n]] = 1
+            do {
+                more = 0
+                for (pid in parent) if (!(pid in found) && (parent[pid] in found)) found[pid] = more = 1
+            } while (more)
+            for (pid in found) if (!(pid in dead)) print pid
+        }'
 }
 
 # Fails if some process is still there after five seconds, stuck in the kernel.

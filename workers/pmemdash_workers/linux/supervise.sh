@@ -15,7 +15,8 @@ fi
 for collector in ".pmemdash/$name".collector.*; do
     [ ! -e "$collector" ] || PMEMDASH_COMMAND=$tag sh "$collector" &
 done
-PMEMDASH_COMMAND=$tag sh ".pmemdash/$name.command" >"$name.out" 2>"$name.err" &
+date +%s.%N >"$marker/started"
+PMEMDASH_COMMAND=$tag sh ".pmemdash/$name.command" >"$name.out" 2>"$name.err" 9>"$marker/tag" &
 child=$!
 # shellcheck disable=SC2016
 PMEMDASH_COMMAND=$tag sh -c 'sleep "$1"; : >"$2/overdue"; kill -TERM "$3"; sleep 10; kill -KILL "$3"' \
@@ -27,6 +28,7 @@ while kill -0 "$child" 2>/dev/null; do # a signal ends `wait` early
     wait "$child"
     status=$?
 done
+date +%s.%N >"$marker/ended"
 
 kill_tagged "$tag"
 [ ! -e "$marker/overdue" ] || status=overdue

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import tarfile
 import tempfile
 import time
@@ -13,15 +14,27 @@ from typing import BinaryIO, cast
 
 from pmemdash.workloads.base import Collector, Command
 from pmemdash_workers.linux.scripts import TIMEOUT_S, require_success, run_script, source
-from pmemdash_workers.systems import Sighting
+from pmemdash_workers.systems import Sighting, files_of, program_of
 from pmemdash_workers.transports.base import Transport, as_text, quote
 
 _SLOWEST_DOWNLOAD_BYTES_PER_S = 200_000
 _REMOVE_TIMEOUT_S = 600  # freeing terabytes takes a while
 
 
-def _shell_script(argv: Sequence[str], env: Mapping[str, str], redirection: str = "") -> str:
-    return f"exec {quote(('env', *(f'{key}={value}' for key, value in env.items()), *argv))}{redirection}\n"
+def _line(argv: Sequence[str], env: Mapping[str, str]) -> str:
+    return quote(("env", *(f"{key}={value}" for key, value in env.items()), *argv))
+
+
+def _script(command: Command, rounds: Sequence[Command]) -> str:
+    if rounds:
+        return "while true; do\n" + "".join(f"{_line(each.argv, each.env)} || exit\n" for each in rounds) + "done\n"
+    return f"exec {_line(command.argv or ('sleep', str(command.deadline_s)), command.env)}\n"
+
+
+def _moment(text: str) -> float | None:
+    """Where date knows no %N, it leaves the fraction out or prints something else."""
+    found = re.match(r"\d+(\.\d+)?", text)
+    return float(found[0]) if found else None
 
 
 @dataclass(frozen=True)
@@ -39,21 +52,20 @@ class Workspace:
         place = (verb, self.work_dir, str(self.run_id))
         return run_script(self.transport, "workspace", *place, *args, doing=doing, timeout_s=timeout_s)
 
-    def open(self) -> None:
-        self._do(
-            "open", *(word for pair in self.directories.items() for word in pair), doing="create the run's folders"
-        )
+    def open(self, data_set: uuid.UUID | None = None) -> None:
+        volumes = (word for pair in self.directories.items() for word in pair)
+        self._do("open", str(data_set or self.run_id), *volumes, doing="create the run's folders")
 
-    def start(self, command: Command, collectors: Mapping[str, Collector]) -> None:
-        files = dict(command.files)
+    def start(self, command: Command, collectors: Mapping[str, Collector], rounds: Sequence[Command] = ()) -> None:
+        files = files_of(command, *rounds)
         files[".pmemdash/supervise"] = source("supervise")
-        files[f".pmemdash/{command.name}.command"] = _shell_script(command.argv, command.env)
+        files[f".pmemdash/{command.name}.command"] = _script(command, rounds)
         for output, collector in collectors.items():
             redirection = f" >{quote([output])} 2>{quote([output + '.err'])}"
-            script = _shell_script(collector.argv, collector.env, redirection)
+            script = f"exec {_line(collector.argv, collector.env)}{redirection}\n"
             files[f".pmemdash/{command.name}.collector.{collector.tool.name}"] = script
         self._upload(files)
-        self._do("start", command.name, str(command.deadline_s), doing=f"start {command.argv[0]}")
+        self._do("start", command.name, str(command.deadline_s), doing=f"start {program_of(command)}")
 
     def _upload(self, files: Mapping[str, str]) -> None:
         packed = io.BytesIO()
@@ -66,13 +78,15 @@ class Workspace:
         require_success(self.transport.run(unpack, stdin=packed.getvalue(), timeout_s=TIMEOUT_S), "write the job files")
 
     def look(self, command: Command, offsets: Sequence[int] = (0, 0)) -> Sighting:
-        answer = self._do("look", command.name, *map(str, offsets), doing=f"look in on {command.argv[0]}")
-        state, stdout_size, stdout, stderr_size, stderr = answer.splitlines()
+        answer = self._do("look", command.name, *map(str, offsets), doing=f"look in on {program_of(command)}")
+        state, stdout_size, stdout, stderr_size, stderr, started, ended = answer.splitlines()
         return Sighting(
             state,
             as_text(base64.b64decode(stdout)),
             as_text(base64.b64decode(stderr)),
             (int(stdout_size), int(stderr_size)),
+            _moment(started),
+            _moment(ended),
         )
 
     def leave_file(self, name: str) -> None:
@@ -92,8 +106,11 @@ class Workspace:
         """The named files, open for reading, fetched in one call."""
         timeout_s = TIMEOUT_S + sum(sizes.values()) / _SLOWEST_DOWNLOAD_BYTES_PER_S
         with tempfile.TemporaryFile() as packed:
-            pack = ("tar", "-c", "-f", "-", "-C", self.folder, "--", *sizes)
-            require_success(self.transport.run(pack, sink=packed, timeout_s=timeout_s), "fetch the run's files")
+            pack = ("env", "LC_ALL=C", "tar", "-c", "-f", "-", "-C", self.folder, "--", *sizes)
+            completed = self.transport.run(pack, sink=packed, timeout_s=timeout_s)
+            # A server that still runs may add to its log meanwhile.
+            if not (completed.status == 1 and "file changed as we read it" in completed.stderr):
+                require_success(completed, "fetch the run's files")
             packed.seek(0)
             with tarfile.open(fileobj=packed, mode="r:") as archive:
                 members = [member for member in archive if member.isfile() and member.name in sizes]
@@ -101,3 +118,7 @@ class Workspace:
 
     def remove(self) -> None:
         self._do("remove", *self.directories.values(), doing="remove the test files", timeout_s=_REMOVE_TIMEOUT_S)
+
+    def remove_data_set(self, data_set: uuid.UUID) -> None:
+        volumes = self.directories.values()
+        self._do("discard", str(data_set), *volumes, doing="remove the data set", timeout_s=_REMOVE_TIMEOUT_S)

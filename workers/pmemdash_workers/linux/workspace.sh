@@ -14,8 +14,10 @@ alive() {
     recorded=$(cat "$1/process" 2>/dev/null) && [ -n "$recorded" ] && [ "$(identity "${recorded%% *}")" = "$recorded" ]
 }
 
-# ROLE PATH pairs.
+# The id that the volumes' sub-folders are named after, then ROLE PATH pairs.
 do_open() {
+    own=pmemdash-$1
+    shift
     umask 077
     mkdir -p "$work" || exit 1
     require_private "$work/."
@@ -23,9 +25,9 @@ do_open() {
     [ ! -e "$markers/$run.closed" ] || die "this run has been cleaned up"
     mkdir -p "$folder/.pmemdash" "$markers" || exit 1
     while [ $# -gt 0 ]; do
-        [ -d "$2/pmemdash-$run" ] || mkdir "$2/pmemdash-$run" || exit 1
-        require_private "$2/pmemdash-$run"
-        [ -L "$folder/$1" ] || ln -s "$2/pmemdash-$run" "$folder/$1" || exit 1
+        [ -d "$2/$own" ] || mkdir "$2/$own" || exit 1
+        require_private "$2/$own"
+        [ -L "$folder/$1" ] || ln -s "$2/$own" "$folder/$1" || exit 1
         shift 2
     done
 }
@@ -66,6 +68,9 @@ do_look() {
     fi
     gained "$folder/$1.out" "$2"
     gained "$folder/$1.err" "$3"
+    for moment in started ended; do
+        printf '%s\n' "$(cat "$marker/$moment" 2>/dev/null)"
+    done
 }
 
 # Command names. One that has not started never will.
@@ -82,9 +87,9 @@ do_stop() {
             kill -TERM "${recorded%% *}" # gently first, so that the tool writes what it has
             waited=0
             while alive "$marker" && [ $((waited += 1)) -le 100 ]; do sleep 0.1; done
-            ! alive "$marker" || kill -s KILL -- "-${recorded%% *}"
         fi
         kill_tagged "$run.$name" || die "these processes do not end, even when killed: $(tagged "$run.$name" | xargs)"
+        ! alive "$marker" || kill -s KILL -- "-${recorded%% *}" 2>/dev/null || true
     done
 }
 
@@ -92,12 +97,19 @@ do_list() {
     [ ! -d "$folder" ] || find "$folder" -maxdepth 1 -type f -size +0c -exec stat -c '%s %n' {} +
 }
 
+# An id, then volume paths.
+do_discard() {
+    own=pmemdash-$1
+    shift
+    for volume; do
+        rm -rf --one-file-system "$volume/$own" || exit 1
+    done
+}
+
 # Volume paths. The markers stay, so that a late start still finds them.
 do_remove() {
     [ ! -d "$markers" ] || mkdir -p "$markers/$run.closed" 2>/dev/null
-    for volume; do
-        rm -rf --one-file-system "$volume/pmemdash-$run" || exit 1
-    done
+    do_discard "$run" "$@"
     rm -rf --one-file-system "$folder" || exit 1
     [ ! -d "$markers" ] ||
         find "$markers" -mindepth 1 -maxdepth 1 -name '????????-????-????-????-????????????.*' -mtime +30 \

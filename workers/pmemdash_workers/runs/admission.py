@@ -5,22 +5,28 @@ from dataclasses import asdict
 from sqlalchemy import func
 
 from pmemdash.core.database import transaction
+from pmemdash.core.errors import AppError
+from pmemdash.databases.service import use_of
 from pmemdash.hosts.inventory import HostEnvironment
 from pmemdash.hosts.models import Volume
 from pmemdash.metrics.labels import Labels
 from pmemdash.results.labelling import apply_labels
 from pmemdash.runs import holds
-from pmemdash.runs.launch import host_labels
+from pmemdash.runs.data_sets import require_room
+from pmemdash.runs.labels import ServerLabels, launch_labels
+from pmemdash.runs.loads import ssh_address
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import RunTarget
 from pmemdash.runs.steps import STATUS, Step
-from pmemdash.workloads.base import Refusal
+from pmemdash.workloads.base import Placement, Refusal, Tool
 from pmemdash.workloads.facts import VolumeUse
+from pmemdash.workloads.registry import collectors_for, workload_of
 from pmemdash_workers.errors import HostError
-from pmemdash_workers.runs import guests
+from pmemdash_workers.runs import data_sets, guests
 from pmemdash_workers.runs.boots import boot_needed
 from pmemdash_workers.runs.clocks import measure_offset
-from pmemdash_workers.runs.context import Next, RunContext, live_target, placement_of
+from pmemdash_workers.runs.context import Next, RunContext, live_target
+from pmemdash_workers.runs.loads import Load, placement_of
 
 # A run that ends wakes the next, so these only make up for a lost message.
 _FIRST_IN_LINE_S = 2
@@ -50,23 +56,72 @@ def wait(context: RunContext) -> Next:
 
 def check(context: RunContext) -> Next:
     work_dirs = {member.id: _look_at(context, member) for member in context.members}
-    server = context.member("server")
     try:
-        recipe = context.recipe_for(context.run.requested_params)
+        labels = _labels(context)
+        for load in context.loads:
+            _make_room(context, load)
     except Refusal as refusal:
         raise HostError(refusal.code, refusal.cause, refusal.advice) from refusal
 
+    findings = dict.fromkeys(finding for server in context.servers for finding in server.recipe.findings)
     with context.edit() as (db, run):
-        run.params = recipe.params
-        run.launch_labels = host_labels(live_target(db, server)) | _build_label(server) | recipe.labels
-        run.findings = run.launch_findings = [asdict(finding) for finding in recipe.findings]
+        run.params, run.launch_labels = context.recipe.params, labels
+        left = [finding for finding in run.launch_findings if finding["code"] == "files_left"]
+        run.findings = run.launch_findings = [asdict(finding) for finding in findings] + left
         apply_labels(run, [])
+        for server in context.servers:
+            data_sets.take(context, db, server)
         for member in context.members:
             member.work_dir = work_dirs[member.id]  # stored before the folders exist, so none can be forgotten
             db.merge(member)
-    for member in context.members:
-        context.workspace(member).open()
+    for member in context.touched:
+        context.workspace(member).open(member.data_set_id)
     return Next(Step.PREPARE)
+
+
+def _labels(context: RunContext) -> Labels:
+    servers = context.servers
+    with transaction() as db:
+        labelled = [
+            ServerLabels(
+                live_target(db, one.member), one.recipe.labels, one.member.settled.get("config"), bool(one.client)
+            )
+            for one in servers
+        ]
+        return _build_label(servers[0].member) | launch_labels(
+            labelled, has_neighbours=len(context.loads) > len(servers)
+        )
+
+
+def _make_room(context: RunContext, load: Load) -> None:
+    placement = load.placement
+    if data_sets.evict_others(context, load):
+        for use in placement.volumes.values():
+            if use.kind == "directory":
+                use.facts = context.system(load.member).probe_volume(use.kind, use.path, None)
+    if not data_sets.is_built(context, load):
+        require_room(load.recipe, placement)
+
+
+def _tools(context: RunContext, member: RunTarget, system: str) -> list[Tool]:
+    """Only the run's own, since asking each for its version takes time."""
+    work = member.load or {"workload": context.run.workload, "definition": context.run.definition}
+    tools = [*workload_of(work["workload"], work["definition"]).tools, *(each.tool for each in collectors_for(system))]
+    return [tool.on(system) for tool in tools]
+
+
+def _find_server(context: RunContext, member: RunTarget) -> None:
+    """Where its client reaches it. A guest may have booted with another address."""
+    with transaction() as db:
+        target = live_target(db, member)
+        if any(other.serves == member.name for other in context.members):
+            member.address = member.address or ssh_address(target)
+        if member.database:
+            try:
+                use, _, _ = use_of(db, target, member.database["name"], member.address or Placement.address)
+            except AppError as error:
+                raise HostError(error.code, error.detail) from error
+            member.database = use.model_dump()
 
 
 def _build_label(member: RunTarget) -> Labels:
@@ -74,15 +129,19 @@ def _build_label(member: RunTarget) -> Labels:
     return {"build": ", ".join(filter(None, (hardware.product, hardware.build)))} if hardware else {}
 
 
-def _look_at(context: RunContext, member: RunTarget) -> str:
-    """Put fresh facts on `member`, and return its work folder."""
+def _look_at(context: RunContext, member: RunTarget) -> str | None:
+    """Put fresh facts on `member`, and return its work folder if it needs one."""
     with transaction() as db:
         target = live_target(db, member)
     under = HostEnvironment(host=target.host.name, bios_profile=target.host.bios_profile)
     if target.vm_id is not None:
         under = guests.bring_up(context, member, target.id)
+    member.host_environment = under.model_dump(mode="json")
+    if member.part == "idle":
+        return None
+    _find_server(context, member)
     system = context.system(member)
-    probe = system.probe_target()
+    probe = system.probe_target(_tools(context, member, target.system))
     if under.vm and under.vm.emulated_cpu:
         probe.facts.virtualization = "qemu"
 
@@ -95,7 +154,6 @@ def _look_at(context: RunContext, member: RunTarget) -> str:
             use.facts.emulated |= device.emulated
     member.volumes = {role: use.model_dump() for role, use in uses.items()}
     member.environment = probe.facts.model_dump()
-    member.host_environment = under.model_dump(mode="json")
     member.clock_offsets = [measure_offset(system.read_clock)]
     return member.work_dir or target.work_dir or probe.default_work_dir
 

@@ -1,145 +1,106 @@
-"""The steps that start a workload's commands, one after another, and look in on them."""
+"""The steps that take all of a run's targets through their commands in lockstep, and look in on them."""
 
-import re
 import time
-from collections.abc import Sequence
 
 from pmemdash.core.database import Json
-from pmemdash.runs.log import write_log
+from pmemdash.metrics.records import Finding
 from pmemdash.runs.steps import Step
-from pmemdash.workloads.base import Collector, Command
-from pmemdash.workloads.registry import WORKLOADS
-from pmemdash_workers.errors import HostError
-from pmemdash_workers.runs import host_recordings
-from pmemdash_workers.runs.admission import check_devices_again
+from pmemdash.workloads.base import Command
+from pmemdash_workers.runs import data_sets, endings, starting
+from pmemdash_workers.runs.console import UNSEEN, log_output
 from pmemdash_workers.runs.context import Next, RunContext
-from pmemdash_workers.systems import Sighting
-from pmemdash_workers.transports.base import quote
+from pmemdash_workers.runs.loads import Load
+from pmemdash_workers.runs.starting import Turn
 
 _SHORTEST_LOOK_S = 0.2
 _LONGEST_LOOK_S = 2
-_LOG_ENTRIES = 1000  # for each command; its whole console is kept as a file
-_OVERDUE_GRACE_S = 120  # the target enforces the deadline; this is for a process that cannot be killed
-_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_NO_RETRY = "A benchmark is never started twice: launch it again."
-_LOST = {
-    "rebooted": ("target_rebooted", "the target rebooted", _NO_RETRY),
-    "vanished": ("process_vanished", "its processes are gone", f"Look in dmesg for the OOM killer. {_NO_RETRY}"),
-    "absent": ("process_vanished", "its records are gone from the work folder", _NO_RETRY),
-    "stopped": ("process_vanished", "it was stopped", _NO_RETRY),
-    "overdue": ("deadline_passed", "it passed its deadline", "Look in dmesg for a device that hangs."),
-}
+_WATCH_S = 4  # between looks at servers and neighbours, which the looks disturb
+_FOLLOWING = {Step.PREPARE: Step.RUN, Step.RUN: Step.COLLECT, Step.TEAR_DOWN: Step.CLEAN_UP}
 
 
 def prepare(context: RunContext) -> Next:
-    return _work_through(context, context.recipe.prepare, Step.PREPARE, then=Step.RUN)
+    return _work_through(context, Step.PREPARE)
 
 
 def run(context: RunContext) -> Next:
-    return _work_through(context, context.recipe.run, Step.RUN, then=Step.COLLECT)
+    if context.run.progress.get("command") == endings.last_measured(context) + 1:
+        starting.stop_neighbours(context)
+    return _work_through(context, Step.RUN)
 
 
 def tear_down(context: RunContext) -> Next:
     if not context.touched:
         return Next(Step.CLEAN_UP)
-    try:
-        return _work_through(context, context.recipe.cleanup, Step.TEAR_DOWN, then=Step.CLEAN_UP)
-    except CommandFailed as error:  # the result stands, and the folders are removed all the same
-        context.note(f"{error.message} {error.output or ''}")
-        return Next(Step.CLEAN_UP)
+    data_sets.decide(context)
+    return _work_through(context, Step.TEAR_DOWN)
 
 
-class CommandFailed(HostError):
-    pass
+def conclude(context: RunContext, turn: Turn, step: Step, index: int) -> Next:
+    """Once all the commands of a turn have ended well."""
+    starting.stop_recorders(context, turn)
+    endings.watch(context)
+    stops_neighbours = step == Step.RUN and len(context.loads) > len(context.servers)
+    if stops_neighbours or any(index + 1 < len(load.commands(step)) for load in context.loads):
+        return Next(step, 0, {"command": index + 1})
+    return Next(_FOLLOWING[step])
 
 
-def collectors_of(context: RunContext, command: Command) -> dict[str, Collector]:
-    """Those that run beside a command, by output file."""
-    measured = context.recipe.run
-    prefix = f"{command.name}." if len(measured) > 1 else ""
-    return {prefix + each.output: each for each in context.recipe.collectors} if command in measured else {}
+def watch_now_and_then(context: RunContext, progress: Json) -> None:
+    if time.time() > progress.get("watched_at", progress["started_at"]) + _WATCH_S:
+        endings.watch(context)
+        progress["watched_at"] = time.time()
 
 
-def _work_through(context: RunContext, commands: Sequence[Command], step: Step, then: Step) -> Next:
+def _work_through(context: RunContext, step: Step) -> Next:
     progress = dict(context.run.progress)
     index = progress.get("command", 0)
-    if index >= len(commands):
-        return Next(then)
-    command = commands[index]
+    loads = context.servers if step == Step.RUN else context.loads
+    if index >= max(len(load.commands(step)) for load in loads):
+        return Next(_FOLLOWING[step])
+    turn = [(load, each) for load in loads for each in load.commands(step)[index : index + 1] if each]
+    turn = [(load, command) for load, command in turn if load.member.work_dir and load.runner(command).work_dir]
+    if step == Step.TEAR_DOWN and context.run.outcome:  # its servers have been stopped
+        turn = [(load, command) for load, command in turn if not command.ends]
+    if not turn:
+        return Next(step, 0, {"command": index + 1})
     if "started_at" not in progress:
-        return Next(step, _next_look_s(command, 0), start(context, command, step, index))
+        progress = starting.start(context, turn, step, index)
+        return Next(step, _next_look_s(progress), progress)
 
-    sighting = context.workspace(context.member(command.part)).look(command, progress["offsets"])
-    progress = log_output(context, command, sighting, progress)
-    if has_ended(context, command, sighting, progress):
-        return Next(step, 0, {"command": index + 1}) if index + 1 < len(commands) else Next(then)
-    return Next(step, _next_look_s(command, time.time() - progress["started_at"]), progress)
-
-
-def start(context: RunContext, command: Command, step: Step, index: int) -> Json:
-    """Returns the step's progress."""
-    member = context.member(command.part)
-    workspace = context.workspace(member)
-    if step == Step.RUN and index == 0:
-        host_recordings.start(context)
-    # A command that a dead worker started has the device open itself.
-    if any(use["kind"] == "device" for use in member.volumes.values()) and workspace.look(command).state == "absent":
-        check_devices_again(context, member)
-    workspace.start(command, collectors_of(context, command))
-    context.note(f"{command.title}: {quote(command.argv)}")
-    progress = {"command": index, "started_at": time.time(), "offsets": [0, 0], "entries": 0}
-    if command.expected_s:
-        progress |= {"expected_s": command.expected_s, "expected_end": time.time() + command.expected_s}
-    return progress
+    seen = progress.get("seen", {})
+    progress["seen"] = {
+        load.member.name: _look(context, load, command, progress["started_at"], seen.get(load.member.name, UNSEEN))
+        for load, command in turn
+    }
+    if all(each["ended"] for each in progress["seen"].values()):
+        return conclude(context, turn, step, index)
+    watch_now_and_then(context, progress)
+    return Next(step, _next_look_s(progress), progress)
 
 
-def has_ended(context: RunContext, command: Command, sighting: Sighting, progress: Json) -> bool:
-    """Raises unless it still runs, or has ended well."""
-    if sighting.state == "0":
-        return True
-    if sighting.state == "running" and time.time() - progress["started_at"] < command.deadline_s + _OVERDUE_GRACE_S:
-        return False
-    raise _failure(context, command, "overdue" if sighting.state == "running" else sighting.state)
+def _look(context: RunContext, load: Load, command: Command, started_at: float, seen: Json) -> Json:
+    if seen.get("ended"):
+        return seen
+    member = load.runner(command)
+    sighting = context.workspace(member).look(command, seen["offsets"])
+    prefix = f"{member.name}: " if len(context.loads) > 1 else ""
+    seen = log_output(context, command, sighting, seen | {"started_at": started_at}, prefix)
+    try:
+        return seen | {"ended": endings.has_ended(context, load, command, sighting, started_at)}
+    except endings.CommandFailed as error:
+        if context.run.step != Step.TEAR_DOWN:
+            raise
+        # The result stands, and the folders are removed all the same.
+        context.note(f"{error.message} {error.output or ''}")
+        context.settle(load.member, keeps=False)
+        if load.placement.database:
+            left = f"{load.placement.data_set} may be left in the database {load.placement.database.name}."
+            context.add_finding(Finding("files_left", "warning", f"{left} {error.message}"))
+        return seen | {"ended": True}
 
 
-def _next_look_s(command: Command, elapsed_s: float) -> float:
+def _next_look_s(progress: Json) -> float:
     """Seldom while it measures, and often when it should end any moment."""
-    left_s = (command.expected_s or 0) - elapsed_s
+    left_s: float = progress.get("expected_end", progress["started_at"]) - time.time()
     wanted_s = left_s + 0.3 if left_s > 0 else -left_s / 4
     return min(max(wanted_s, _SHORTEST_LOOK_S), _LONGEST_LOOK_S)
-
-
-def tidy(console: str) -> str:
-    """As a terminal would leave it: a progress line that was written over shows only its last state."""
-    lines = (next((part for part in reversed(line.split("\r")) if part.strip()), "") for line in console.split("\n"))
-    return _ESCAPES.sub("", "\n".join(line.rstrip() for line in lines if line))
-
-
-def log_output(context: RunContext, command: Command, sighting: Sighting, progress: Json) -> Json:
-    elapsed_s = time.time() - progress["started_at"]
-    # A long command's entries are spread over its whole length.
-    earned = _LOG_ENTRIES * min(elapsed_s / (command.expected_s or command.deadline_s), 1) + 10
-    if sighting.state == "running" and progress["entries"] >= earned:
-        return progress
-    stdout, stderr = tidy(sighting.stdout), tidy(sighting.stderr)
-    if stdout or stderr:
-        with context.edit() as (db, locked):
-            if stdout:
-                write_log(db, locked, stdout, "output")
-            if stderr:
-                write_log(db, locked, stderr, "error")
-    return progress | {"offsets": list(sighting.offsets), "entries": progress["entries"] + bool(stdout or stderr)}
-
-
-def _failure(context: RunContext, command: Command, state: str) -> CommandFailed:
-    whole = context.workspace(context.member(command.part)).look(command)
-    words = "\n".join((tidy(whole.stderr) or tidy(whole.stdout)).splitlines()[-20:])
-    where = f"{command.argv[0]} on {context.member(command.part).name}"
-    if state in _LOST:
-        code, cause, advice = _LOST[state]
-        return CommandFailed(code, f"{where} did not finish: {cause}.", advice, words)
-    known = WORKLOADS[context.run.workload or ""].advise(words)
-    general = "Its job file and its whole console are among the run's files."
-    if state in ("128", "130", "137", "143"):
-        general = "It was ended by a signal: someone killed it, or the target ran out of memory."
-    return CommandFailed("tool_failed", f"{where} ended with exit status {state}.", known or general, words)

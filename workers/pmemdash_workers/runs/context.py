@@ -16,12 +16,11 @@ from pmemdash.runs.log import write_log
 from pmemdash.runs.migration_schemas import Itinerary
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.steps import Step
-from pmemdash.workloads.base import Placement
-from pmemdash.workloads.facts import TargetFacts, VolumeUse
-from pmemdash.workloads.recipe import Recipe, make_recipe
-from pmemdash.workloads.registry import WORKLOADS
+from pmemdash.workloads.recipe import Recipe
 from pmemdash_workers.access import system_for
 from pmemdash_workers.errors import HostError
+from pmemdash_workers.runs.blanking import Blanker
+from pmemdash_workers.runs.loads import Load, loads_of
 from pmemdash_workers.runs.outcomes import set_outcome
 from pmemdash_workers.systems import System, Workspace
 
@@ -36,9 +35,8 @@ class Next:
     waiting_for: str | None = None
 
 
-def placement_of(member: RunTarget) -> Placement:
-    facts = TargetFacts.model_validate(member.environment) if member.environment else None
-    return Placement(member.name, facts, {role: VolumeUse.model_validate(use) for role, use in member.volumes.items()})
+def directories_of(member: RunTarget) -> dict[str, str]:
+    return {role: use["path"] for role, use in member.volumes.items() if use["kind"] == "directory"}
 
 
 def live_target(db: Session, member: RunTarget) -> Target:
@@ -100,14 +98,28 @@ class RunContext:
     def itinerary(self) -> Itinerary | None:
         return Itinerary.model_validate(self.run.migration) if self.run.migration else None
 
-    def recipe_for(self, params: Json) -> Recipe:
-        workload, placement = WORKLOADS[self.run.workload or ""], placement_of(self.member("server"))
-        return make_recipe(workload, params, placement, self.itinerary.longest_s if self.itinerary else None)
+    @cached_property
+    def loads(self) -> list[Load]:
+        """The same at every step, since the parameters and the facts were stored when the run was checked."""
+        return loads_of(self.run, self.members)
+
+    @property
+    def servers(self) -> list[Load]:
+        return [load for load in self.loads if not load.is_neighbour]
+
+    @property
+    def recipe(self) -> Recipe:
+        """The first server's."""
+        return self.loads[0].recipe
 
     @cached_property
-    def recipe(self) -> Recipe:
-        """The same at every step, since the parameters and the facts were stored when the run was checked."""
-        return self.recipe_for(self.run.params)
+    def blank(self) -> Blanker:
+        placements = [load.placement for load in self.loads if any(each.secret_files for each in load.recipe.commands)]
+        return Blanker(password for each in placements for password in (each.password, each.admin_password))
+
+    def settle(self, member: RunTarget, **choices: object) -> None:
+        with self.edit() as (db, _):
+            db.get_one(RunTarget, member.id).settled = member.settled = member.settled | choices
 
     def system(self, member: RunTarget) -> System:
         with transaction() as db:
@@ -115,6 +127,4 @@ class RunContext:
 
     def workspace(self, member: RunTarget) -> Workspace:
         assert member.work_dir, "the run has not been checked"
-        volumes = placement_of(member).volumes
-        directories = {role: use.path for role, use in volumes.items() if use.kind == "directory"}
-        return self.system(member).workspace(member.work_dir, self.run.id, directories)
+        return self.system(member).workspace(member.work_dir, self.run.id, directories_of(member))

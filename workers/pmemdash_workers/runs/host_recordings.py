@@ -53,7 +53,7 @@ def _tolerating(context: RunContext, host: str, trouble: str = "gave nothing") -
 def start(context: RunContext) -> None:
     """One set for each host, however many of its guests take part, and one where a guest migrates to."""
     for member in context.members:
-        if member.on_host is None:
+        if member.on_host is None or member.part != "server":
             continue
         with transaction() as db:
             target = live_target(db, member)
@@ -64,7 +64,7 @@ def start(context: RunContext) -> None:
             if not any(name in _recordings(other) for other in context.members):
                 noted: Json = {"host_id": str(host_id), "vm_id": target.vm_id, "clock_offsets": [], "removed": False}
                 _note(context, member, name, since=time.time(), **noted)
-    deadline_s = sum(command.deadline_s for command in context.recipe.run) + _GRACE_S
+    deadline_s = context.recipe.longest_s + _GRACE_S
     for member, host, _, recorder in _unfinished(context):
         with _tolerating(context, host):
             if names := recorder.start(deadline_s):

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import update
+
 from pmemdash.core.schemas import Failure
 from pmemdash.formats.base import Parsed, ParseError
 from pmemdash.results import ingest
 from pmemdash.results.models import Trial
 from pmemdash.runs import holds
-from pmemdash.runs.models import Run
+from pmemdash.runs.models import DataSet, Run
 from pmemdash.runs.steps import Step
 from pmemdash_workers.runs.context import Next, RunContext
 from pmemdash_workers.runs.outcomes import finish, set_outcome
@@ -25,6 +27,7 @@ def ingest_files(context: RunContext) -> Next:
         set_outcome(db, run, "failed" if failure else "succeeded", failure)
         if run.outcome != "succeeded":
             run.headline = None
+            db.execute(update(DataSet).where(DataSet.run_id == run.id).values(sound=False))
         finish(db, run)
         # Results do not wait for a host that went silent before it was cleaned up.
         return Next(Step.CLEAN_UP if holds.is_holding(db, run) else None)

@@ -29,7 +29,8 @@ function Start-Command($request) {
         foreach ($file in $request.files) { Write-RunFile $place.folder $file.name ([Convert]::FromBase64String($file.bytes)) }
         $plan = @{
             work = $place.work; folder = $place.folder; marker = $marker; booted = Get-BootTime
-            search_path = $env:PATH; deadline_s = $request.deadline_s; command = Resolve-Program $request.command
+            search_path = $env:PATH; deadline_s = $request.deadline_s; repeats = $request.repeats
+            programs = @(foreach ($program in $request.programs) { Resolve-Program $program })
             collectors = @(foreach ($collector in $request.collectors) { Resolve-Program $collector })
         }
         $beside = [IO.Path]::Combine($place.folder, '.pmemdash', $request.name)
@@ -39,6 +40,8 @@ function Start-Command($request) {
     if (-not (Wait-Until 45 { (Test-Note $marker 'process') -or (Test-Note $marker 'exit') })) {
         throw "the command did not start; is $($place.work) full?"
     }
+    # What these collectors record starts elsewhere, as soon as this returns.
+    if (-not $request.programs) { $null = Wait-Until 20 { (Test-Note $marker 'started') -or (Test-Note $marker 'exit') } }
 }
 
 # sshd ends all that a session started, so WMI starts it, outside any job object.
@@ -73,8 +76,12 @@ function Read-Gain($path, [long]$offset) {
 
 function Read-Command($request) {
     $console = [IO.Path]::Combine((Get-Place $request).folder, $request.name)
-    $state = Get-State (Get-Marker $request $request.name)
-    @{ state = $state; stdout = Read-Gain "$console.out" $request.offsets[0]; stderr = Read-Gain "$console.err" $request.offsets[1] }
+    $marker = Get-Marker $request $request.name
+    $state = Get-State $marker
+    @{
+        state = $state; started = Read-Note $marker 'started'; ended = Read-Note $marker 'ended'
+        stdout = Read-Gain "$console.out" $request.offsets[0]; stderr = Read-Gain "$console.err" $request.offsets[1]
+    }
 }
 
 # One that has not started never will.

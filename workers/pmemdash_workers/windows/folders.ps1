@@ -6,7 +6,7 @@ function Get-Place($request) {
 
 function Get-Marker($request, $name) { [IO.Path]::Combine((Get-Place $request).markers, "$($request.run).$name") }
 
-function Get-SubFolder($request, $volume) { [IO.Path]::Combine([IO.Path]::GetFullPath($volume), "pmemdash-$($request.run)") }
+function Get-SubFolder($owner, $volume) { [IO.Path]::Combine([IO.Path]::GetFullPath($volume), "pmemdash-$owner") }
 
 function Test-Link($path) { [IO.File]::GetAttributes($path).HasFlag([IO.FileAttributes]::ReparsePoint) }
 
@@ -57,7 +57,7 @@ function Open-Run($request) {
     }
     foreach ($volume in $request.volumes) {
         if (-not [IO.Directory]::Exists($volume.path)) { throw "$($volume.path) does not exist" }
-        $own = Get-SubFolder $request $volume.path
+        $own = Get-SubFolder $request.owner $volume.path
         Open-PrivateFolder $own $trusted
         $link = [IO.Path]::Combine($place.folder, $volume.role)
         if (-not [IO.Directory]::Exists($link)) {
@@ -105,13 +105,17 @@ function Remove-Tree($path) {
     if (-not (Wait-Until 5 { try { & $delete; $true } catch { $false } })) { & $delete }
 }
 
+function Remove-DataSet($request) {
+    foreach ($volume in $request.volumes) { Remove-Tree (Get-SubFolder $request.owner $volume) }
+}
+
 # The markers stay, so that a late start still finds them.
 function Remove-Run($request) {
     $place = Get-Place $request
     $hasMarkers = [IO.Directory]::Exists($place.markers)
     if ($hasMarkers) { try { $null = [IO.Directory]::CreateDirectory((Get-Marker $request 'closed')) } catch { } } # it may be full
     Remove-Tree $place.folder
-    foreach ($volume in $request.volumes) { Remove-Tree (Get-SubFolder $request $volume) }
+    foreach ($volume in $request.volumes) { Remove-Tree (Get-SubFolder $request.run $volume) }
     if (-not $hasMarkers) { return }
     foreach ($old in [IO.DirectoryInfo]::new($place.markers).GetDirectories()) {
         $isMarker = $old.Name -match '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.'

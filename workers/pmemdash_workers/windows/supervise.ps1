@@ -46,6 +46,36 @@ function Wait-Output($collector, $beyond, $seconds) {
     $null = Wait-Until $seconds { $collector.process.HasExited -or (Test-Note $marker 'stop') -or (Get-Size $file) -gt $beyond }
 }
 
+function Write-Moment($name) { Write-Note $marker $name ([DateTimeOffset]::UtcNow.ToUnixTimeMilliseconds()) }
+
+# Why not to go on, if there is a reason.
+function Get-Interruption($elapsed) {
+    if (Test-Note $marker 'stop') { 'stopped' } elseif ($elapsed.Elapsed.TotalSeconds -gt $plan.deadline_s) { 'overdue' }
+}
+
+function Close-Console($running) {
+    $null = Wait-Until 5 { $running.copies[0].IsCompleted -and $running.copies[1].IsCompleted }
+    $running.stdout.Dispose()
+    $running.stderr.Dispose()
+}
+
+# With no program, it only waits to be stopped.
+function Invoke-Programs {
+    $elapsed = [Diagnostics.Stopwatch]::StartNew()
+    do {
+        if (-not $plan.programs) { [Threading.Thread]::Sleep(200) }
+        if ($reason = Get-Interruption $elapsed) { return $reason }
+        foreach ($program in $plan.programs) {
+            $command = Start-Program $program
+            if (-not $command) { return '127' }
+            while (-not $command.process.WaitForExit(500)) { if ($reason = Get-Interruption $elapsed) { return $reason } }
+            if ($command.process.ExitCode) { return "$($command.process.ExitCode)" }
+            if ($plan.repeats) { Close-Console $command }
+        }
+    } while ($plan.repeats -or -not $plan.programs)
+    '0'
+}
+
 function Invoke-Plan {
     if (Test-Note $marker 'stop') { return 'stopped' }
     $collectors = @(foreach ($program in $plan.collectors) { Start-Program $program })
@@ -53,26 +83,18 @@ function Invoke-Plan {
     foreach ($collector in $collectors) { Wait-Output $collector 2 15 }
     if (Test-Note $marker 'stop') { return 'stopped' }
 
-    $command = Start-Program $plan.command
-    if (-not $command) { return '127' }
-    $elapsed = [Diagnostics.Stopwatch]::StartNew()
-    while (-not $command.process.WaitForExit(500)) {
-        if (Test-Note $marker 'stop') { return 'stopped' }
-        if ($elapsed.Elapsed.TotalSeconds -gt $plan.deadline_s) { return 'overdue' }
-    }
+    Write-Moment 'started'
+    $ending = Invoke-Programs
+    Write-Moment 'ended'
     # The next sample covers the command's last moments.
     foreach ($collector in $collectors) { Wait-Output $collector (Get-Size $collector.stdout.Name) 2 }
-    "$($command.process.ExitCode)"
+    $ending
 }
 
 try { $status = Invoke-Plan } finally {
     # While we hold a process's handle, no other can get its pid.
     foreach ($each in $started) { if (-not $each.process.HasExited) { Stop-Tree $each.process.Id } }
-    foreach ($each in $started) {
-        $null = Wait-Until 5 { $each.copies[0].IsCompleted -and $each.copies[1].IsCompleted }
-        $each.stdout.Dispose()
-        $each.stderr.Dispose()
-    }
+    foreach ($each in $started) { Close-Console $each }
 }
 if (Test-Note $marker 'stop') { $status = 'stopped' }
 Write-Note $marker 'exit' $status

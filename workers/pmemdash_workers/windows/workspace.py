@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, cast
 
 from pmemdash.workloads.base import Collector, Command
-from pmemdash_workers.systems import Sighting
+from pmemdash_workers.systems import Sighting, files_of, program_of
 from pmemdash_workers.transports.base import as_text
 from pmemdash_workers.transports.powershell import command_line_options
 from pmemdash_workers.transports.ssh_connection import Login
@@ -44,12 +44,13 @@ class Workspace:
         run = str(self.run_id)
         return call(self.login, function, doing=doing, timeout_s=timeout_s, work=self.work_dir, run=run, **arguments)
 
-    def open(self) -> None:
+    def open(self, data_set: uuid.UUID | None = None) -> None:
         volumes = [{"role": role, "path": path} for role, path in self.directories.items()]
-        self._do("Open-Run", volumes=volumes, doing="create the run's folders")
+        self._do("Open-Run", owner=str(data_set or self.run_id), volumes=volumes, doing="create the run's folders")
 
-    def start(self, command: Command, collectors: Mapping[str, Collector]) -> None:
-        files = {**command.files, f".pmemdash/{command.name}/supervise.ps1": source("supervise")}
+    def start(self, command: Command, collectors: Mapping[str, Collector], rounds: Sequence[Command] = ()) -> None:
+        files = {**files_of(command, *rounds), f".pmemdash/{command.name}/supervise.ps1": source("supervise")}
+        console = f"{command.name}.out", f"{command.name}.err"
         beside = []
         for output, collector in collectors.items():
             counters: list[str] = []
@@ -64,17 +65,22 @@ class Workspace:
             "Start-Command",
             name=command.name,
             files=[{"name": name, "bytes": base64.b64encode(text.encode()).decode()} for name, text in files.items()],
-            command=_program(command.argv, command.env, f"{command.name}.out", f"{command.name}.err"),
+            programs=[_program(each.argv, each.env, *console) for each in rounds or [command] if each.argv],
+            repeats=bool(rounds),
             collectors=beside,
             deadline_s=command.deadline_s,
             options=_SUPERVISE,
-            doing=f"start {command.argv[0]}",
+            doing=f"start {program_of(command)}",
         )
 
     def look(self, command: Command, offsets: Sequence[int] = (0, 0)) -> Sighting:
-        seen = self._do("Read-Command", name=command.name, offsets=list(offsets), doing=f"look in on {command.argv[0]}")
+        seen = self._do(
+            "Read-Command", name=command.name, offsets=list(offsets), doing=f"look in on {program_of(command)}"
+        )
         stdout, stderr = (as_text(base64.b64decode(seen[stream]["bytes"])) for stream in ("stdout", "stderr"))
-        return Sighting(seen["state"], stdout, stderr, (seen["stdout"]["size"], seen["stderr"]["size"]))
+        started_at, ended_at = (int(seen[moment]) / 1000 if seen[moment] else None for moment in ("started", "ended"))
+        offsets = seen["stdout"]["size"], seen["stderr"]["size"]
+        return Sighting(seen["state"], stdout, stderr, offsets, started_at, ended_at)
 
     def leave_file(self, name: str) -> None:
         self._do("New-EmptyRunFile", name=name, doing="ask the benchmark to end")
@@ -111,3 +117,7 @@ class Workspace:
     def remove(self) -> None:
         volumes = list(self.directories.values())
         self._do("Remove-Run", volumes=volumes, doing="remove the test files", timeout_s=_REMOVE_TIMEOUT_S)
+
+    def remove_data_set(self, data_set: uuid.UUID) -> None:
+        place = {"owner": str(data_set), "volumes": list(self.directories.values())}
+        self._do("Remove-DataSet", doing="remove the data set", timeout_s=_REMOVE_TIMEOUT_S, **place)

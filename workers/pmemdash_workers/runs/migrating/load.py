@@ -6,10 +6,10 @@ from concurrent.futures import Future
 
 from pmemdash.core.database import Json
 from pmemdash.workloads.base import Command
-from pmemdash.workloads.registry import WORKLOADS
 from pmemdash_workers.errors import HostError
-from pmemdash_workers.runs import commands
+from pmemdash_workers.runs import commands, endings
 from pmemdash_workers.runs.clocks import database_time
+from pmemdash_workers.runs.console import log_output
 from pmemdash_workers.runs.context import RunContext
 from pmemdash_workers.runs.migrating import rates
 from pmemdash_workers.systems import Sighting
@@ -20,7 +20,8 @@ _PAUSE_AFTER_SILENCE_S = 5
 
 def look(context: RunContext, command: Command, progress: Json) -> bool:
     """Returns whether it has ended well, and raises if it ended otherwise. Brings `progress` up to date."""
-    sighting = context.workspace(context.member(command.part)).look(command, progress["offsets"])
+    commands.watch_now_and_then(context, progress)
+    sighting = context.workspace(context.loads[0].runner(command)).look(command, progress["offsets"])
     return _take_in(context, command, progress, sighting)
 
 
@@ -32,11 +33,11 @@ def glance(context: RunContext, command: Command, progress: Json) -> bool:
 
     def ask() -> None:
         try:
-            answer.set_result(context.workspace(context.member(command.part)).look(command, offsets))
+            answer.set_result(context.workspace(runner).look(command, offsets))
         except Exception as error:
             answer.set_exception(error)
 
-    offsets = tuple(progress["offsets"])
+    runner, offsets = context.loads[0].runner(command), tuple(progress["offsets"])
     threading.Thread(target=ask, daemon=True).start()
     try:
         sighting = answer.result(_GLANCE_S)
@@ -48,9 +49,9 @@ def glance(context: RunContext, command: Command, progress: Json) -> bool:
 
 def _take_in(context: RunContext, command: Command, progress: Json, sighting: Sighting) -> bool:
     seen_at = database_time()
-    progress |= commands.log_output(context, command, sighting, progress)
+    progress |= log_output(context, command, sighting, progress)
     progress["offsets"] = [sighting.offsets[0], progress["offsets"][1]]  # each rate counts once, logged or not
     with context.edit() as (db, run):
-        rates.store(db, run, WORKLOADS[run.workload or ""].rates(sighting.stdout), seen_at)
+        rates.store(db, run, context.loads[0].workload.rates(sighting.stdout), seen_at)
         run.progress = run.progress | {name: progress[name] for name in ("offsets", "entries")}
-    return commands.has_ended(context, command, sighting, progress)
+    return endings.has_ended(context, context.loads[0], command, sighting, progress["started_at"])

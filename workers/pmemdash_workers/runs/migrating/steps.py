@@ -17,8 +17,9 @@ from pmemdash.runs.migration_schemas import SHORTEST_STEADY_S, Itinerary
 from pmemdash.runs.steps import Step
 from pmemdash.workloads.base import OpenRun
 from pmemdash_workers.errors import HostError
-from pmemdash_workers.runs import commands, guests
+from pmemdash_workers.runs import commands, guests, starting
 from pmemdash_workers.runs.clocks import database_time, note_offset
+from pmemdash_workers.runs.console import UNSEEN
 from pmemdash_workers.runs.context import Next, RunContext
 from pmemdash_workers.runs.migrating import legs, load, rates, trips
 from pmemdash_workers.runs.migrating.legs import Flight, Intent
@@ -40,8 +41,11 @@ def run(context: RunContext) -> Next:
     assert route
     assert open_run
     progress = dict(context.run.progress)
+    index, turn = context.recipe.run.index(open_run.command), [(context.loads[0], open_run.command)]
+    if progress.get("command", 0) != index:
+        return commands.run(context)
     if "started_at" not in progress:
-        return Next(Step.RUN, _LOOK_S, commands.start(context, open_run.command, Step.RUN, index=0))
+        return Next(Step.RUN, _LOOK_S, starting.start(context, turn, Step.RUN, index) | UNSEEN)
 
     flights = legs.flights_of(context)
     last = flights[-1] if flights else None
@@ -60,7 +64,7 @@ def run(context: RunContext) -> Next:
     if has_ended:
         if not all_done:
             raise _ended_early(open_run)
-        return Next(Step.COLLECT)
+        return commands.conclude(context, turn, Step.RUN, index)
     if all_done:
         return _end_when_due(context, open_run, flights, progress)
     if settled_at is not None and _is_steady(context, itinerary, settled_at):
@@ -108,7 +112,7 @@ def _depart(context: RunContext, itinerary: Itinerary, route: Route, number: int
 
 def _read_clocks(context: RunContext, number: int, side: str) -> None:
     """A guest's clock stands still at switch-over, and the two readings tell by how much."""
-    for member in context.members:
+    for member in context.touched:
         note_offset(context, member, migration=number, side=side)
 
 
@@ -156,7 +160,7 @@ def _end_when_due(context: RunContext, open_run: OpenRun, flights: list[Flight],
         paused_s = sum(downtime.value for downtime in downtimes if downtime)
         if database_time() < (rates.first_at(context.run) or 0) + open_run.runtime_s + paused_s:
             return Next(Step.RUN, _LOOK_S, progress, "Finishing the runtime")
-        context.workspace(context.member(open_run.command.part)).leave_file(open_run.end_file)
+        context.workspace(context.loads[0].runner(open_run.command)).leave_file(open_run.end_file)
         context.note(f"Asked {open_run.command.argv[0]} to end.")
     return Next(Step.RUN, _SHORTEST_LOOK_S, progress | {"ending": True})
 
