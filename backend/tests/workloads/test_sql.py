@@ -17,8 +17,8 @@ TOOLS = {
 MYSQL = TOOLS | {"mysqld": "8.0.15", "mysql": "8.0.15"}
 
 
-def placed(data="nvme", log="nvme", tools=TOOLS, kind="directory", system="linux", free=2**40, existing=None, **more):
-    facts = VolumeFacts(free_bytes=free, direct_io=True)
+def placed(data="nvme", log="nvme", tools=TOOLS, kind="directory", system="linux", existing=None, **more):
+    facts = VolumeFacts(direct_io=True)
     volumes = {
         role: VolumeUse(name=storage, kind=kind, path="/mnt", storage=storage, facts=facts)
         for role, storage in (("log", log), ("data", data))
@@ -139,7 +139,6 @@ def test_refusals(workload, params, placement, code):
 @pytest.mark.parametrize(
     ("params", "placement", "code"),
     [
-        ({}, placed(free=2**30), "little_space"),
         ({"buffer_pool": "8g"}, placed(), "fits_in_cache"),
         ({"buffer_pool": "8g"}, placed(existing="postgresql"), "settings_unused"),
         ({"clients": 65}, placed(), "lock_contention"),

@@ -110,17 +110,6 @@ class PrivateServer:
             yield Refusal("not_enough_memory", cause, "Lower buffer_pool.", "buffer_pool")
 
     def _findings(self, data_bytes: int) -> Iterator[Finding]:
-        volumes = self.placement.volumes
-        for volume in {volume.name: volume for volume in volumes.values()}.values():
-            parts = self.footprint(data_bytes)
-            needed = sum(part.size_bytes or 0 for part in parts if volumes.get(part.role or "") == volume)
-            # No refusal: the space may be taken by the very data set that this run will use.
-            if volume.facts and volume.facts.free_bytes is not None and needed > volume.facts.free_bytes:
-                message = (
-                    f"The data set takes about {needed / 2**30:.1f} GiB of the volume {volume.name}, which has "
-                    f"{volume.facts.free_bytes / 2**30:.1f} GiB free. Unless it is there already, loading will fail."
-                )
-                yield Finding("little_space", "warning", message)
         if data_bytes < self.pool_bytes:
             message = "The data fits in the buffer pool, so once it is warm only writes reach the storage."
             yield Finding("fits_in_cache", "info", message)

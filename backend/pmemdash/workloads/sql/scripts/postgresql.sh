@@ -3,10 +3,10 @@ files=data/postgresql cleanly=INT at_once=QUIT
 
 # PostgreSQL refuses root, and no other user may pass through the run's folders. So it is handed its two folders
 # already open, and knows them by these names.
-data=/proc/self/fd/8 log=/proc/self/fd/9
+data=/proc/self/fd/6 log=/proc/self/fd/7
 
 confined() {
-    exec 8<data/postgresql 9<log/postgresql-log
+    exec 6<data/postgresql 7<log/postgresql-log
     cd / || exit 1
     [ "$(id -u)" != 0 ] || set -- setpriv --reuid="$(id -u nobody)" --regid="$(id -g nobody)" --clear-groups "$@"
     exec "$@"
