@@ -181,7 +181,7 @@ def test_under_a_migration_it_ends_when_asked_and_the_counter_is_its_result(benc
 @pytest.mark.parametrize(("fails", "succeeds"), [("", True), ("start", False)])
 def test_windows_starts_it_through_powershell(bench, fails, succeeds):
     placement = placed("sqlserver", bench.install(**BUILT, fails=fails), system="windows")
-    [command] = HAMMERDB.run(checked(placement), placement)
+    command = HAMMERDB.run(checked(placement), placement)[-1]
 
     assert command.argv[0] == "powershell"
     assert (bench.failure(replace(command, argv=(str(PWSH), *command.argv[1:]))) is None) == succeeds

@@ -88,10 +88,11 @@ def _own_settings(
             [("connection", "system_password", "admin-password"), ("tpcc", "tpcc_pass", "password")],
         )
     if login.dbms == "sqlserver":
+        odbc: dict[str, Value] = {"tcp": "true", "port": login.port, "uid": login.user}
+        odbc |= {"server": login.host, "authentication": "sql", "odbc_driver": params.odbc_driver}
+        odbc |= {"linux_server": login.host, "linux_authent": "sql", "linux_odbc": params.odbc_driver}
         return (
-            {"server": login.host, "linux_server": login.host, "tcp": "true", "port": login.port, "uid": login.user}
-            | {"authentication": "sql", "linux_authent": "sql"}
-            | {"odbc_driver": params.odbc_driver, "linux_odbc": params.odbc_driver},
+            odbc,
             {"dbase": login.database, "use_bcp": "false"},  # bcp would have the password on its command line
             [("connection", "pass", "password")],
         )

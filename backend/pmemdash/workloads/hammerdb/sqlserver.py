@@ -28,18 +28,18 @@ def claimed_config(placement: Placement) -> str | None:
     return config if config in CONFIGS else None
 
 
-def config_check(login: Login, odbc_driver: str, placement: Placement) -> Command:
+def config_check(name: str, login: Login, odbc_driver: str, placement: Placement) -> Command:
     volumes = placement.volumes
     variables = login_variables(login, odbc_driver) | {
         "log_name": "config.log",
         "answer_name": ANSWER,
         "expected": claimed_config(placement) or "",
-        "configs": [item for name, config in CONFIGS.items() for item in (name, *config)],
+        "configs": [item for label, config in CONFIGS.items() for item in (label, *config)],
         "volumes": [item for volume in volumes.values() for item in (volume.path, volume.storage)],
         "roles": [item for role, volume in volumes.items() for item in (role, volume.storage)],
     }
     text = tcl.script(variables, ("sqlserver", "sqlserver_config"), ("check_config",))
-    command = tcl.command("config", "Check SQL Server's configuration", text, placement, login.secrets, 300)
+    command = tcl.command(name, "Check SQL Server's configuration", text, placement, login.secrets, 300)
     return replace(command, results=(ANSWER,), expected_s=5)
 
 
@@ -62,11 +62,11 @@ class SqlServerCheck(Workload[SqlServerCheckParams]):
         return []
 
     def labels(self, params: SqlServerCheckParams, placement: Placement) -> Labels:
-        return {"dbms": "sqlserver", **storage_labels(placement)}
+        return {"dbms": "sqlserver", **storage_labels(placement, maps_pmem=True)}
 
     def summary(self, params: SqlServerCheckParams) -> str:
         return "SQL Server's configuration"
 
     def run(self, params: SqlServerCheckParams, placement: Placement) -> list[Command]:
         assert placement.database
-        return [config_check(login_to(placement.database, placement), params.odbc_driver, placement)]
+        return [config_check("config", login_to(placement.database, placement), params.odbc_driver, placement)]

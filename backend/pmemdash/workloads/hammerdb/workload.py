@@ -65,7 +65,7 @@ class HammerDb(Workload[HammerDbParams]):
 
     def labels(self, params: HammerDbParams, placement: Placement) -> Labels:
         return {
-            **storage_labels(placement),
+            **storage_labels(placement, maps_pmem=params.dbms == "sqlserver"),
             **({"dbms": _dbms(params, placement)} if placement.database else _private(params, placement).labels()),
             **{key: str(getattr(params, key)) for key in ("warehouses", "users", "runtime", "ramp_time")},
             **({} if params.all_warehouses else {"all_warehouses": "no"}),
@@ -89,14 +89,13 @@ class HammerDb(Workload[HammerDbParams]):
         if not placement.database:
             server = _private(params, placement)
             return [*server.build([schema]), *server.start()]
-        if login.dbms != "sqlserver":
-            return [schema]
-        check = sqlserver.config_check(login, params.odbc_driver, placement)
-        # A false label should not cost a build. With no label, it may be the build that creates the database.
-        return [check, schema] if sqlserver.claimed_config(placement) else [schema, check]
+        if login.dbms == "sqlserver" and sqlserver.claimed_config(placement):  # a false label should not cost a build
+            return [sqlserver.config_check("config-first", login, params.odbc_driver, placement), schema]
+        return [schema]
 
     def run(self, params: HammerDbParams, placement: Placement) -> list[Command]:
-        return [commands.timed_run(params, _login(params, placement), placement), *_after(params, placement)]
+        timed = commands.timed_run(params, _login(params, placement), placement)
+        return [*_before(params, placement), timed, *_after(params, placement)]
 
     def run_open_ended(self, params: HammerDbParams, placement: Placement, spare_s: int) -> OpenRun:
         unprofiled = params.model_copy(update={"time_profile": False})  # only a test that runs out writes its profile
@@ -105,6 +104,7 @@ class HammerDb(Workload[HammerDbParams]):
             ramp_s=params.ramp_time,
             runtime_s=params.runtime,
             end_file=commands.END_FILE,
+            before=_before(params, placement),
             after=_after(params, placement),
             hints={commands.LOG: {"ended_on_purpose": True}},
         )
@@ -144,6 +144,13 @@ def _login(params: HammerDbParams, placement: Placement) -> Login:
     if placement.database:
         return login_to(placement.database, placement)
     return private_login(_private(params, placement), _dbms(params, placement))
+
+
+def _before(params: HammerDbParams, placement: Placement) -> tuple[Command, ...]:
+    login = _login(params, placement)
+    return (
+        (sqlserver.config_check("config", login, params.odbc_driver, placement),) if login.dbms == "sqlserver" else ()
+    )
 
 
 def _after(params: HammerDbParams, placement: Placement) -> tuple[Command, ...]:
