@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from pmemdash.analysis.layers import count_once
 from pmemdash.analysis.sources import COLLECTORS, OF_THE_CLIENT, rank_sources
 from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.histograms import percentile_of
 from pmemdash.metrics.labels import PART_LABELS, Labels
 from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Bound, Histogram, Measurement
@@ -150,16 +150,6 @@ def merge_histograms(rows: Sequence[Measurement]) -> Histogram | None:
             counts[value] += count
     values = tuple(sorted(+counts))
     return Histogram(values, tuple(counts[value] for value in values))
-
-
-def percentile_of(histogram: Histogram, percent: float) -> float:
-    """The first value at which the running count reaches `percent` of all operations, as fio takes it."""
-    remaining = math.ceil(Fraction(str(percent)) * sum(histogram.counts) / 100)
-    for value, count in zip(histogram.values, histogram.counts, strict=True):
-        remaining -= count
-        if remaining <= 0:
-            return value
-    return histogram.values[-1]
 
 
 def shared_labels(label_sets: Iterable[Labels]) -> Labels:

@@ -7,6 +7,7 @@ from pmemdash.formats.base import Parsed, ParseError, Result
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Measurement
 
+SOURCE = "command"
 # A number that goes on, as in 1,5 or 1.2.3, is not read in part.
 _NUMBER = r"[\s:=]*([-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?)(?![.,]?\d)"
 
@@ -27,7 +28,7 @@ def _read(source: Source, parsed: Parsed) -> None:
     for cause in missing:
         source.warn(f"A figure is missing: {cause}.")
     figures = [
-        Measurement(rule.metric, found[place] * rule.printed_in.scale, {"source": "command"}, unit=rule.printed_in.base)
+        Measurement(rule.metric, found[place] * rule.printed_in.scale, {"source": SOURCE}, unit=rule.printed_in.base)
         for place, rule in enumerate(rules)
         if place in found
     ]

@@ -7,7 +7,9 @@ from fnmatch import fnmatchcase
 from typing import Any, BinaryIO
 
 from pmemdash.analysis.migration.trials import assemble_run
-from pmemdash.analysis.reduce import combine_parts
+from pmemdash.analysis.reduce import combine_parts, source_of
+from pmemdash.analysis.sources import COLLECTORS
+from pmemdash.formats import named_numbers
 from pmemdash.formats.assembly import AssembledTrial, RunFile
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.registry import parse
@@ -59,9 +61,15 @@ def with_role(labels: Labels, rules: Sequence[Mapping[str, Any]]) -> Labels:
 
 
 def headline(trial: AssembledTrial, rules: Sequence[Mapping[str, Any]] = ()) -> Headline | None:
-    """The one figure that stands for a trial in a list, with all its parts combined."""
-    for name in () if invalid_reason(trial.findings) else _HEADLINE_METRICS:
-        own = (item for _, item in trial.measurements if item.metric == name)
+    """The one figure that stands for a trial in a list, with all its parts combined.
+
+    A collector's figure never stands for a benchmark that has figures of its own.
+    """
+    rows = [item for _, item in trial.measurements]
+    rows = [item for item in rows if source_of(item) not in COLLECTORS] or rows
+    named = [item.metric for item in rows if source_of(item) == named_numbers.SOURCE]
+    for name in () if invalid_reason(trial.findings) else (*named, *_HEADLINE_METRICS):
+        own = (item for item in rows if item.metric == name)
         if whole := combine_parts(name, [replace(item, labels=with_role(item.labels, rules)) for item in own]):
             title = describe(name).title
             return Headline(metric=name, title=title, unit=whole.unit, value=whole.value, bound=whole.bound)

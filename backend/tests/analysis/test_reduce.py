@@ -1,7 +1,8 @@
 import pytest
 
 from backend.tests.analysis.builders import disk, row, with_roles
-from pmemdash.analysis.reduce import combine_parts, percentile_of
+from pmemdash.analysis.reduce import combine_parts
+from pmemdash.metrics.histograms import percentile_of
 from pmemdash.metrics.records import Histogram
 
 

@@ -160,6 +160,20 @@ def test_uploads_of_several_vms_are_not_averaged_in_silence(ingested, client):
     assert "vms_not_summed" in codes(compare(client, "throughput"))
 
 
+def test_a_commands_own_number_heads_its_run_and_a_file_of_no_format_is_only_kept(ingested):
+    files = {
+        "db/command.out": ("Score : 3.25\n", {"numbers": "score:Score"}),
+        "db/notes.txt": ("All went well.\n", {}),
+        "db/iostat.txt": ("Device r/s w/s rkB/s wkB/s\nsda 1.00 2.00 4.00 8.00\n\n" * 3, {}),
+    }
+
+    run, _ = ingested(files, [member("db")], definition={"run": {"argv": ["mark"]}})
+
+    assert (run["headline"]["metric"], run["headline"]["value"]) == ("score", 3.25)
+    assert "file_only_kept" in codes(run)
+    assert "unreadable_file" not in codes(run)
+
+
 def test_a_device_with_data_and_log_has_both_roles_and_the_breakdown_says_so(ingested, client):
     def on(device):
         return {"name": device, "kind": "directory", "path": "/x", "storage": "ssd", "facts": {"device": device}}

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from pmemdash.workloads.base import Placement, Refusal
+from pmemdash.workloads.base import Placement, Refusal, Tool
 from pmemdash.workloads.facts import TargetFacts, VolumeUse
 from pmemdash.workloads.recipe import make_recipe
 from pmemdash.workloads.registry import WORKLOADS
@@ -35,10 +35,22 @@ def test_facts_are_read_in_one_powershell(windows, machine):
     assert (facts.system, facts.os, facts.online_cpus) == ("windows", "Microsoft Windows Server 2022 Standard", "0-7")
     assert (facts.virtualization, facts.governor, facts.memory_bytes) == ("vmware", "High performance", 2**35)
     assert facts.fio_engines == ["windowsaio", "sync", "psync", "mmap"]
-    assert facts.tools.keys() == {"fio", "typeperf"}
+    assert facts.tools.keys() >= {"fio", "typeperf"}
     assert probe.default_work_dir == str(machine.root / "Local" / "pmemdash")
     assert abs(offset_s) <= error_s
     assert machine.starts() == starts
+
+
+def test_a_tool_is_found_in_the_newest_of_its_folders(windows, tmp_path):
+    for version in ("4.9", "4.12"):
+        (folder := tmp_path / f"Some Tool-{version}").mkdir()
+        (folder / "some-tool.exe").write_text(f"#!/bin/sh\necho Tool {version}\n")
+        (folder / "some-tool.exe").chmod(0o755)
+
+    facts = windows.probe_target([Tool("some-tool", "-v", "", "", also_in=(f"{tmp_path}/Some Tool-*",))]).facts
+
+    assert (facts.tools.keys(), facts.tools["some-tool"]) == ({"some-tool", "typeperf"}, "4.12")
+    assert facts.tool_paths == {"some-tool": f"{tmp_path}/Some Tool-4.12/some-tool.exe"}
 
 
 def test_the_login_shell_may_be_powershell_and_may_talk(machine, tmp_path):

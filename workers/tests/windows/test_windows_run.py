@@ -17,7 +17,7 @@ def test_fio_runs_with_perfmon_beside_it(workers, client, machine, windows_sshd)
     trust(client, windows_sshd.fingerprint, "win")
     host = checked(client, "win")
     assert host["state"] == "ready", host["report"]
-    assert [tool["name"] for tool in host["report"]["tools"]] == ["fio", "typeperf"]
+    assert {tool["name"] for tool in host["report"]["tools"]} & {"fio", "typeperf", "iostat"} == {"fio", "typeperf"}
 
     [run_id] = launch(client, "win", runtime=2)
     run = finished_run(client, run_id)

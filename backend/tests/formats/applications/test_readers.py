@@ -2,9 +2,9 @@ import pytest
 
 from backend.tests.formats.applications.reading import errors, figure, text
 from backend.tests.formats.reading import codes, one, read, run_file, some
-from pmemdash.analysis.reduce import percentile_of
 from pmemdash.formats.assembly import assemble
 from pmemdash.formats.base import ParseError
+from pmemdash.metrics.histograms import percentile_of
 from pmemdash.metrics.records import Window
 
 OLTP, PGBENCH, REDIS = text("sysbench-1.0.20-oltp"), text("pgbench-15"), text("redis-7.0-killed")

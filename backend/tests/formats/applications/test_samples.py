@@ -4,7 +4,8 @@ import pytest
 
 from backend.tests.formats.reading import one, some
 from backend.tests.formats.samples import cases, check, load
-from pmemdash.analysis.reduce import combine_parts, percentile_of
+from pmemdash.analysis.reduce import combine_parts
+from pmemdash.metrics.histograms import percentile_of
 from testing.samples import SAMPLES
 
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the folder of third-party samples is not beside the repo")
