@@ -10,7 +10,7 @@ router = APIRouter(tags=["uploads"], max_body_size=MAX_BODY_BYTES)
 
 @router.post("/attachments", status_code=202, openapi_extra=describe_form(AttachOptions))
 def attach_recording(form: Form, db: Db) -> AttachOut:
-    """Add one pcm-memory or esxtop file to every launched run of a study or batch that was measured while it recorded."""
+    """Add one pcm-memory or esxtop file to each launched run of a study or batch that it overlaps in time."""
     options = form.options(AttachOptions)
     with form.items() as items:
         return service.attach(db, items, options)

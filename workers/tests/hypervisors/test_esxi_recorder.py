@@ -129,3 +129,14 @@ def test_counters_come_in_base_units_with_minus_one_as_missing():
     expected = [[2048, np.nan], [250e-6, 0], [7, 8], [12.34, 100]]
     np.testing.assert_allclose([one.values for one in series.values()], expected)
     assert list(series["bandwidth"].axis.seconds) == [moment.timestamp(), moment.timestamp() + 20]
+
+
+def test_only_the_miss_rate_of_dram_is_the_dram_read_miss_rate():
+    perf = vim.PerformanceManager
+    parts = {"groupInfo": "mem", "nameInfo": "missrate", "unitInfo": "percent"}
+    counter = perf.CounterInfo(rollupType="latest", **{k: vim.ElementDescription(key=v) for k, v in parts.items()})
+    answer = perf.EntityMetric(sampleInfo=[perf.SampleInfo(timestamp=datetime(2026, 3, 14, tzinfo=UTC), interval=20)])
+    for instance in ("DRAM", "PMem"):
+        answer.value.append(perf.IntSeries(id=perf.MetricId(counterId=1, instance=instance), value=[1250]))
+    found = [(one["metric"], one["values"]) for one in counters.as_series(answer, "host", {1: counter})]
+    assert found == [("dram_read_miss_rate", [12.5]), ("host.mem.missrate.latest", [12.5])]

@@ -1,8 +1,9 @@
 """redis-benchmark's own report, as text or CSV. Its tests run in turn, so each is a result."""
 
-from pmemdash.formats.applications.lines import NUMBER, WHOLE, lines, pattern, signature
+from pmemdash.formats.applications.lines import NUMBER, WHOLE, pattern, signature
 from pmemdash.formats.applications.runs import MS, latency, unfinished
 from pmemdash.formats.base import Parsed, Result
+from pmemdash.formats.memory.text import lines
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Measurement
 
@@ -23,7 +24,7 @@ _CSV_ROW = pattern(r'"([^"]{1,100})"' + f',"{NUMBER}"' * (1 + len(_LATENCIES)))
 
 def _read(source: Source, parsed: Parsed) -> None:
     result = None
-    for _, line in lines(source):
+    for _, line, ended in lines(source):
         if row := _CSV_ROW.fullmatch(line):
             result = _start(row[1], parsed)
             result.measurements.append(Measurement("throughput", float(row[2]), {"source": _TOOL}))
@@ -34,7 +35,7 @@ def _read(source: Source, parsed: Parsed) -> None:
             continue
         elif (rate := _RATE.search(line)) and not result.measurements:
             result.measurements.append(Measurement("throughput", float(rate[1]), {"source": _TOOL}))
-        elif (summary := _SUMMARY.fullmatch(line)) and len(result.measurements) == 1:
+        elif ended and (summary := _SUMMARY.fullmatch(line)) and len(result.measurements) == 1:
             _add_latencies(result, summary.groups())
         elif runtime := _RUNTIME.search(line):
             result.details["runtime"] = runtime[1]

@@ -22,7 +22,7 @@ _ADVICE = {
     "Bad directive or wrong number": "This server does not know one of the server options. Check them.",
     "No space left on device": "The append-only file filled the volume. Run for less time, or turn on aof_rewrite.",
     "max number of clients": "Use fewer connections, or raise the login's limit of open files.",
-    "Could not connect to Redis": "Check that the client reaches the server's address, and that no firewall is between.",
+    "Could not connect to Redis": "Check the server's address, and any firewall between it and the client.",
     "exec: ": "Check the path of the server program on this target.",
 }
 P = TypeVar("P", bound=ServerParams)
@@ -55,10 +55,6 @@ def check(params: ServerParams, placement: Placement) -> None:
     if memory and needed * (2 if in_memory else 1) > 0.9 * memory:
         cause = f"The keys take about {_about(needed)}, too much for the {_about(memory)} of {placement.target}."
         raise Refusal("not_enough_memory", cause, "Use fewer keys or smaller values.", "keys")
-    free = volume.facts.free_bytes if volume.facts else None
-    if free is not None and needed > free:
-        cause = f"The keys take about {_about(needed)}, and {volume.name} has {_about(free)} free."
-        raise Refusal("not_enough_space", cause, "Use fewer keys or smaller values.", "keys")
 
 
 def _about(size: int) -> str:
