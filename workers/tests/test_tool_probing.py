@@ -35,7 +35,7 @@ def test_only_the_wanted_tools_are_probed_and_the_newest_outside_path_wins(tmp_p
 
 
 def test_absent_application_tools_leave_a_check_green():
-    facts = TargetFacts(tools={"fio": "3.33", "iostat": "12", "mpstat": "12"})
+    facts = TargetFacts(tools={"fio": "3.33", "iostat": "12", "mpstat": "12", "psql": "15", "pcm-memory": "1"})
 
     [finding] = _of_tools(facts)
 

@@ -33,7 +33,8 @@ def add(
 
 
 def _definition(file: str) -> object:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         # Every value stays as it was typed, so that arguments such as `no` and `010` do. The server gives the types.

@@ -41,7 +41,9 @@ def get_command(db: Session, name: str) -> CustomCommand:
 
 def add_command(db: Session, spec: CommandIn) -> CustomCommand:
     row = insert(CustomCommand).values(name=spec.name, definition=spec.definition.model_dump(mode="json"))
-    command = None if spec.name in WORKLOADS else db.scalar(row.on_conflict_do_nothing().returning(CustomCommand))
+    command: CustomCommand | None = (
+        None if spec.name in WORKLOADS else db.scalar(row.on_conflict_do_nothing().returning(CustomCommand))
+    )
     if command is None:
         cause = f"There is a workload {spec.name} already. Pick another name."
         raise Conflict(cause, code="name_taken", fields={"name": cause})

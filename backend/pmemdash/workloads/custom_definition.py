@@ -105,10 +105,8 @@ class CommandDefinition(_Form):
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         types = {parameter.name: parameter.type for parameter in self.parameters}
-        metrics = {rule.metric for rule in self.numbers}
-        if (len(types), len(set(self.volume_roles)), len(metrics)) != tuple(
-            map(len, (self.parameters, self.volume_roles, self.numbers))
-        ):
+        named = ([one.name for one in self.parameters], self.volume_roles, [rule.metric for rule in self.numbers])
+        if any(len(set(names)) < len(names) for names in named):
             raise ValueError("a parameter, a volume role or a metric is named twice")
         for step in filter(None, (self.prepare, self.run, self.cleanup)):
             _check_arguments(step.argv, types)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
-from pmemdash.workloads.base import Tool
+from pmemdash.workloads.base import Tool, Workload
 from pmemdash.workloads.facts import TargetFacts
 from pmemdash.workloads.fio.common import FIO
 from pmemdash.workloads.registry import WORKLOADS, collectors_for
@@ -31,10 +32,14 @@ def basic_tools(system: str) -> tuple[Tool, ...]:
 
 
 def runnable(facts: TargetFacts) -> list[str]:
-    """The workloads that have all the tools that they always need, and one at least of those that they may need."""
+    """The workloads whose first tool is there. One that runs a program of the user's own cannot be judged."""
 
-    def equipped(tools: tuple[Tool, ...]) -> bool:
-        found = [tool.name in facts.tools for tool in tools]
-        return (any(found) or not tools) and all(tool.name in facts.tools for tool in tools if tool.required)
+    def equipped(workload: Workload[Any]) -> bool:
+        recorders = {collector.tool.name for collector in workload.native_collectors}
+        tools = [tool for tool in workload.tools if tool.name not in recorders]
+        needs_input = any(field.is_required() for field in workload.params.model_fields.values())
+        if not tools or (needs_input and not tools[0].required):
+            return False
+        return all(tool.name in facts.tools for tool in tools if tool.required or tool is tools[0])
 
-    return [name for name, workload in WORKLOADS.items() if equipped(workload.tools)]
+    return [name for name, workload in WORKLOADS.items() if equipped(workload)]

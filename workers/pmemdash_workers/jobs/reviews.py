@@ -41,7 +41,7 @@ def _of_tools(facts: TargetFacts) -> Iterator[Finding]:
             message = f"{tool.name}, which {tool.purpose}, is not installed. Use {tool.install}."
             yield Finding("tool_missing", "error" if tool.required else "warning", message)
     if names := runnable(facts):
-        yield Finding("workloads_equipped", "info", f"It has the tools for these workloads: {', '.join(names)}.")
+        yield Finding("workloads_equipped", "info", f"It has the main tool of these workloads: {', '.join(names)}.")
 
 
 def _of_volumes(target: Target) -> Iterator[Finding]:

@@ -59,7 +59,7 @@ def show_trials(document: Document, known_labels: dict[str, str], *, everything:
             }
         )
         measurements = by_trial[trial["key"]]
-        main = [one for one in measurements if one["metric"] in _MAIN_METRICS and one["layer"] == "whole"]
+        main = [one for one in measurements if _is_main(one)]
         if main and not everything:
             _show_main(main, trial, document["metrics"])
             hidden += len(measurements) - len(main)
@@ -69,6 +69,12 @@ def show_trials(document: Document, known_labels: dict[str, str], *, everything:
         output.say()
         output.fields({"--all": (f"lists {count(hidden, 'more figure')}", "dim")})
     show_migrations(document["migrations"], everything=everything)
+
+
+def _is_main(measurement: Document) -> bool:
+    """A command's numbers were each asked for by name."""
+    is_wanted = measurement["metric"] in _MAIN_METRICS or measurement["labels"].get("source") == "command"
+    return is_wanted and measurement["layer"] == "whole"
 
 
 def _part(measurement: Document, trial: Document) -> tuple[str, str]:
@@ -84,8 +90,9 @@ def _show_main(measurements: list[Document], trial: Document, metrics: Document)
         source, part = _part(one, trial)
         tables.setdefault(source, {}).setdefault(part, {}).setdefault(one["metric"], []).append(quantity(one))
     for source, parts in tables.items():
-        names = [name for name in _MAIN_METRICS if any(name in cells for cells in parts.values())]
-        titles = [metrics[name]["title"] for name in names]
+        found = dict.fromkeys(name for cells in parts.values() for name in cells)
+        names = [name for name in dict.fromkeys((*_MAIN_METRICS, *found)) if name in found]
+        titles = [metrics[name]["title"] if name in metrics else name for name in names]
         rows = [[part or "all", *(", ".join(cells.get(name, [])) for name in names)] for part, cells in parts.items()]
         output.say()
         output.table([source, *titles], rows, figures=titles)
