@@ -12,9 +12,9 @@ from pmemdash.hosts.service import get_target
 from pmemdash.metrics.labels import Labels
 from pmemdash.planning import ordering
 from pmemdash.planning.binding import BoundTarget, bind
-from pmemdash.planning.cases import Case
+from pmemdash.planning.cases import Case, Expansion
 from pmemdash.planning.document import Plan
-from pmemdash.planning.expansion import Expansion, expand
+from pmemdash.planning.expansion import expand
 from pmemdash.plans import texts
 from pmemdash.plans.estimates import Cost, cost_of
 from pmemdash.plans.schemas import Omission, PlanChoice
@@ -68,7 +68,14 @@ def lay_out(db: Session, choice: PlanChoice) -> Layout:
         target = get_target(db, name)
         volumes = {each.name: each.storage for each in sorted(target.volumes, key=lambda each: not each.is_default)}
         tools = list(target.facts["tools"]) if target.facts else None
-        return BoundTarget(target.name, target.host.name, target.host.machine.name, volumes, tools)
+        return BoundTarget(
+            target.name,
+            target.host.name,
+            target.host.machine.name,
+            volumes,
+            tools=tools,
+            is_vm=target.vm_id is not None,
+        )
 
     def look_at(spec: PreviewIn) -> Preview:
         if (key := spec.model_dump_json()) not in seen:

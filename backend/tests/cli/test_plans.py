@@ -1,6 +1,6 @@
 import pytest
-from redis import Redis
 
+from pmemdash.core.queue import get_celery
 from testing.waiting import eventually, ok
 
 PLAN = """\
@@ -26,14 +26,15 @@ def test_a_problem_is_printed_with_its_file_and_line(cli):
 
 
 @pytest.mark.slow
-def test_a_plan_outlives_its_workers_and_its_queue(cli, client, server, local, workers):
+def test_a_plan_outlives_its_workers_and_its_queue(cli, client, local, workers):
     (cli.folder / "plan.yaml").write_text(PLAN)
     assert "2 cases, 4 runs" in cli(*APPLY, "--preview").out
     waiting = cli.start(*APPLY, "--wait", "--json")
     eventually(lambda: any(each["counts"]["succeeded"] for each in ok(client.get("/executions"))), what="a first run")
 
     workers.kill("ingest")  # it advances plans
-    with Redis.from_url(server.settings["PMEMDASH_REDIS_URL"]) as broker:
+    with get_celery().connection_for_write() as connection:
+        broker = connection.default_channel.client
         broker.delete("ingest", "unacked", "unacked_index", *broker.keys("site.*"))
     workers.start("ingest")
 

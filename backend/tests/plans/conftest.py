@@ -84,7 +84,9 @@ class Stage:
                 run.status, run.failure = "failed", {"code": "benchmark_failed", "message": "fio gave up."}
             else:
                 run.status = "succeeded"
-                make_trial(db, run, labels, [Measurement("iops", "1/s", value, labels={"source": "fio"})])
+                make_trial(
+                    db, run, labels, [Measurement(metric="iops", unit="1/s", value=value, labels={"source": "fio"})]
+                )
             run.started_at, run.finished_at = func.now() - timedelta(seconds=took_s), func.now()
             run.step = run.due_at = None
             run.targets[0].environment = environment

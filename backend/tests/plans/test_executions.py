@@ -21,7 +21,8 @@ experiments:
   - {name: e, workload: fio, target: target, matrix: {KEY: ["on", "off"]}}
 """
 ON, OFF = (
-    {"mitigations": {"spectre_v2": word}, "tools": {"fio": "3.33"}} for word in ("Mitigation: IBRS", "Vulnerable")
+    {"mitigations": {"spectre_v2": word}, "tools": {"fio": "3.33"}, "fio_engines": ["libaio", "psync"]}
+    for word in ("Mitigation: IBRS", "Vulnerable")
 )
 
 
