@@ -42,3 +42,4 @@ def test_absent_application_tools_leave_a_check_green():
     assert runnable(facts) == ["fio", "fio-job", "precondition"]
     assert finding.severity == "info"
     assert finding.message.endswith("fio, fio-job, precondition.")
+    assert runnable(TargetFacts(tools={"java": "17"})) == ["java-heap"]

@@ -32,13 +32,12 @@ def basic_tools(system: str) -> tuple[Tool, ...]:
 
 
 def runnable(facts: TargetFacts) -> list[str]:
-    """The workloads whose first tool is there. One that runs a program of the user's own cannot be judged."""
+    """The workloads whose first tool is there. One that is given the `path` of its program cannot be judged."""
 
     def equipped(workload: Workload[Any]) -> bool:
         recorders = {collector.tool.name for collector in workload.native_collectors}
         tools = [tool for tool in workload.tools if tool.name not in recorders]
-        needs_input = any(field.is_required() for field in workload.params.model_fields.values())
-        if not tools or (needs_input and not tools[0].required):
+        if not tools or "path" in workload.params.model_fields:
             return False
         return all(tool.name in facts.tools for tool in tools if tool.required or tool is tools[0])
 

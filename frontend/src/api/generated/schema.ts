@@ -1077,7 +1077,7 @@ export interface paths {
         put?: never;
         /**
          * Attach Recording
-         * @description Add one pcm-memory or esxtop file to every launched run of a study or batch that was measured while it recorded.
+         * @description Add one pcm-memory or esxtop file to each launched run of a study or batch that it overlaps in time.
          */
         post: operations["attach_recording"];
         delete?: never;
