@@ -16,6 +16,7 @@ class BoundTarget:
     machine: str
     volumes: Mapping[str, str]  # each volume's storage; the default volume comes first
     tools: Collection[str] | None = None  # those installed, if it has been checked
+    is_vm: bool = True
 
 
 @dataclass

@@ -46,6 +46,7 @@ def launch_of(scaled: Scaled, variant: Variant, bound: Bound, labels: Labels) ->
         for one in settings.neighbours or ()
         for target in _targets(bound, one.target)
     ]
+    idle = [one for place, one in enumerate(listed) if scaled.pairs and place not in places]
     migration = settings.migration
     return PreviewIn(
         **servers[0].model_dump(),
@@ -53,7 +54,7 @@ def launch_of(scaled: Scaled, variant: Variant, bound: Bound, labels: Labels) ->
         params={name: value for name, value in settings.params.items() if value is not None},
         together=servers[1:],
         neighbours=neighbours,
-        powered_on=[one.name for place, one in enumerate(listed) if scaled.pairs and place not in places],
+        powered_on=[one.name for one in idle if one.is_vm],
         labels=labels,
         migration=migration and migration.model_copy(update={"to": _name(bound, migration.to)}),
     )

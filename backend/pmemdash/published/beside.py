@@ -1,14 +1,16 @@
 """Sets a team's study beside a published figure. Every number of the team's comes from the comparison engine."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy.orm import Session
 
+from pmemdash.analysis import compare as engine
 from pmemdash.analysis.documents import Cell, Comparison, Side
+from pmemdash.analysis.inputs import Evidence, Trial
 from pmemdash.analysis.naming import count, in_order
 from pmemdash.comparisons.schemas import ComparisonRequest
-from pmemdash.comparisons.service import compare
+from pmemdash.comparisons.service import Trials, compare, question_of
 from pmemdash.metrics.labels import PART_LABELS
 from pmemdash.metrics.records import Finding
 from pmemdash.published.files import Matching
@@ -28,11 +30,28 @@ class _Asker:
     answers: dict[str, Comparison] = field(default_factory=dict)
     findings: dict[str, Finding] = field(default_factory=dict)
 
-    def ask(self, request: ComparisonRequest) -> Comparison:
-        key = request.model_dump_json()
+    def ask(self, request: ComparisonRequest, baseline_metric: str | None) -> Comparison:
+        key = f"{request.model_dump_json()} {baseline_metric}"
         if key not in self.answers:
-            self.answers[key] = compare(self.db, request)
+            self.answers[key] = (
+                self._against(request, baseline_metric) if baseline_metric else compare(self.db, request)
+            )
         return self.answers[key]
+
+    def _against(self, request: ComparisonRequest, baseline_metric: str) -> Comparison:
+        """The baseline's trials give another metric than the other sides do."""
+        lab, question = Trials(self.db, request), question_of(request)
+
+        def is_baseline(trial: Trial) -> bool:
+            return trial.labels.get(question.by) == question.baseline
+
+        trials = [
+            replace(trial, measurements=[replace(row, metric=question.metric) for row in trial.measurements])
+            for metric, baseline in ((question.metric, False), (baseline_metric, True))
+            for trial in lab.evidence(replace(question, metric=metric)).trials
+            if is_baseline(trial) == baseline
+        ]
+        return engine.compare(Evidence(trials, lab.found.barred), question)
 
 
 def put_beside(db: Session, figure: PublishedFigure, study: Study) -> FigureBeside:
@@ -45,11 +64,13 @@ def put_beside(db: Session, figure: PublishedFigure, study: Study) -> FigureBesi
 def _beside(asker: _Asker, value: PublishedValue) -> ValueBeside:
     matching, published = Matching.model_validate(value.matching), show_value(value)
     for request in _requests(asker.study, value, matching):
-        request = _with_own_baseline(request, asker.ask(request))
-        answer = asker.ask(request)
+        request = _with_own_baseline(request, asker.ask(request, matching.baseline_metric))
+        answer = asker.ask(request, matching.baseline_metric)
         if yours := _matches(value, matching, request, answer):
             asker.findings |= {finding.message: finding for finding in answer.findings}
             basis = matching.best_of and f"Your baseline is taken at its own best value of {matching.best_of}."
+            if matching.baseline_metric:
+                basis = f"Your baseline is its {matching.baseline_metric}. The link compares {value.metric} alone."
             if value.best_case:
                 yours, basis = _best(yours, answer)
             return ValueBeside(published=published, yours=yours, basis=basis)

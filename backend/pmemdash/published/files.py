@@ -23,6 +23,8 @@ class Matching(Input):
     parts: list[str] = []
     # The label at whose best value the baseline is taken.
     best_of: str | None = None
+    # The metric of a ratio's baseline, where that is another one.
+    baseline_metric: str | None = None
     # Labels that rule a result out.
     unless: LabelsIn = {}
 

@@ -9,6 +9,7 @@ from pmemdash.published.files import Matching
 
 # Runs may lack these, as a lone iostat file does. With another value they are another experiment.
 APPLICATION = ("workload", "dbms")
+_IF_PRESENT = (*APPLICATION, "vm_count")
 
 
 def same(one: str | None, other: str) -> bool:
@@ -33,7 +34,7 @@ def required(published: Labels, matching: Matching) -> Labels:
 
 def fits(own: Labels, published: Labels, matching: Matching) -> bool:
     labels, _ = meaning(own)
-    present = {label: published[label] for label in APPLICATION if label in published and label in labels}
+    present = {label: published[label] for label in _IF_PRESENT if label in published and label in labels}
     wanted = required(published, matching) | present
     return all(same(labels.get(label), value) for label, value in wanted.items()) and not any(
         same(labels.get(label), value) for label, value in matching.unless.items()

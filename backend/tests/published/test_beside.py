@@ -125,14 +125,34 @@ def test_a_baseline_at_its_best_user_count_meets_the_teams_best(add, beside):
     assert (ratios(equal), ratios(best)) == ([1.5], [1.25])
 
 
-def test_a_migrating_vm_is_set_against_a_baseline_at_rest(add, beside):
-    add("throughput", 100, storage="nvme", phase="rest")
-    add("throughput", 110, storage="pmem", phase="migrating")
-    assert ratios(beside("2018", "vmotion-throughput")[1]) == [1.1]
+def test_a_migrating_vm_is_set_against_a_baseline_at_rest(db, beside):
+    for storage, before, during in (("nvme", 100, 70), ("pmem", 140, 110), ("san", 60, 50)):
+        rows = [row(before, "throughput_before", "migration"), row(during, "throughput_during", "migration")]
+        make_trial(db, make_run(db, study="ours"), {"storage": storage, "migration": "live"}, rows)
+    db.commit()
 
-    add("throughput", 140, storage="pmem", phase="rest")
-    mixed = beside("2018", "vmotion-throughput")[1]
-    assert (ratios(mixed), bool(mixed["reason"])) == ([], True)
+    at_rest, migrating = beside("2018", "vmotion-throughput")
+
+    assert (ratios(at_rest), ratios(migrating)) == ([0.6], [1.1])
+    assert "throughput_before" in migrating["basis"]
+
+
+def test_any_hypervisor_is_set_beside_the_published_overhead(add, beside):
+    add("iops", 100, platform="native")
+    add("iops", 98, platform="kvm")
+
+    [value] = beside("2018", "fio-overhead")
+
+    assert ratios(value) == [0.98]
+    assert "platform=kvm (published: esxi)" in value["yours"][0]["differences"]
+
+
+def test_the_best_case_of_one_vm_is_not_sought_among_several(add, beside):
+    for vm_count, on_pmem in (("1", 200), ("4", 900)):
+        add("throughput", 100, storage="nvme", vm_count=vm_count)
+        add("throughput", on_pmem, storage="pmem", vm_count=vm_count)
+
+    assert ratios(beside("2018", "mysql")[0]) == [2]
 
 
 def test_the_csv_keeps_published_and_measured_rows_apart(client, db, figures, studies):

@@ -40,7 +40,7 @@ scales:
 
 blocks:  # take this out if five databases stand ready side by side: their trials are then interleaved
   - by: config
-    step: Move SQL Server's files into the configuration {value}, as docs/workloads.md describes.
+    step: Move SQL Server's files into the configuration {value}, as docs/hammerdb.md describes.
 
 experiments:
   - name: tproc-c
