@@ -23,3 +23,5 @@ echo "recovered $began $(now_ms)"
 keys ask | cli | keys verify
 cli shutdown nosave >/dev/null 2>&1 || :
 wait "$server" || :
+# The collectors need more than a second to write their first sample.
+[ $(($(now_ms) - began)) -ge 1500 ] || sleep 1.5
