@@ -160,6 +160,14 @@ def test_a_failed_user_fails_the_command_at_once_and_its_log_is_kept(bench, step
     assert "Hammerdb Log @" in (bench.folder / log).read_text()
 
 
+def test_transactions_that_fail_without_stopping_a_user_are_counted():
+    log = "Vuser 2:Payment Procedure Error set RAISEERROR for Details\n" * 2
+    log = f"Vuser 1:Rampup complete\n{log}Vuser 1:TEST RESULT : System achieved 60 NOPM from 120 PostgreSQL TPM\n"
+    [result] = parse(io.BytesIO(log.encode()), "hammerdb.log").results
+
+    assert [(one.code, one.message[:5]) for one in result.findings] == [("failed_transactions", "2 of ")]
+
+
 def test_under_a_migration_it_ends_when_asked_and_the_counter_is_its_result(bench):
     placement = placed("oracle", bench.install(**BUILT, tick_ms=20))
     open_run = HAMMERDB.run_open_ended(checked(placement), placement, 86400)

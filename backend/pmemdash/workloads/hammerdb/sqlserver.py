@@ -28,10 +28,11 @@ def claimed_config(placement: Placement) -> str | None:
     return config if config in CONFIGS else None
 
 
-def config_check(name: str, login: Login, odbc_driver: str, placement: Placement) -> Command:
+def config_check(name: str, login: Login, odbc_driver: str, placement: Placement, *, alone: bool = False) -> Command:
     volumes = placement.volumes
     variables = login_variables(login, odbc_driver) | {
         "log_name": "config.log",
+        "alone": int(alone),
         "answer_name": ANSWER,
         "expected": claimed_config(placement) or "",
         "configs": [item for label, config in CONFIGS.items() for item in (label, *config)],
@@ -69,4 +70,6 @@ class SqlServerCheck(Workload[SqlServerCheckParams]):
 
     def run(self, params: SqlServerCheckParams, placement: Placement) -> list[Command]:
         assert placement.database
-        return [config_check("config", login_to(placement.database, placement), params.odbc_driver, placement)]
+        return [
+            config_check("config", login_to(placement.database, placement), params.odbc_driver, placement, alone=True)
+        ]

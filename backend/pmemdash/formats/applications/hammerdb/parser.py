@@ -95,6 +95,9 @@ def _result(run: Run, place: int, source: Source, parsed: Parsed) -> Result:
         result.details |= _profile_details(profile)
         result.findings.append(profile.finding())
     result.findings += _findings(run, source)
+    if run.failed_transactions:
+        message = f"{run.failed_transactions} of HammerDB's transactions failed. The database's log has the cause."
+        result.findings.append(Finding("failed_transactions", "warning", message))
     return result
 
 

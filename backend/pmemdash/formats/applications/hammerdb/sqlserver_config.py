@@ -1,7 +1,7 @@
 """The answer of pmemdash's check of a SQL Server database: where its files are, and which configuration that is."""
 
 from pmemdash.formats.applications.lines import lines, signature
-from pmemdash.formats.base import Parsed, ParseError
+from pmemdash.formats.base import Parsed, ParseError, Result
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Finding
 
@@ -21,6 +21,8 @@ def _read(source: Source, parsed: Parsed) -> None:
     data, log = (" and ".join(sorted(storage.get(role, {"unknown"}))) for role in ("data", "log"))
     buffer = "on" if "buffer" in storage else "off"
     parsed.facts |= {"config_in_force": found, "data_files": data, "log_files": log, "persistent_log_buffer": buffer}
+    if fields.get("Benchmark") == ["none"]:  # else it joins the benchmark's trial
+        parsed.results.append(Result("0", {"workload": "sqlserver-check"}, [], {"config_in_force": found}))
     message = f"SQL Server's configuration is {found}: data on {data}, log on {log}, persistent log buffer {buffer}."
     parsed.findings.append(Finding("config_in_force", "info", message))
     if (labelled := fields.get("Labelled", [found])[-1]) != found:

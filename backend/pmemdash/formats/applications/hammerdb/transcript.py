@@ -27,6 +27,7 @@ _USERS = pattern(rf"{WHOLE} (Active )?Virtual Users configured")
 _SESSIONS = pattern(rf"{WHOLE} VU \* {WHOLE} AC")
 _RESULT = pattern(rf"achieved (?:{WHOLE} NOPM from {WHOLE} {_DBMS} TPM|{WHOLE} {_DBMS} TPM at {WHOLE} NOPM)")
 _FAILURE = pattern(r"Error in Virtual User.*|Vuser \d+:FINISHED FAILED")
+_TRANSACTION_ERROR = pattern(r"Procedure Error set RAISEERROR for Details")
 _USER_DONE = pattern(r"Vuser (?!1:)\d+:FINISHED SUCCESS")
 _DETAILS = {
     "minutes": pattern(rf"Timing test period of {NUMBER} in min"),
@@ -57,6 +58,7 @@ class Run:
     etprof: Etprof = field(default_factory=Etprof)
     failure: str = ""
     late_failure: str = ""
+    failed_transactions: int = 0
     finished_early: bool = False
     from_job: bool = False
 
@@ -137,6 +139,8 @@ class _Splitter:
                 run.late_failure = run.late_failure or match[0]
             else:
                 run.failure = run.failure or match[0]
+        elif _TRANSACTION_ERROR.search(line):
+            run.failed_transactions += 1
         elif _USER_DONE.search(line):
             run.finished_early |= bool(run.marks) and "end" not in run.marks and not run.rates
         elif match := _JOB_DATE.search(line):

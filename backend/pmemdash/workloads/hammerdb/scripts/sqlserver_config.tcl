@@ -48,9 +48,11 @@ proc check_config {} {
     variable expected
     variable answer_name
     variable roles
+    variable alone
     set database [dict get $login database]
     if {![has_database]} { error "SQL Server has no database $database. Create it with its files where they belong." }
     set lines [list "SQL Server configuration of $database"]
+    if {$alone} { lappend lines "Benchmark: none" }
     set placed {data {} log {}}
     foreach file [rows "SELECT * FROM $database.sys.database_files WHERE state_desc = 'ONLINE'"] {
         set role [role_of $file]
