@@ -66,13 +66,14 @@ def check_order(db: Session, spec: PreviewIn) -> Order:
     requested = requested_params(workload, spec.params)
     if spec.migration and spec.together:
         raise refuse("bad_migration", "A migration moves one VM. Make the others its neighbours.", "together")
-    first, itinerary = plan_server(db, workload, requested, spec, 0 if spec.migration else None), None
+    first, itinerary = plan_server(db, workload, requested, spec, spec.labels, 0 if spec.migration else None), None
     if spec.migration and first.recipe.open_run:
         itinerary = plan_itinerary(db, spec.migration, first.target, first.recipe.open_run.runtime_s)
-        first = plan_server(db, workload, requested, spec, itinerary.longest_s)
+        first = plan_server(db, workload, requested, spec, spec.labels, itinerary.longest_s)
     servers = [first]
     servers += (
-        plan_server(db, workload, requested, one, None, f"together.{n}.") for n, one in enumerate(spec.together)
+        plan_server(db, workload, requested, one, spec.labels, None, f"together.{n}.")
+        for n, one in enumerate(spec.together)
     )
     neighbours = [
         plan_neighbour(db, one, first.recipe.longest_s, f"neighbours.{n}.") for n, one in enumerate(spec.neighbours)

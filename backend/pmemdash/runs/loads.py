@@ -17,6 +17,7 @@ from pmemdash.databases.service import use_of
 from pmemdash.hosts.logins import require_ready
 from pmemdash.hosts.models import Target
 from pmemdash.hosts.service import get_target, get_volume
+from pmemdash.metrics.labels import Labels
 from pmemdash.runs.schemas import NeighbourIn, Params, ServerIn
 from pmemdash.workloads.base import Placement, Refusal, Workload
 from pmemdash.workloads.facts import TargetFacts, VolumeUse
@@ -61,9 +62,15 @@ def requested_params(workload: Workload[Any], params: Params, field: str = "") -
 
 
 def plan_server(
-    db: Session, workload: Workload[Any], requested: Json, spec: ServerIn, migrating_s: int | None, field: str = ""
+    db: Session,
+    workload: Workload[Any],
+    requested: Json,
+    spec: ServerIn,
+    labels: Labels,
+    migrating_s: int | None,
+    field: str = "",
 ) -> Load:
-    """`field` is where the request has it."""
+    """`labels` are those that the launch gives, and `field` is where the request has it."""
     target = ready_target(db, spec.target)
     client = ready_target(db, spec.client) if spec.client else None
     client = None if client is target else client
@@ -87,9 +94,10 @@ def plan_server(
         volumes = {role: name for role, name in holding.items() if role in workload.volume_roles} | volumes
     placement = replace(
         _placement(workload, target, volumes),
-        client=client and Placement(client.name, _facts(client), {}),
+        client=Placement(client.name, _facts(client), {}) if client else None,
         address=address,
         database=database,
+        config=labels.get("config") or config,
     )
     with refusing():
         recipe = make_recipe(workload, requested, placement, migrating_s)

@@ -46,7 +46,7 @@ def conclude(context: RunContext, turn: Turn, step: Step, index: int) -> Next:
 
 
 def watch_now_and_then(context: RunContext, progress: Json) -> None:
-    if time.time() > progress.get("watched_at", progress["started_at"]) + _WATCH_S:
+    if time.time() > (progress.get("watched_at") or progress["started_at"]) + _WATCH_S:
         endings.watch(context)
         progress["watched_at"] = time.time()
 
@@ -101,6 +101,6 @@ def _look(context: RunContext, load: Load, command: Command, started_at: float, 
 
 def _next_look_s(progress: Json) -> float:
     """Seldom while it measures, and often when it should end any moment."""
-    left_s: float = progress.get("expected_end", progress["started_at"]) - time.time()
+    left_s: float = (progress.get("expected_end") or progress["started_at"]) - time.time()
     wanted_s = left_s + 0.3 if left_s > 0 else -left_s / 4
     return min(max(wanted_s, _SHORTEST_LOOK_S), _LONGEST_LOOK_S)

@@ -56,7 +56,7 @@ def _workspace(data_set: DataSet, target: Target) -> Workspace:
 def _run_commands(data_set: DataSet, load: Load) -> HostError | None:
     commands = [command for command in load.recipe.cleanup if command.once]
     workspaces: dict[str, Workspace] = {}
-    trouble = None
+    trouble: HostError | None = None
     try:
         for command in commands:
             member = load.runner(command)

@@ -41,7 +41,8 @@ def _judge(run: Run, readings: ingest.Readings, trials: Sequence[Trial]) -> Fail
     def failure(code: str, message: str, advice: str) -> Failure:
         return Failure(code=code, step=Step.INGEST, message=message, advice=advice)
 
-    if run.kind == "launch" and not any(each.results for each in parsed):
+    owes_result = run.kind == "launch" and (run.definition is None or run.definition["numbers"])
+    if owes_result and not any(each.results for each in parsed):
         message = errors[0] if errors else f"{run.workload} ended well, but left no result."
         return failure("no_result", message, "Look at its console, among the run's files.")
     if errors and not parsed:

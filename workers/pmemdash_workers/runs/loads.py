@@ -85,12 +85,13 @@ def _full_placement(run: Run, member: RunTarget, client: RunTarget | None = None
     password, admin_password = _passwords(run, member)
     return replace(
         placement_of(member),
-        client=client and placement_of(client),
+        client=placement_of(client) if client else None,
         address=member.address or Placement.address,
         port=_PORTS[(run.id.int + member.id) % len(_PORTS)],
         password=password,
         admin_password=admin_password,
         database=DatabaseUse.model_validate(member.database) if member.database else None,
+        config=run.user_labels.get("config") or member.settled.get("config"),
         data_set=f"pmemdash_{(member.data_set_id or uuid.uuid5(run.id, member.name)).hex[:12]}",
     )
 
