@@ -1,5 +1,6 @@
 """What a step works with, and what it answers."""
 
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -125,6 +126,10 @@ class RunContext:
         with transaction() as db:
             return system_for(live_target(db, member))
 
+    def workspace_id(self, member: RunTarget) -> uuid.UUID:
+        """The run's id but for its last digits. Targets that share an OS must not stop each other's commands."""
+        return uuid.UUID(int=self.run.id.int ^ self.members.index(member))
+
     def workspace(self, member: RunTarget) -> Workspace:
         assert member.work_dir, "the run has not been checked"
-        return self.system(member).workspace(member.work_dir, self.run.id, directories_of(member))
+        return self.system(member).workspace(member.work_dir, self.workspace_id(member), directories_of(member))

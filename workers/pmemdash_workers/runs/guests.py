@@ -110,7 +110,8 @@ def look_again(context: RunContext, step: Step) -> None:
         if vm is None and _answers(context, member):
             continue
         state = "is no longer on its host" if vm is None else "was powered off"
-        left = f"Folders named pmemdash-{context.run.id} may be left on the volumes of {member.name}, which {state}."
+        owner = member.data_set_id or context.workspace_id(member)
+        left = f"Folders named pmemdash-{owner} may be left on the volumes of {member.name}, which {state}."
         context.add_finding(Finding("files_left", "warning", left))
         context.forget_work_dir(member)
         if step in CANCELLABLE or (step == Step.COLLECT and not is_kept(context, member.name)):
