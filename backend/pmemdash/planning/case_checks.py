@@ -10,11 +10,13 @@ from pmemdash.planning.variants import Scaled, Variant, texts_of
 from pmemdash.workloads.registry import WORKLOADS
 
 _TARGETS: tuple[SlotKind, ...] = ("target", "targets")
+_STORAGES_TRIED = 8  # for `all`; any others are checked when the plan is applied
 
 
 def case_faults(plan: Plan, scaled: Scaled, commands: Collection[str]) -> Iterator[Fault]:
     named = [text for _, one in scaled.overrides for text in texts_of("storage", one.when.get("storage", []))]
-    for variant in scaled.variants(lambda _: ["all", *dict.fromkeys(named)]):
+    storages = ["all", *dict.fromkeys(named)][:_STORAGES_TRIED]
+    for variant in scaled.variants(lambda _: storages):
         yield from _variant(plan, scaled, variant, commands)
 
 

@@ -95,9 +95,9 @@ def _matrix(plan: Plan, scaled: Scaled) -> Iterator[Fault]:
 
 def _match(scaled: Scaled, match: Match, path: Path) -> Iterator[Fault]:
     """A value that only another scale has is no mistake."""
-    matrices = [scaled.matrix, *(layer.matrix for layer in (scaled.experiment, *scaled.experiment.scales.values()))]
+    layers = (scaled.experiment, *scaled.experiment.scales.values())
     for key, wanted in match.items():
-        lists = [values for matrix in matrices if (values := matrix.get(key))]
+        lists = list(filter(None, [scaled.matrix.get(key), *(layer.matrix.get(key) for layer in layers)]))
         if not lists:
             yield (*path, key), f"The matrix has no key {key!r}. {suggest(key, scaled.matrix)}"
         elif "all" not in lists and (key != "pair" or scaled.pairs == scaled.experiment.pairs):

@@ -86,6 +86,8 @@ def _cause(name: str, error: ErrorDetails) -> str:
     if error["type"] == "string_pattern_mismatch":
         return f"{error['input']!r} is not a name. Use letters, digits, and . _ or - after the first."
     cause = error["msg"].removeprefix("Value error, ")
+    if "printable" in cause and (odd := [char for char in str(error["input"]) if not char.isprintable()]):
+        cause += f"; it has U+{ord(odd[0]):04X}"
     return f"{name}: {cause[0].lower()}{cause[1:]}."
 
 

@@ -67,6 +67,8 @@ class Source:
         mark = error.problem_mark or error.context_mark
         if self._text[mark.index : mark.index + 1] == "\t":
             return _at(mark.line, mark.column, "YAML does not allow a tab here. Use spaces.")
+        if "\xa0" in "".join(self._text.split("\n")[max(mark.line - 1, 0) : mark.line + 1]):
+            return _at(mark.line, mark.column, "This line or the one before has a no-break space. Use plain spaces.")
         cause = f"This is not valid YAML: {error.problem}"
         if error.context and error.context_mark:
             cause += f" ({error.context}, from line {error.context_mark.line + 1})"

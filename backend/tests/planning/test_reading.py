@@ -60,6 +60,8 @@ def problems(text):
         ("trials: 2\ntrials: 3", "", "trials: 3", "twice; the first is on line 11"),
         ("params:\n\tbs: 4k", "", "\t", "tab"),
         ("title: a: b", "", ": b", "quote text that has a colon"),
+        ("title:\xa0a\ntrials: 2", "", "trials", "no-break space"),
+        ("title: a\xa0b", "", "a", "U+00A0"),
         ("title: *nowhere", "", "*nowhere", "undefined alias"),
         ("title: !!python/object/apply:os.getcwd []", "", "!!", "no use for the tag"),
         ("trials: !!int many", "", "!!", "cannot be read as int"),

@@ -40,7 +40,7 @@ experiments:
     client: client
     database: oracle
     params: {dbms: oracle, warehouses: 3500, users: 70, ramp_time: 5m, runtime: 10m}  # longer, if the move needs it
-    migration: {to: destination, after_s: 3m}
+    migration: {to: destination, after_s: 180}
     matrix:
       storage: [san, nvme, pmem-disk, pmem]
     overrides:
