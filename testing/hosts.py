@@ -102,3 +102,18 @@ def ready_vsphere(client, simulator, hosts=("esx-1",), **fields):
         spec = {"name": name, "kind": "esxi", "vsphere_server": "vc", "vsphere_host": name}
         ok(client.post("/hosts", json=spec | fields), 201)
         assert checked(client, name)["state"] == "ready"
+
+
+def ready_guest(client, simulator, sshd, folder, hosts=("esx-1", "esx-2")):
+    """The simulator's db-1 on the first host, as a target that may be changed. Its volume `scratch` is in `folder`."""
+    login = {key: value for key, value in sshd.login.items() if key != "address"}
+    ready_vsphere(client, simulator, hosts, guest_login=login)
+    ok(client.post("/hosts/esx-1/targets", json={"vm": "db-1", "changes_allowed": True}), 201)
+    settled(client, "db-1")
+    ok(client.post("/targets/db-1/host-key/confirm", json={"fingerprint": sshd.fingerprint}))
+    settled(client, "db-1")
+    (folder / "volume").mkdir()
+    ok(client.patch("/targets/db-1", json={"work_dir": str(folder / "work")}))
+    volume = {"name": "scratch", "path": str(folder / "volume"), "storage": "nvme"}
+    ok(client.post("/targets/db-1/volumes", json=volume), 201)
+    settled(client, "db-1")

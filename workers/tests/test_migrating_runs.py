@@ -13,7 +13,7 @@ from pmemdash.core.leases import from_now
 from pmemdash.hosts.models import Hold, Target
 from pmemdash.runs.models import LogEntry, Run
 from pmemdash.timelines.models import Leg
-from testing.hosts import SMALL, artifact, processes_of, ready_vsphere, settled, succeeded, values
+from testing.hosts import SMALL, artifact, processes_of, ready_guest, succeeded, values
 from testing.vcsim import rig_on, vm_named
 from testing.waiting import eventually, finished_run, ok
 from workers.lab.vsphere.simulator import Knobs
@@ -27,17 +27,7 @@ HOSTS = ("esx-1", "esx-2")
 def esx(workers, client, vcenter, sshd, tmp_path, leftovers):
     """Both hosts, and db-1 on the first as a target that may be changed."""
     turn(vcenter)
-    login = {key: value for key, value in sshd.login.items() if key != "address"}
-    ready_vsphere(client, vcenter, HOSTS, guest_login=login)
-    ok(client.post("/hosts/esx-1/targets", json={"vm": "db-1", "changes_allowed": True}), 201)
-    settled(client, "db-1")
-    ok(client.post("/targets/db-1/host-key/confirm", json={"fingerprint": sshd.fingerprint}))
-    settled(client, "db-1")
-    (tmp_path / "volume").mkdir()
-    ok(client.patch("/targets/db-1", json={"work_dir": str(tmp_path / "work")}))
-    volume = {"name": "scratch", "path": str(tmp_path / "volume"), "storage": "nvme"}
-    ok(client.post("/targets/db-1/volumes", json=volume), 201)
-    settled(client, "db-1")
+    ready_guest(client, vcenter, sshd, tmp_path, HOSTS)
     yield vcenter
     eventually(lambda: not rows(select(Hold.owner_id)), what="the release of both machines")
     assert leftovers() == []
