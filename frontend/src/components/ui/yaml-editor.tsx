@@ -72,7 +72,7 @@ export default function YamlEditor({ name, value, problems, onChange, ref }: Pro
   useEffect(() => {
     const view = editor.current;
     // While it has the focus, the editor is ahead of `value`.
-    if (view && !view.hasFocus && view.state.doc.toString() !== value)
+    if (view && !view.hasFocus && !view.state.doc.eq(view.state.toText(value)))
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: value } });
   }, [value]);
 

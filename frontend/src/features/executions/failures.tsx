@@ -14,7 +14,7 @@ export function Failures({ execution: { id, failures, status } }: { execution: E
   const reasons = new Map(failures.map(({ failure }) => [failure.message, failure]));
   return (
     <Section
-      title={`${count(failures.length, "run")} failed`}
+      title="Failures"
       actions={
         status !== "cancelling" && (
           <Button variant="default" loading={retry.isPending} onClick={() => retry.mutate()}>

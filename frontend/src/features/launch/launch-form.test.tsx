@@ -22,18 +22,22 @@ const workload = {
     },
   },
 };
+const sql = { ...workload, name: "sql", volume_roles: ["data", "log"], takes_client: true, databases: ["mysql"] };
 const target = {
   name: "db",
   platform: "native",
   facts: { fio_engines: ["psync"] },
-  volumes: [{ name: "ssd", storage: "nvme", is_default: true }],
+  volumes: [
+    { name: "ssd", storage: "nvme", is_default: true },
+    { name: "pm", storage: "pmem", is_default: false },
+  ],
 } as Schemas["TargetOut"];
 const guest = { ...target, name: "vm", platform: "kvm", host: "kvm-2" } as Schemas["TargetOut"];
 const launched = vi.fn();
 const open = (initial = {}) =>
   show(
     <LaunchForm
-      workloads={[workload]}
+      workloads={[workload, sql]}
       targets={[target, guest]}
       initial={{ study: "s", ...initial }}
       onLaunched={vi.fn()}
@@ -99,4 +103,25 @@ test("a guest that was left on its destination migrates back, and a refusal stan
   await user.click(screen.getByText("Launch 3 runs"));
   await waitFor(() => expect(launched).toHaveBeenCalled());
   expect(launched.mock.lastCall?.[0].migration).toEqual({ to: "kvm-1", count: "3", auto_converge: true });
+});
+
+test("each role has its volume, unless an existing database brings its own", async () => {
+  const databases = [
+    { name: "orders", dbms: "mysql" },
+    { name: "erp", dbms: "oracle" },
+  ];
+  server.use(http.get("/api/v1/targets/db/databases", () => HttpResponse.json(databases)));
+  const { user } = open({ workload: "sql", neighbour: ["?target=vm&workload=fio&param=users=2"] });
+  const command = screen.getByRole("group", { name: "the command" });
+  await user.selectOptions(screen.getByLabelText("Volume for log"), "pm");
+  expect(command).toHaveTextContent("--volume data=ssd \\ --volume log=pm");
+  expect(command).toHaveTextContent("--neighbour vm,fio,users=2,volume.data=ssd");
+
+  await user.selectOptions(screen.getByLabelText("Database"), await screen.findByText("orders · MySQL"));
+  expect(screen.queryByText(/erp/)).toBeNull();
+  await user.selectOptions(screen.getByLabelText("Load client"), "vm");
+  await user.click(screen.getByText("Launch 3 runs"));
+  await waitFor(() => expect(launched).toHaveBeenCalled());
+  const { volumes, database, client } = launched.mock.lastCall?.[0] ?? {};
+  expect({ volumes, database, client }).toEqual({ volumes: {}, database: "orders", client: "vm" });
 });

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Schemas } from "@/api/types";
-import { Message } from "@/components/ui/callout";
+import { Findings, Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
@@ -46,11 +46,14 @@ export function Claims({ study, batch }: { study: string; batch?: string }) {
       {(claims) =>
         claims.length > 0 && (
           <Section title="Claims" about={tally(claims)}>
+            <Findings
+              findings={claims.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== "info")}
+            />
             <DataTable
               name="claims"
               rows={claims}
               columns={[
-                { title: "Verdict", width: 120, cell: (claim) => <Verdict claim={claim} /> },
+                { title: "Verdict", width: 120, cell: (claim) => <Verdict claim={{ ...claim, more_trials: null }} /> },
                 { title: "Claim", cell: (claim) => <Statement {...claim} /> },
               ]}
             />

@@ -1,6 +1,5 @@
 import type { Schemas } from "@/api/types";
 import { Message } from "@/components/ui/callout";
-import { DataTable } from "@/components/ui/data-table";
 import { Folded } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 
@@ -9,23 +8,12 @@ export function Omissions({ title, items, open }: { title: string; items: Schema
   if (!items.length) return null;
   return (
     <Folded title={title} open={open}>
-      <DataTable
-        name={title}
-        rows={[...new Set(items.map(({ reason }) => reason))]}
-        pageSize={10}
-        columns={[
-          {
-            title: "Why, and which",
-            header: null,
-            cell: (reason) => (
-              <>
-                <Message>{reason}</Message>
-                <Aside>{items.flatMap((item) => (item.reason === reason ? item.name : [])).join(" · ")}</Aside>
-              </>
-            ),
-          },
-        ]}
-      />
+      {[...new Set(items.map(({ reason }) => reason))].map((reason) => (
+        <div key={reason} style={{ overflowWrap: "anywhere" }}>
+          <Message>{reason}</Message>
+          <Aside>{items.flatMap((item) => (item.reason === reason ? item.name : [])).join(" · ")}</Aside>
+        </div>
+      ))}
     </Folded>
   );
 }

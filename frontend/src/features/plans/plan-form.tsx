@@ -1,6 +1,6 @@
-import { Anchor, Button, Grid, NativeSelect, SimpleGrid, Stack, Text } from "@mantine/core";
-import { useDidUpdate, useLocalStorage } from "@mantine/hooks";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { Button, Grid, NativeSelect, SimpleGrid, Stack, Text } from "@mantine/core";
+import { useDidUpdate } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
 import { useLocation, useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, fieldErrors, unwrap } from "@/api/client";
@@ -8,23 +8,21 @@ import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { Callout, ErrorCallout, Message } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
-import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Form } from "@/components/ui/form";
 import { IconPlayerPlay } from "@/components/ui/icons";
 import { Loading } from "@/components/ui/loaded";
 import { Folded, Section } from "@/components/ui/page";
-import { Aside } from "@/components/ui/values";
-import { YamlInput } from "@/components/ui/yaml-input";
 import { withChosen } from "@/features/hosts/choices";
 import { targetsQuery } from "@/features/hosts/queries";
 import { SAVED } from "@/features/studies/queries";
 import { StudyInput } from "@/features/studies/study-inputs";
 import { asRecord, joinPair } from "@/lib/labels";
 import { type Bindings, bindingsFor, unbound } from "./bindings";
-import { PlanContents } from "./plan-contents";
 import { applyCommand, PlanPreview, previewSentence } from "./plan-preview";
+import { PlanSource } from "./plan-source";
 import { savePlan, usePlanPreview, useValidation } from "./queries";
 import { SlotFields } from "./slot-fields";
+import { useDraft } from "./use-draft";
 import { readPlanView } from "./view";
 
 interface Props {
@@ -41,12 +39,8 @@ const STALE = ["plans", "executions", "studies", "comparisons", SAVED];
 export function PlanForm({ draftKey, source, ownStudy }: Props) {
   const navigate = useNavigate();
   const view = readPlanView(useLocation().search);
-  const [draft, setDraft, dropDraft] = useLocalStorage<{ from: string; text: string } | undefined>({
-    key: `pmemdash-plan-${draftKey}`,
-    getInitialValueInEffect: false,
-  });
-  const text = draft?.text ?? source.text;
-  const edited = text !== source.text;
+  const draft = useDraft(draftKey, source.text);
+  const { text, edited } = draft;
   const [editing, setEditing] = useState(edited || view.edit !== undefined || !source.built_in);
   const [named, setStudy] = useState(view.study ?? "");
   const [scale, setScale] = useState(view.scale ?? source.scale ?? "full");
@@ -79,25 +73,19 @@ export function PlanForm({ draftKey, source, ownStudy }: Props) {
 
   const start = useAction((body: Schemas["ApplyIn"]) => unwrap(api.POST("/api/v1/executions", { body })), STALE);
   const save = useAction((sent: string) => savePlan(study, { text: sent, bindings, scale }), STALE);
-  const discard = useMutation({ mutationFn: async () => dropDraft() });
   function submit() {
     start.mutate(request, {
       onSuccess({ id }) {
-        dropDraft();
+        draft.drop();
         void navigate({ to: "/executions/$execution", params: { execution: id } });
       },
     });
   }
-  function saved(id: string) {
-    if (ownStudy) return;
-    dropDraft();
+  function saved(id: string, sent: string) {
+    if (ownStudy) return draft.settle(sent);
+    draft.drop();
     void navigate({ to: "/studies/$study/plan", params: { study: id }, search: { edit: editing ? "yes" : undefined } });
   }
-  // A draft that has been saved is none. One that was typed on in the meantime builds on what was saved.
-  useDidUpdate(() => {
-    if (!edited) dropDraft();
-    else if (save.variables === source.text) setDraft({ from: source.text, text });
-  }, [source.text]);
 
   const error = (JSON.stringify(start.variables) === JSON.stringify(request) && start.error) || preview.error;
   const errors = fieldErrors(error);
@@ -119,52 +107,7 @@ export function PlanForm({ draftKey, source, ownStudy }: Props) {
               <Loading />
             )}
           </Section>
-          <Section
-            title="The plan"
-            about={edited && "It has edits that are not saved."}
-            actions={
-              <>
-                {edited && (
-                  <ConfirmButton
-                    small
-                    label="Discard edits"
-                    question="Discard your edits?"
-                    consequence="The plan goes back to its saved text."
-                    action={discard}
-                  />
-                )}
-                <Button variant="default" size="compact-xs" onClick={() => setEditing(!editing)}>
-                  {editing ? "Hide the YAML" : "Edit the YAML"}
-                </Button>
-              </>
-            }
-          >
-            <ErrorCallout error={validation.error} />
-            {edited && draft?.from !== source.text && (
-              <Callout tone="warning">
-                The plan has changed since you began these edits. Saving replaces that change.
-              </Callout>
-            )}
-            {editing || broken ? (
-              <>
-                <YamlInput
-                  name="The plan's YAML"
-                  text={text}
-                  checked={validation.data}
-                  onChange={(changed) => setDraft({ from: edited && draft ? draft.from : source.text, text: changed })}
-                />
-                <Aside>
-                  Edits stay in this browser until you save or start the plan. Its{" "}
-                  <Anchor inherit underline="always" href="/api/v1/plan-schema" target="_blank">
-                    JSON Schema
-                  </Anchor>{" "}
-                  describes every key.
-                </Aside>
-              </>
-            ) : (
-              outline && <PlanContents plan={outline} />
-            )}
-          </Section>
+          <PlanSource draft={draft} validation={validation} editing={editing} onEditing={setEditing} />
         </Stack>
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 5 }}>
@@ -215,7 +158,8 @@ export function PlanForm({ draftKey, source, ownStudy }: Props) {
                 disabled={!sound || !unsaved}
                 loading={save.isPending}
                 onClick={(event) =>
-                  event.currentTarget.form?.reportValidity() && save.mutate(text, { onSuccess: saved })
+                  event.currentTarget.form?.reportValidity() &&
+                  save.mutate(text, { onSuccess: (id) => saved(id, text) })
                 }
               >
                 {unsaved ? "Save on the study" : "Saved"}

@@ -94,9 +94,7 @@ export function PlanPreview({ preview }: { preview: Preview }) {
         <>
           <Folded title="All that will be written or created" open>
             {footprint.length > 0 && <Footprint items={footprint} />}
-            {creates.map((sentence) => (
-              <Aside key={sentence}>{sentence}</Aside>
-            ))}
+            <Aside>{creates.join(" ")}</Aside>
           </Folded>
           <Folded title={`${count(cases.length, "case")} to run`}>
             <Cases cases={cases} />

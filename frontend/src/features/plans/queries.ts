@@ -1,6 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api, ApiError, unwrap } from "@/api/client";
+import { api, unwrap } from "@/api/client";
 import { useLiveAnswer } from "@/api/live-answer";
+import { allPages } from "@/api/paging";
 import type { Schemas } from "@/api/types";
 import { inStudy } from "@/features/studies/queries";
 
@@ -43,11 +44,10 @@ export const usePlanPreview = (choice: Schemas["PlanPreviewIn"] | null) =>
 
 /** A new name creates the study. */
 export async function savePlan(study: string, body: Schemas["StudyPlanIn"]) {
-  const { id } = await unwrap(api.GET("/api/v1/studies/{study}", inStudy(study))).catch((error: unknown) => {
-    if (error instanceof ApiError && error.status === 404)
-      return unwrap(api.POST("/api/v1/studies", { body: { name: study } }));
-    throw error;
-  });
+  const studies = await allPages((page) => api.GET("/api/v1/studies", page));
+  const { id } =
+    studies.find((one) => one.name === study || one.id === study) ??
+    (await unwrap(api.POST("/api/v1/studies", { body: { name: study } })));
   await unwrap(api.PUT("/api/v1/studies/{study}/plan", { ...inStudy(id), body }));
   return id;
 }
