@@ -48,7 +48,7 @@ def test_two_servers_with_clients_and_a_neighbour_outlive_a_worker_at_every_step
     assert 2.2 <= one["ended_at"] - one["started_at"] < 4
     assert abs(one["started_at"] - other["started_at"]) < 1
     assert run["trial_count"] == 1
-    assert sorted(values(run, "throughput")) == [100, 100, 200]
+    assert [values(run, "throughput", target=server) for server in "ab"] == [[100], [100]]
     assert artifact(client, run, "ca/load.out").startswith(b"logged in with ********\n")
     password = unseal(stored(run_id).sealed_password)["password"]
     assert password not in client.get(f"/runs/{run_id}/log").text + client.get(f"/runs/{run_id}").text
