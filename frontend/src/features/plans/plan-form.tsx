@@ -165,7 +165,7 @@ export function PlanForm({ draftKey, source, ownStudy }: Props) {
                 {unsaved ? "Save on the study" : "Saved"}
               </Button>
             </SimpleGrid>
-            <ErrorCallout error={save.error} />
+            <ErrorCallout error={save.variables === text ? save.error : null} />
           </Form>
           <div aria-busy={preview.outdated}>{preview.data && <PlanPreview preview={preview.data} />}</div>
           <Folded title="The same from the command line">

@@ -26,7 +26,7 @@ export function StudyRuns({ study }: { study: Study }) {
         study.run_count > 0 && (
           <>
             {runs.data?.items.some((run) => run.kind === "launch") && (
-              <AttachRecording small scope={{ study: study.id }} />
+              <AttachRecording small scope={{ study: study.name }} />
             )}
             <TextLink to="/runs" search={{ study: study.name }}>
               All {count(study.run_count, "run")}
