@@ -95,6 +95,8 @@ lint-repository: $(DEV_TOOLS) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) ## Compose,
 	$(COMPOSE) config --quiet
 	$(ACTIONLINT) -shellcheck $(SHELLCHECK)
 	$(SHELLCHECK) scripts/*.sh docker/*.sh workers/lab/*.sh workers/lab/guest/*.sh .ci/run
+	@# These are joined before they run, so their variables cross files.
+	git ls-files -z 'backend/*.sh' | xargs -0 $(SHELLCHECK) --shell=sh --severity=warning --exclude=SC2034,SC2154
 	git ls-files -z '*.md' | xargs -0 $(BIN)/codespell
 	@echo "Checking that the lock files name no registry"
 	@grep -nE '://' requirements/*.txt; [ $$? = 1 ]

@@ -3,14 +3,14 @@
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.base import Command, Footprint, OpenRun, Placement, Refusal, Tool, Workload
-from pmemdash.workloads.facts import DatabaseUse, Dbms, expand_cpu_list
+from pmemdash.workloads.facts import Dbms, expand_cpu_list
 from pmemdash.workloads.hammerdb import advice, commands, sqlserver
 from pmemdash.workloads.hammerdb.dialects import DIALECTS
 from pmemdash.workloads.hammerdb.login import Login, check_login, login_to, private_login
 from pmemdash.workloads.hammerdb.params import HammerDbParams
 from pmemdash.workloads.hammerdb.tcl import HAMMERDB
 from pmemdash.workloads.placing import storage_labels
-from pmemdash.workloads.sql.params import ServerParams
+from pmemdash.workloads.sql.existing import check_choice
 from pmemdash.workloads.sql.private import PrivateServer
 from pmemdash.workloads.sql.tools import SERVER_TOOLS, SERVERS, has_server
 
@@ -42,7 +42,7 @@ class HammerDb(Workload[HammerDbParams]):
 
     def check(self, params: HammerDbParams, placement: Placement) -> list[Finding]:
         if placement.database:
-            findings = _check_choice(params, placement.database)
+            findings = check_choice(params.dbms, params, placement)
             check_login(placement.database, placement)
             message = (
                 "Each trial adds orders to the schema, which is never rebuilt, so later trials work on more data. "
@@ -114,16 +114,6 @@ class HammerDb(Workload[HammerDbParams]):
 
     def advise(self, output: str) -> str | None:
         return advice.advise(output)
-
-
-def _check_choice(params: HammerDbParams, use: DatabaseUse) -> list[Finding]:
-    if params.dbms != use.dbms:
-        cause = f"The database {use.name} is {use.dbms}, not {params.dbms}."
-        raise Refusal("wrong_dbms", cause, "Choose another database, or leave dbms out.", "dbms")
-    if unused := [name for name in ServerParams.model_fields if getattr(params, name) is not None]:
-        message = f"The database {use.name} keeps its own settings, so these have no effect: {', '.join(unused)}."
-        return [Finding("settings_unused", "info", message)]
-    return []
 
 
 def _dbms(params: HammerDbParams, placement: Placement) -> Dbms:

@@ -25,12 +25,18 @@ def login(placement: Placement) -> Login:
 
 
 def check(dbms: str, params: ServerParams, placement: Placement) -> list[Finding]:
-    use, client = placement.database, placement.of("client")
+    findings = check_choice(dbms, params, placement)
+    client = placement.of("client")
+    client.require(tools.client_tool(dbms, client))
+    return findings
+
+
+def check_choice(dbms: str | None, params: ServerParams, placement: Placement) -> list[Finding]:
+    use = placement.database
     assert use is not None
     if use.dbms != dbms:
         cause = f"The database {use.name} is {use.dbms}, not {dbms}."
         raise Refusal("wrong_dbms", cause, "Choose another database, or leave dbms out.", "dbms")
-    client.require(tools.client_tool(dbms, client))
     if unused := [name for name in ServerParams.model_fields if getattr(params, name) is not None]:
         message = f"The database {use.name} keeps its own settings, so these have no effect: {', '.join(unused)}."
         return [Finding("settings_unused", "info", message)]
