@@ -76,6 +76,8 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
     rules = run.roles + origins.volume_roles(run)
     for assembled in assembly.trials:
         assembled.findings += origins.unsummed(run, assembled, whole.files)
+        if origins.is_in_memory(run) and not rules:  # with no role on any device, every disk would count
+            assembled.measurements = [one for one in assembled.measurements if one[1].labels.get("source") != "iostat"]
 
     of_run = select(Artifact.id).where(Artifact.run_id == run.id)
     for derived in (Measurement, Series, TimeAxis, Event):

@@ -12,6 +12,7 @@ from pmemdash.formats.twins import WRITTEN_BY_PEOPLE
 from pmemdash.metrics.records import Finding
 from pmemdash.results.models import Artifact
 from pmemdash.runs.models import Run
+from pmemdash.workloads.facts import IN_MEMORY
 
 
 def run_file(run: Run, artifact: Artifact, parsed: Parsed) -> RunFile:
@@ -50,6 +51,12 @@ def volume_roles(run: Run) -> list[Json]:
             if device := (volume["facts"] or {}).get("device"):
                 held.setdefault((member.name, device), []).append(role)
     return [{"device": device, "role": "+".join(roles), "target": name} for (name, device), roles in held.items()]
+
+
+def is_in_memory(run: Run) -> bool:
+    """Whether all that its servers worked on lay in memory, so that no device's I/O was theirs."""
+    volumes = [volume for member in run.targets if member.part == "server" for volume in member.volumes.values()]
+    return bool(volumes) and all((volume["facts"] or {}).get("filesystem") in IN_MEMORY for volume in volumes)
 
 
 def unsummed(run: Run, trial: AssembledTrial, files: Sequence[RunFile]) -> Iterator[Finding]:

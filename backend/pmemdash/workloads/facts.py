@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+IN_MEMORY = ("tmpfs", "ramfs")
 VolumeKind = Literal["directory", "device"]
 Dbms = Literal["mysql", "mariadb", "postgresql", "oracle", "sqlserver"]
 
@@ -57,7 +58,7 @@ class VolumeFacts(Facts):
 
     @property
     def in_memory(self) -> bool:
-        return self.filesystem in ("tmpfs", "ramfs")
+        return self.filesystem in IN_MEMORY
 
 
 class VolumeUse(Facts):

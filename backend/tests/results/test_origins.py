@@ -192,3 +192,14 @@ def test_a_device_with_data_and_log_has_both_roles_and_the_breakdown_says_so(ing
     assert roles == {"sda": "data+log", "sdb": None}
     asked = {"study": "s", "metric": "iops", "by": "workload", "baseline": "sysbench", "chart": "breakdown"}
     assert "roles_share_device" in codes(ok(client.post("/figures/data", json=asked)))
+
+
+@pytest.mark.parametrize(("filesystem", "expected"), [("tmpfs", []), ("overlay", [1, 2])])
+def test_the_disks_io_is_not_taken_for_that_of_a_volume_in_memory(ingested, filesystem, expected):
+    volume = {"name": "v", "kind": "directory", "path": "/x", "storage": "pmem", "facts": {"filesystem": filesystem}}
+    iostat = "Device r/s w/s rkB/s wkB/s\nsda 1.00 2.00 4.00 8.00\n\n" * 3
+    files = {"db/out": (sysbench(100), {}), "db/iostat.txt": (iostat, {})}
+
+    run, _ = ingested(files, [member("db", volumes={"data": volume})])
+
+    assert (sorted(values(run, "iops")), values(run, "throughput")) == (expected, [100])

@@ -95,8 +95,8 @@ def test_an_open_ended_load_keeps_its_mix_and_ends_on_request(tmp_path):
         assert (server.dbsize(), server.info("stats")["keyspace_misses"] < 100) == (SMALL["keys"], True)
         folder.run(*recipe.open_run.after)
     [result] = folder.read("redis.out").results
-    total = one(result.measurements, "throughput", operation=None).value
-    assert one(result.measurements, "throughput", operation="set").value / total == pytest.approx(0.2, abs=0.1)
+    total = one(result.measurements, "throughput").value
+    assert float(result.details["counted_set_share"]) == pytest.approx(20, abs=10)
     assert total / 3 < rates[0] < total * 3
     assert one(result.measurements, "latency_mean").value > 0
     assert result.case.items() <= recipe.labels.items()

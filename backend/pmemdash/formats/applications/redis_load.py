@@ -6,7 +6,7 @@ from pmemdash.formats.base import Parsed, Result
 from pmemdash.formats.numbers import read_number
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.transcripts import add_throughput, read_transcript
-from pmemdash.metrics.records import Finding, Measurement
+from pmemdash.metrics.records import Finding
 
 _HEADING = "pmemdash-redis-load"
 # Each gives the rate and the mean latency since the line before.
@@ -25,9 +25,7 @@ def _read(source: Source, parsed: Parsed) -> None:
         return
     (_, total_before, sets_before), (_, total, sets) = transcript.samples[0], transcript.samples[-1]
     share = (sets - sets_before) / (total - total_before)
-    for operation, part in (("set", share), ("get", 1 - share)):
-        if part > 0:
-            result.measurements.append(Measurement("throughput", rate * part, {"source": tool, "operation": operation}))
+    result.details["counted_set_share"] = f"{100 * share:.1f}"
     _check_share(result, 100 * share)
     if (mean_ms := _mean_latency_ms(source)) is not None:
         step_ms = 0.01 if tool == "memtier" else 0.001
