@@ -33,9 +33,7 @@ def backing_services():
         get_engine().dispose()
 
 
-@pytest.fixture
-def database(backing_services, monkeypatch):
-    """An empty, migrated database and an empty queue, named in the environment."""
+def start_empty(backing_services, monkeypatch):
     for name, value in backing_services.items():
         monkeypatch.setenv(name, value)
     with transaction() as db:
@@ -43,6 +41,12 @@ def database(backing_services, monkeypatch):
     with get_celery().connection_for_write() as connection:
         broker: Redis = connection.default_channel.client
         broker.delete("ingest", *broker.keys("site.*"))
+
+
+@pytest.fixture
+def database(backing_services, monkeypatch):
+    """An empty, migrated database and an empty queue, named in the environment."""
+    start_empty(backing_services, monkeypatch)
 
 
 @pytest.fixture
@@ -62,12 +66,16 @@ def anonymous(database, app):
     return TestClient(app, base_url="http://testserver/api/v1")
 
 
-@pytest.fixture
-def client(database, app):
-    """An admin with a token. Paths start below /api/v1."""
+def admin_client(app):
     with transaction() as db:
         token = factories.make_token(db, factories.make_user(db))
     return TestClient(app, base_url="http://testserver/api/v1", headers={"Authorization": f"Bearer {token}"})
+
+
+@pytest.fixture
+def client(database, app):
+    """An admin with a token. Paths start below /api/v1."""
+    return admin_client(app)
 
 
 @pytest.fixture(scope="module")

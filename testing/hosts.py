@@ -44,13 +44,14 @@ def launch(client, target="lab", repeat=1, labels=None, **params):
     return [run["id"] for run in ok(client.post("/runs", json=spec | {"labels": labels or {}}), 202)["runs"]]
 
 
-def processes_of(run_id):
-    """The live processes that a run started on this machine."""
+def processes_of(*run_ids):
+    """The live processes that some runs started on this machine."""
     found = []
     for process in psutil.process_iter(["environ", "cmdline", "status"]):
         tag = (process.info["environ"] or {}).get("PMEMDASH_COMMAND", "")
-        supervises = ".pmemdash/supervise" in (words := process.info["cmdline"] or []) and run_id in " ".join(words)
-        if (tag.startswith(run_id) or supervises) and process.info["status"] != psutil.STATUS_ZOMBIE:
+        words = process.info["cmdline"] or []
+        supervises = ".pmemdash/supervise" in words and any(run_id in " ".join(words) for run_id in run_ids)
+        if (tag.startswith(run_ids) or supervises) and process.info["status"] != psutil.STATUS_ZOMBIE:
             found.append(process)
     return found
 

@@ -67,20 +67,25 @@ def busybox_shell(folder):
         transport.close()
 
 
-def _serve(folder, standalone):
+@contextmanager
+def serving(folder, standalone=False):
     server = simulator.start(folder, standalone=standalone)
-    yield server
-    server.stop()
+    try:
+        yield server
+    finally:
+        server.stop()
 
 
 @pytest.fixture
 def vcenter(tmp_path_factory):
-    yield from _serve(tmp_path_factory.mktemp("vcenter"), standalone=False)
+    with serving(tmp_path_factory.mktemp("vcenter")) as server:
+        yield server
 
 
 @pytest.fixture
 def lone_esxi(tmp_path_factory):
-    yield from _serve(tmp_path_factory.mktemp("esxi"), standalone=True)
+    with serving(tmp_path_factory.mktemp("esxi"), standalone=True) as server:
+        yield server
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 _COMMANDS = {
-    "worker": ["worker", "--site", "default", "--site", "local", "--threads", "4"],
+    "worker": ["worker", "--site", "default", "--site", "local", "--threads", "16"],
     "ingest": ["ingest", "--processes", "1"],
     "scheduler": ["scheduler"],
 }

@@ -116,7 +116,7 @@ def test_the_sweep_fits_a_machine_with_a_disk_and_memory(db):
 
     assert list(layout.plan.slots) == ["target"]
     assert layout.expansion.left_out == []
-    assert sum(case.trials for case in layout.expansion.cases) == 20
+    assert sum(case.trials for case in layout.expansion.cases) == 16
     assert [gap.kind for gap in unsupplied(layout.plan, layout.expansion)] == ["claim"]
 
 

@@ -35,8 +35,8 @@ experiments:
       - &aware {when: {storage: pmem-aware}, params: {ioengine: libpmem}}
     scales:
       quick:
-        params: &small {size: 16m, ramp_time: 0, runtime: 1}
-        matrix: {storage: [nvme, pmem], rw: [randread], bs: [4k]}
+        params: &small {numjobs: 1, size: 16m, ramp_time: 0, runtime: 1}
+        matrix: {storage: [nvme], rw: [randread], bs: [4k]}
 
   - name: bandwidth
     workload: fio
@@ -54,7 +54,7 @@ experiments:
     scales:
       quick:
         params: *small
-        matrix: {rw: [randread], bs: [4k]}
+        matrix: {storage: [nvme, pmem-disk, pmem-aware], rw: [randread], bs: [4k]}
 
   - name: latency
     workload: fio
@@ -67,7 +67,7 @@ experiments:
     scales:
       quick:
         params: *small
-        matrix: {storage: [nvme, pmem, pmem-aware], rw: [randread]}
+        matrix: {storage: [nvme, pmem], rw: [randread]}
 
   - name: peak
     title: All that mapped PMEM can deliver

@@ -28,7 +28,7 @@ experiments:
     scales:
       quick:
         params: {size: 16m, ramp_time: 0, runtime: 1}
-        matrix: {numjobs: [1, 2], iodepth: [1, 4, 16]}
+        matrix: {numjobs: [1, 2], iodepth: [1, 16]}
 
   - name: patterns
     title: Four patterns at the knee

@@ -17,7 +17,7 @@ trials: 3
 scales:
   quick:
     description: One pair with small heaps, for two seconds each, under whichever profile is set.
-    trials: 4
+    trials: 2
 
 blocks:
   - by: bios_profile

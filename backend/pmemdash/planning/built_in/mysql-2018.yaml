@@ -13,7 +13,7 @@ trials: 3
 scales:
   quick:
     description: One small table, on two storages and in up to two targets, for two seconds each.
-    trials: 2
+    trials: 1
 
 experiments:
   - name: one-vm
@@ -27,7 +27,7 @@ experiments:
       mix: [read-only, read-write, write-only]
     scales:
       quick:
-        params: &small {tables: 1, rows: 2000, threads: 2, buffer_pool: 32m, ramp_time: 0, runtime: 2}
+        params: &small {tables: 1, rows: 2000, threads: 1, buffer_pool: 32m, ramp_time: 0, runtime: 2}
         matrix: {storage: [nvme, pmem], mix: [read-only, write-only]}
 
   - name: scaling
@@ -41,7 +41,7 @@ experiments:
     scales:
       quick:
         params: *small
-        matrix: {vm_count: [1, 2], storage: [nvme, pmem]}
+        matrix: {vm_count: [1, 2], storage: [pmem]}
 
 figures:
   - title: Throughput

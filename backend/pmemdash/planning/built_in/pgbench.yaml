@@ -14,7 +14,7 @@ until: {metric: throughput, within_percent: 3, max_trials: 10}
 scales:
   quick:
     description: The smallest data set, for two seconds each.
-    trials: 3
+    trials: 1
 
 experiments:
   - name: tpcb
@@ -30,7 +30,7 @@ experiments:
       - {when: {config: all-on-pmem}, volumes: {data: pmem, log: pmem}}
     scales:
       quick:
-        params: {scale_factor: 1, clients: 2, buffer_pool: 32m, ramp_time: 0, runtime: 2}
+        params: {scale_factor: 1, clients: 1, buffer_pool: 32m, ramp_time: 0, runtime: 2}
 
 figures:
   - title: Throughput and CPU use

@@ -18,7 +18,7 @@ trials: 3
 scales:
   quick:
     description: A few small keys, for a second each.
-    trials: 2
+    trials: 1
 
 experiments:
   - name: throughput
