@@ -92,8 +92,13 @@ def plan_server(
             cause = f"{database.name} keeps its {role} on the volume {holding[role]}. Leave the volume out."
             raise refuse("wrong_volume", cause, f"{field}volumes")
         volumes = {role: name for role, name in holding.items() if role in workload.volume_roles} | volumes
+        if "log" in volumes and "data" not in volumes:
+            cause = f"{database.name} names the volume of its log, but not that of its data. Give that one too."
+            raise refuse("no_data_volume", cause, f"{field}volumes")
+    # An existing database is where it is. The target's default volume would give it a false storage and false roles.
+    on_no_volume = database is not None and not volumes
     placement = replace(
-        _placement(workload, target, volumes),
+        Placement(target.name, _facts(target), {}) if on_no_volume else _placement(workload, target, volumes),
         client=Placement(client.name, _facts(client), {}) if client else None,
         address=address,
         database=database,

@@ -57,3 +57,14 @@ def test_members_may_only_list(client, db, target):
     assert [one["name"] for one in ok(client.get(URL))] == ["main"]
     tries = (client.post(URL, json=SPEC), client.patch(f"{URL}/main", json={}), client.delete(f"{URL}/main"))
     assert {response.status_code for response in (*tries, client.get("/commands"), client.post("/commands"))} == {403}
+
+
+def test_a_database_on_no_known_volume_does_not_borrow_the_default_ones_storage(client, db, target):
+    target.host.site = "local"
+    db.commit()
+    ok(client.post(URL, json=SPEC))
+    launch = {"workload": "pgbench", "target": "db", "database": "main"}
+
+    assert "storage" not in ok(client.post("/runs/preview", json=launch))["labels"]
+    assert ok(client.post("/runs/preview", json=launch | {"volumes": {"data": "fast"}}))["labels"]["storage"] == "nvme"
+    assert client.post("/runs/preview", json=launch | {"volumes": {"log": "fast"}}).json()["code"] == "no_data_volume"
