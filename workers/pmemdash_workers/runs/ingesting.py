@@ -45,7 +45,8 @@ def _judge(run: Run, readings: ingest.Readings, trials: Sequence[Trial]) -> Fail
     if owes_result and not any(each.results for each in parsed):
         message = errors[0] if errors else f"{run.workload} ended well, but left no result."
         return failure("no_result", message, "Look at its console, among the run's files.")
-    if errors and not parsed:
+    # A command that ends within a second leaves the collectors' files empty, and may have had nothing else to leave.
+    if errors and not parsed and (run.definition is None or run.definition["results"]):
         more = f" The other {len(errors) - 1} files cannot be read either." if len(errors) > 1 else ""
         advice = "The file is kept as it came. If a hint would help, add it on the run's page."
         return failure("unreadable_file", errors[0] + more, advice)
