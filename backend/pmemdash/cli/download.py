@@ -56,7 +56,8 @@ def _places(folder: Path, artifacts: list[Document]) -> dict[Path, Document]:
     several_targets = len({artifact["target"] for artifact in artifacts} - {None}) > 1
     places = {}
     for artifact in artifacts:
-        path = folder / ((several_targets and artifact["target"]) or "") / artifact["name"]
+        own_folder = (several_targets and artifact["target"]) or ""
+        path = folder / own_folder / artifact["name"].removeprefix(f"{own_folder}/" if own_folder else "")
         # Resolving also catches a link in the folder that points out of it.
         if ".." in Path(artifact["name"]).parts or folder.resolve() not in path.resolve().parents:
             raise Refused("unsafe_name", f"{artifact['name']} would land outside {folder}, so nothing was saved.")

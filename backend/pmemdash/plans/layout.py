@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
-from pmemdash.analysis.naming import listing
 from pmemdash.core.errors import Invalid
 from pmemdash.hosts.service import get_target
 from pmemdash.metrics.labels import Labels
@@ -51,8 +50,10 @@ class Layout:
 
     def require_cases(self) -> None:
         if not self.cases:
-            reasons = listing(dict.fromkeys(each.reason.rstrip(".") for each in self.expansion.left_out), most=3)
-            raise Invalid(f"These hosts can supply no case of the plan. {reasons}.", code="no_cases")
+            reasons = list(dict.fromkeys(each.reason for each in self.expansion.left_out))
+            if not reasons:
+                raise Invalid("The plan has no case at this scale. Look at its `exclude` and `skip`.", code="no_cases")
+            raise Invalid(" ".join(["These hosts can supply no case of the plan.", *reasons[:3]]), code="no_cases")
 
 
 def case_name(case: Case) -> str:
