@@ -101,13 +101,12 @@ def _findings(run: Document) -> list[Document]:
 
 def show_run(api: "Api", run: Document, *, everything: bool) -> None:
     output.say((f"Run {run['number']}  {run['title']}  ", "bold"), state(run))
-    volumes = [f"{target['name']}: {_volumes(target['volumes'])}" for target in run["targets"]]
     output.fields(
         {
             "Study": run["study"]["name"],
             "Step": run["step"],
             "Waiting for": run["waiting_for"],
-            "Target": "\n".join(volumes),
+            "Target": "\n".join(map(_target, run["targets"])),
             "Measured": moment(run["measured_at"]) or ("undated" if run["trials"] else None),
             "Labels": label_list(run["labels"]),
         }
@@ -136,6 +135,11 @@ def show_run(api: "Api", run: Document, *, everything: bool) -> None:
         )
     output.say()
     output.link(api.run_url(run))
+
+
+def _target(target: Document) -> str:
+    name = target["name"] if target["part"] == "server" else f"{target['name']} ({target['part']})"
+    return f"{name}: {_volumes(target['volumes'])}" if target["volumes"] else name
 
 
 def _volumes(volumes: Document) -> str:
