@@ -19,6 +19,7 @@ _SETTINGS = {
 _RUNTIME = pattern(rf"requests completed in {NUMBER} seconds")
 _LATENCIES = ("latency_mean", None, "latency_p50", "latency_p95", "latency_p99", "latency_max")
 _SUMMARY = pattern(" ".join([NUMBER] * len(_LATENCIES)))
+_DECIMALS = 3
 _CSV_ROW = pattern(r'"([^"]{1,100})"' + f',"{NUMBER}"' * (1 + len(_LATENCIES)))
 
 
@@ -35,8 +36,9 @@ def _read(source: Source, parsed: Parsed) -> None:
             continue
         elif (rate := _RATE.search(line)) and not result.measurements:
             result.measurements.append(Measurement("throughput", float(rate[1]), {"source": _TOOL}))
-        elif ended and (summary := _SUMMARY.fullmatch(line)) and len(result.measurements) == 1:
-            _add_latencies(result, summary.groups())
+        elif (summary := _SUMMARY.fullmatch(line)) and len(result.measurements) == 1:
+            if ended or len(line.rpartition(".")[2]) == _DECIMALS:  # else its last number may be cut short
+                _add_latencies(result, summary.groups())
         elif runtime := _RUNTIME.search(line):
             result.details["runtime"] = runtime[1]
         else:
