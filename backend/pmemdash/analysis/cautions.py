@@ -79,6 +79,15 @@ def _mixed_builds(work: Working) -> Iterator[Finding]:
         yield Finding("mixed_builds", "warning", message)
 
 
+def _mixed_databases(work: Working) -> Iterator[Finding]:
+    if names := _mixed(work, "existing_database", between_sides=False):
+        message = (
+            f"Trials on different existing databases ({names}) are averaged together. "
+            "Filter on existing_database, or compare across it."
+        )
+        yield Finding("mixed_databases", "warning", message)
+
+
 def _trial_warnings(work: Working) -> Iterator[Finding]:
     """What is said of a trial is said of every figure that it is in."""
     warned: dict[str, dict[Trial, str]] = {}
@@ -198,6 +207,7 @@ _RULES: tuple[Callable[[Working], Iterator[Finding]], ...] = (
     _mixed_roles,
     _mixed_machines,
     _mixed_builds,
+    _mixed_databases,
     _trial_warnings,
     _percentiles_omit_submission,
     _trials_left_out,

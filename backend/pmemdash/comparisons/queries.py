@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -16,7 +16,7 @@ from pmemdash.analysis.options import metric_order
 from pmemdash.analysis.sources import rank_sources
 from pmemdash.metrics import records
 from pmemdash.metrics.catalogue import describe
-from pmemdash.metrics.labels import Labels
+from pmemdash.metrics.labels import UNSAID, Labels
 from pmemdash.results.models import Measurement, Trial
 from pmemdash.runs.models import Run
 
@@ -41,6 +41,13 @@ def _of_comparable_trials(query: Select[*tuple[Any, ...]], scope: InScope) -> Se
 def _label_reader() -> Callable[[str], Labels]:
     """Most rows repeat another's labels, so each text is decoded once and its dict is shared."""
     return cache(json.loads)
+
+
+def _with_unsaid(texts: Iterable[str]) -> dict[str, Labels]:
+    """Each text's labels. Once some trial has a `vm_count`, say, those that have none are of one VM."""
+    decoded: dict[str, Labels] = {text: json.loads(text) for text in texts}
+    unsaid = {key: value for key, value in UNSAID.items() if any(key in labels for labels in decoded.values())}
+    return {text: unsaid | labels for text, labels in decoded.items()}
 
 
 def missing_runs(db: Session, ids: Sequence[uuid.UUID]) -> list[uuid.UUID]:
@@ -77,7 +84,7 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
         )
         .all()
     )
-    read = _label_reader()
+    read = _with_unsaid({row.labels for row in rows}).__getitem__
     evidence = inputs.Evidence([])
     # Equal results within one file are repetitions. In another file, under the same labels, they are a copy.
     # An exclusion covers the copies too; otherwise the fullest counts, and then the first.

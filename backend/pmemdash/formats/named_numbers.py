@@ -8,8 +8,11 @@ from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Measurement
 
 SOURCE = "command"
-# A number that goes on, as in 1,5 or 1.2.3, is not read in part.
-_NUMBER = r"[\s:=]*([-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?)(?![.,]?\d)"
+# A number that goes on, as in 1,5 or 1.2.3 or 1 234, is not read in part.
+_NUMBER = (
+    r"[\s:=]*([-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?)(?![.,]?\d)"
+    + r"(?![ '_\xa0\u202f]\d{3}(?!\d))"
+)
 
 
 def _read(source: Source, parsed: Parsed) -> None:

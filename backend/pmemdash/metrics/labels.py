@@ -13,6 +13,7 @@ CASE_LABELS = frozenset(
 PART_LABELS = frozenset({"direction", "device", "role", "job", "target", "cpu", "database"})
 # Each storage kind is driven in the way that suits it, so these may differ between the sides of `by=storage`.
 FOLLOWS_STORAGE = frozenset({"iodepth", "threads", "engine", "direct", "sync", "dax"})
+UNSAID = {"vm_count": "1", "neighbours": "no", "remote_client": "no"}  # what holds of a trial with no such label
 DURATIONS = frozenset({"runtime", "ramp_time"})  # they only describe
 OF_A_SYSTEM = ("iostat", "perfmon", "mpstat")  # sources that get host- or client- before them when they ran there
 

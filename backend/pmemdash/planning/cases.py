@@ -30,7 +30,8 @@ class Case(_Combination):
     @property
     def splitting(self) -> list[str]:
         """Its case labels. The others only describe."""
-        describing = {"machine", "host", *DURATIONS, *self.spec.labels} - CASE_LABELS - set(self.case_keys)
+        of_places = {"machine", "host", "existing_database"}
+        describing = {*of_places, *DURATIONS, *self.spec.labels} - CASE_LABELS - set(self.case_keys)
         return [label for label in self.labels if label not in describing]
 
     @property

@@ -1,5 +1,6 @@
 """What a schema cannot say about a plan: that its names refer to something, and that its cases make sense."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
@@ -53,6 +54,8 @@ def _names(plan: Plan) -> Iterator[Fault]:
     for index, blocks in enumerate(plan.blocks):
         if blocks.by not in keys:
             yield ("blocks", index, "by"), f"No matrix has the key {blocks.by!r}. {suggest(blocks.by, keys)}"
+        for field in re.findall(r"\{(?!value\})\w+\}", blocks.step):
+            yield ("blocks", index, "step"), f"{field} would stay as it is. Only {{value}} is filled in."
 
 
 def _matrix(plan: Plan, scaled: Scaled) -> Iterator[Fault]:

@@ -5,7 +5,9 @@ from collections.abc import Collection
 from pmemdash.metrics import migration_metrics
 from pmemdash.metrics.labels import Labels
 from pmemdash.runs.schemas import PreviewIn
+from pmemdash.workloads.registry import WORKLOADS
 
+_OF_WORKLOADS = ("throughput", "queries", "recovery_time", "critical_jops", "score")  # no collector gives these
 _OF_DEVICES = ("iops", "bandwidth", "request_size", "queue_length", "device_busy")
 _OF_CPUS = ("cpu_busy", "cpu_user", "cpu_system", "cpu_idle")
 _OF_SQL_SERVER = ("log_flushes", "log_flush_waits", "log_flush_wait_time", "batch_requests")
@@ -14,6 +16,9 @@ _OF_SQL_SERVER = ("log_flushes", "log_flush_waits", "log_flush_wait_time", "batc
 def lacking(spec: PreviewIn, labels: Labels, tools: Collection[str] | None) -> dict[str, str]:
     """Each with the reason. `tools` are the target's, if it has been checked."""
     lacks: dict[str, str] = {}
+    if workload := WORKLOADS.get(spec.workload):
+        reason = f"{workload.name} does not measure it. It gives {', '.join(workload.metrics)}."
+        lacks |= {name: reason for name in _OF_WORKLOADS if name not in workload.metrics}
     if not spec.migration:
         lacks |= {metric.name: "None of its cases migrates." for metric in migration_metrics.METRICS}
     if tools is None:

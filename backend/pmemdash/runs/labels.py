@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from pmemdash.core.errors import Invalid
 from pmemdash.hosts.models import Target
-from pmemdash.metrics.labels import CASE_LABELS, DURATIONS, PART_LABELS, Labels
+from pmemdash.metrics.labels import CASE_LABELS, DURATIONS, PART_LABELS, UNSAID, Labels
 from pmemdash.workloads.base import Refusal
+from pmemdash.workloads.facts import DatabaseUse
 
-_UNSAID = {"vm_count": "1", "neighbours": "no", "remote_client": "no"}  # what holds when a run has no such label
 _REPLACEABLE = ("storage", "config")
 
 
@@ -18,6 +18,7 @@ class ServerLabels:
     of_recipe: Labels
     config: str | None  # of its existing database
     has_client: bool
+    database: DatabaseUse | None
 
     @property
     def of_case(self) -> Labels:
@@ -48,20 +49,22 @@ def launch_labels(servers: Sequence[ServerLabels], *, has_neighbours: bool) -> L
             )
         of_hosts = dict(of_hosts.items() & host_labels(other.target).items())
     count = {"vm_count": str(len(servers))} if others else {}
-    return of_hosts | case | count | ({"neighbours": "yes"} if has_neighbours else {})
+    names = dict.fromkeys(server.database.name for server in servers if server.database)
+    databases = {"existing_database": ", ".join(names)} if names else {}
+    return of_hosts | case | count | databases | ({"neighbours": "yes"} if has_neighbours else {})
 
 
 def case_keys_of(of_recipe: Labels, in_force: Labels) -> set[str]:
-    return (of_recipe.keys() - DURATIONS) | (in_force.keys() & _UNSAID.keys())
+    return (of_recipe.keys() - DURATIONS) | (in_force.keys() & UNSAID.keys())
 
 
 def refuse_false_labels(given: Labels, of_recipe: Labels, of_launch: Labels) -> None:
     refuse_part_labels(given)
-    true = of_recipe | {key: of_launch.get(key, value) for key, value in _UNSAID.items()}
+    true = of_recipe | {key: of_launch.get(key, value) for key, value in UNSAID.items()}
     for key, value in given.items():
         if key not in _REPLACEABLE and true.get(key, value) != value:
             cause = f"The label {key}={value} contradicts the run, which has {key}={true[key]}."
-            advice = "Leave the label out." if key in _UNSAID else "Set the parameter instead."
+            advice = "Leave the label out." if key in UNSAID else "Set the parameter instead."
             raise Invalid(f"{cause} {advice}", code="false_label", fields={"labels": cause})
 
 

@@ -86,7 +86,10 @@ def check_order(db: Session, spec: PreviewIn) -> Order:
     check_company(busy + idle)
     check_lockstep(servers)
     with refusing():
-        labelled = [ServerLabels(one.target, one.recipe.labels, one.config, one.client is not None) for one in servers]
+        labelled = [
+            ServerLabels(one.target, one.recipe.labels, one.config, one.client is not None, one.placement.database)
+            for one in servers
+        ]
         labels = launch_labels(labelled, has_neighbours=bool(neighbours))
         for load in servers + neighbours:
             require_room(load.recipe, load.placement, kept_on(db, load.target.id))

@@ -71,7 +71,7 @@ def test_an_unsound_definition_is_refused(change, cause):
         CommandDefinition.model_validate(DEFINITION | change)
 
 
-@pytest.mark.parametrize("text", ["Score: 1,5", "Score: 1.2.3", "SubScore: 4", "Score: none"])
+@pytest.mark.parametrize("text", ["Score: 1,5", "Score: 1.2.3", "Score: 1 234", "SubScore: 4", "Score: none"])
 def test_a_number_is_never_read_in_part_or_from_another_line(text):
     with pytest.raises(ParseError, match="no number follows 'Score'"):
         figures(text, numbers="score:Score")

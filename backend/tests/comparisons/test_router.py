@@ -227,3 +227,18 @@ def test_devices_with_roles_suggest_a_breakdown(client, add):
         add(*(disk(role, 1, role=role, direction="write") for role in ("data", "log")), storage=storage)
     suggested = post(client, "/comparisons/options", study="s")["suggested"]
     assert [cell["name"] for cell in post(client, study="s", **suggested)["cells"]] == ["data write", "log write"]
+
+
+def test_a_trial_that_names_no_vm_count_is_of_one_vm(client, add):
+    add(row(100.0), storage="nvme")
+    add(row(180.0), storage="nvme", vm_count="2")
+    [cell] = compare(client, by="vm_count", baseline="1")["cells"]
+    assert (cell["labels"]["vm_count"], cell["ratio"]) == ("2", 1.8)
+
+
+def test_averaging_two_existing_databases_gets_a_warning(client, add):
+    add(row(100.0), storage="nvme", existing_database="a")
+    add(row(200.0), storage="pmem", existing_database="b")
+    assert "mixed_databases" not in [finding["code"] for finding in compare(client)["findings"]]
+    add(row(300.0), storage="pmem", existing_database="c")
+    assert "mixed_databases" in [finding["code"] for finding in compare(client)["findings"]]

@@ -84,7 +84,11 @@ def _labels(context: RunContext) -> Labels:
     with transaction() as db:
         labelled = [
             ServerLabels(
-                live_target(db, one.member), one.recipe.labels, one.member.settled.get("config"), bool(one.client)
+                live_target(db, one.member),
+                one.recipe.labels,
+                one.member.settled.get("config"),
+                bool(one.client),
+                one.placement.database,
             )
             for one in servers
         ]
