@@ -12,7 +12,7 @@ until [ -e shut-down ]; do
 done
 """
 _LOAD = 'echo "logged in with $(cat .pmemdash/password)"; sleep "$1"; echo "score 100"; exit "$2"'
-_OPEN_LOAD = 'until [ -e enough ]; do sleep 1; echo "score 100"; done'
+_OPEN_LOAD = 'until [ -e enough ]; do sleep 1; [ -e "$JOURNAL.idle" ] && echo "score 0" || echo "score 100"; done'
 _HINTS = {"load.out": {"format": "numbers", "numbers": [{"metric": "throughput", "after": "score"}]}}
 
 

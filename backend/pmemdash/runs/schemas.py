@@ -133,6 +133,7 @@ class RunTargetOut(Output):
     name: str
     part: str = Field(description="server, client, neighbour or idle.")
     serves: str | None = Field(None, description="A client's server.")
+    address: str | None = Field(None, description="At which a server's client reached it.")
     load: dict[str, Any] | None = Field(None, description="A neighbour's workload and parameters.")
     database: DatabaseUse | None = None
     volumes: dict[str, VolumeUse]

@@ -12,6 +12,8 @@ from pmemdash.workloads.found import emulation_findings, found_labels
 from pmemdash.workloads.registry import collectors_for
 from pmemdash.workloads.volume_checks import volume_findings
 
+_LEAST_PATIENCE_S = 60  # beyond a neighbour's ramp-up
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -28,6 +30,7 @@ class Recipe:
     data_set: str | None
     open_run: OpenRun | None  # under a migration, or of a neighbour; its command is the only measured one of `run`
     rounds: tuple[Command, ...] = ()  # what a neighbour's command repeats, if it has no open-ended run
+    loaded_within_s: float = 0  # by when an open-ended neighbour must report throughput
 
     @property
     def commands(self) -> list[Command]:
@@ -102,7 +105,12 @@ def make_neighbour_recipe(
     places = [index for index, command in enumerate(recipe.run) if is_measured(command)]
     first, end = places[0], places[-1] + 1
     load = recipe.run[first]
-    if recipe.open_run is None:
+    loaded_within_s = 0.0
+    if open_run := recipe.open_run:
+        # What its deadline allows beyond the load itself is for getting there.
+        allowed_s = load.deadline_s - lasting_s - open_run.runtime_s
+        loaded_within_s = max(allowed_s, open_run.ramp_s + _LEAST_PATIENCE_S)
+    else:
         rounds = recipe.run[first:end]
         if any(command.background or command.ends for command in rounds):
             cause = f"{workload.title} starts and stops a server as it measures, so it is no steady load."
@@ -114,6 +122,7 @@ def make_neighbour_recipe(
         run=[replace(load, background=True, results=())],
         cleanup=recipe.run[end:] + recipe.cleanup,
         rounds=tuple(rounds),
+        loaded_within_s=loaded_within_s,
         data_set=None,
     )
 

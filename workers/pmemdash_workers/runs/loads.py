@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import Any
 
 from pmemdash.core.database import transaction
@@ -70,6 +71,14 @@ def loads_of(run: Run, members: Sequence[RunTarget]) -> list[Load]:
         params = run.requested_params if loads or run.step == Step.CHECK else run.params
         loads.append(Load(member, client, workload, placement, make_recipe(workload, params, placement, migrating_s)))
     lasting_s = max(load.recipe.longest_s for load in loads) + _SPARE_S
+    neighbours = _neighbours(run, members, lasting_s)
+    if len(neighbours) > 1:  # each has to outlast the wait for the others too
+        neighbours = _neighbours(run, members, lasting_s + ceil(max(one.recipe.loaded_within_s for one in neighbours)))
+    return loads + neighbours
+
+
+def _neighbours(run: Run, members: Sequence[RunTarget], lasting_s: int) -> list[Load]:
+    loads = []
     for member in members:
         if member.load:
             own, placement = (

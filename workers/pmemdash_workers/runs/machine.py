@@ -21,7 +21,7 @@ from pmemdash.runs.models import Run
 from pmemdash.runs.steps import CANCELLABLE, FINAL, STATUS, Step
 from pmemdash_workers.errors import AccessDenied, HostError, HostUnreachable, crash_failure, internal_failure
 from pmemdash_workers.leasing import leased
-from pmemdash_workers.runs import admission, commands, guests, ingesting, wrap_up
+from pmemdash_workers.runs import admission, commands, guests, ingesting, neighbours, wrap_up
 from pmemdash_workers.runs.context import Next, RunContext
 from pmemdash_workers.runs.migrating import legs
 from pmemdash_workers.runs.migrating import steps as migrating
@@ -38,6 +38,8 @@ def _check(context: RunContext) -> Next:
 
 
 def _run(context: RunContext) -> Next:
+    if waiting := neighbours.await_load(context):
+        return waiting
     return migrating.run(context) if context.itinerary else commands.run(context)
 
 

@@ -35,8 +35,6 @@ def collectors_of(load: Load, command: Command, member: RunTarget) -> dict[str, 
 
 def start(context: RunContext, turn: Turn, step: Step, index: int) -> Json:
     """Returns the step's progress."""
-    if step == Step.RUN and index == 0:
-        _start_together(context, _neighbours(context))
     if any(command in measured_of(load)[:1] for load, command in turn):
         host_recordings.start(context)
     _at_once(
@@ -54,6 +52,10 @@ def start(context: RunContext, turn: Turn, step: Step, index: int) -> Json:
 
 def stop_recorders(context: RunContext, turn: Turn) -> None:
     _at_once([partial(context.workspace(load.member).stop, [recorder]) for load, _, recorder in _recorders(turn)])
+
+
+def start_neighbours(context: RunContext) -> None:
+    _start_together(context, _neighbours(context))
 
 
 def stop_neighbours(context: RunContext) -> None:

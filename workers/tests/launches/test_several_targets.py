@@ -30,7 +30,11 @@ def test_two_servers_with_clients_and_a_neighbour_outlive_a_worker_at_every_step
     neighbours = [{"target": "n", "workload": "toy", "params": repeated}]
 
     [run_id] = bench.launch(
-        {"runtime": 2.2}, client="ca", together=[{"target": "b", "client": "cb"}], neighbours=neighbours
+        {"runtime": 2.2},
+        client="ca",
+        address="localhost",
+        together=[{"target": "b", "client": "cb"}],
+        neighbours=neighbours,
     )
     run = finished_run(client, run_id)
 
@@ -48,6 +52,7 @@ def test_two_servers_with_clients_and_a_neighbour_outlive_a_worker_at_every_step
     assert 2.2 <= one["ended_at"] - one["started_at"] < 4
     assert abs(one["started_at"] - other["started_at"]) < 1
     assert run["trial_count"] == 1
+    assert {each["name"]: each["address"] for each in run["targets"]}["a"] == "localhost"
     assert [values(run, "throughput", target=server) for server in "ab"] == [[100], [100]]
     assert artifact(client, run, "ca/load.out").startswith(b"logged in with ********\n")
     password = unseal(stored(run_id).sealed_password)["password"]
@@ -70,6 +75,35 @@ def test_what_died_in_the_background_is_named_as_the_cause(client, bench, dying,
 
     assert (failure["code"], failure["output"]) == (code, "out of cheese, with ********")
     assert f"{where} (Serve) ended while it was needed: its exit status was 7" in failure["message"]
+    assert_clean(bench, run_id)
+
+
+def launch_beside_an_idle_neighbour(bench):
+    bench.add("a", "n")
+    (bench.folder / "noise.idle").touch()
+    return bench.launch(neighbours=[{"target": "n", "workload": "toy", "params": bench.params("noise")}])[0]
+
+
+def test_measuring_waits_until_the_neighbour_is_under_load(client, bench):
+    run_id = launch_beside_an_idle_neighbour(bench)
+    eventually(lambda: stored(run_id).progress.get("idle", {}).get("n", [0])[0], what="a rate of zero to be read")
+    assert "load a" not in bench.journal()
+
+    (bench.folder / "noise.idle").unlink()
+
+    assert finished_run(client, run_id)["status"] == "succeeded"
+    assert "load a" in bench.journal()
+
+
+def test_a_neighbour_that_stays_idle_fails_the_run_unmeasured(client, bench, monkeypatch):
+    monkeypatch.setattr("pmemdash.workloads.recipe._LEAST_PATIENCE_S", 1)
+    run_id = launch_beside_an_idle_neighbour(bench)
+
+    failure = finished_run(client, run_id)["failure"]
+
+    assert failure["code"] == "neighbour_idle"
+    assert "n (toy) reported no throughput within 1 s" in failure["message"]
+    assert "load a" not in bench.journal()
     assert_clean(bench, run_id)
 
 
