@@ -73,7 +73,9 @@ def test_a_known_pause_is_lost_work_even_inside_the_noise():
 def test_heavy_noise_gives_bounds_and_never_a_confident_zero():
     swinging = 1000 + 600 * np.sin(TIMES / 3)
     unclear = measure_impact(TIMES, np.where(dipped(1) == 0, 0.9 * swinging, swinging), 0, START, 160).figures
-    assert (unclear["migration_work_lost"].bound, unclear["migration_dip"].bound) == ("upper", "upper")
+    assert (unclear["migration_work_lost"].bound, unclear.get("migration_dip")) == ("upper", None)
+    milder = measure_impact(TIMES, 1000 + 100 * np.sin(TIMES / 3), 0, START, 160).figures["migration_dip"]
+    assert (milder.bound, 10 < milder.value < 100) == ("upper", True)
     assert unclear["migration_work_lost"].value > 10
 
     swinging[70:76] = 0

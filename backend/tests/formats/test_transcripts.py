@@ -44,6 +44,7 @@ def test_latency_and_throughput_agree_with_the_ten_requests_in_flight():
 def test_a_mix_far_from_what_was_meant_is_invalid():
     [finding] = read(LOAD.replace("set_share=20", "set_share=50")).results[0].findings
     assert (finding.code, finding.severity) == ("share_missed", "error")
+    assert "install memtier_benchmark" in finding.message
 
 
 def test_a_cold_restart_from_memory_is_said_to_be_warm():

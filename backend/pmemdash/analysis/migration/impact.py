@@ -114,7 +114,8 @@ def measure_impact(
     noise = _noise(before) / level
     stall = figures["migration_stall"] = _longest_stall(affected, level)
     stalled_s = paused_s if stall.bound else max(stall.value, paused_s)
-    figures["migration_dip"] = _dip_percent(affected, level, noise, has_stalled=stalled_s > 0)
+    if dip := _dip_percent(affected, level, noise, has_stalled=stalled_s > 0):
+        figures["migration_dip"] = dip
     lost = _work_lost_s(affected, before, level, noise, stalled_s)
     if recovered_at is not None and missing_s <= float(np.median(affected.lengths)):
         figures["migration_work_lost"] = lost
@@ -155,12 +156,15 @@ def _work_lost_s(affected: _Samples, before: _Samples, level: float, noise: floa
     return Estimate(0.0)
 
 
-def _dip_percent(affected: _Samples, level: float, noise: float, *, has_stalled: bool) -> Estimate:
+def _dip_percent(affected: _Samples, level: float, noise: float, *, has_stalled: bool) -> Estimate | None:
+    """None where noise could hide a dip of any depth."""
     depth = max(1 - float(affected.running_means().min()) / level, 0.0)
     hidden = _DIP_ERRORS * noise / math.sqrt(min(WINDOW, len(affected)))
     if has_stalled or depth > max(hidden, 1e-9):
         return Estimate(100 * depth)
-    return Estimate(100 * min(depth + hidden, 1), "upper") if hidden > _NEGLIGIBLE else Estimate(0.0)
+    if depth + hidden >= 1:
+        return None
+    return Estimate(100 * (depth + hidden), "upper") if hidden > _NEGLIGIBLE else Estimate(0.0)
 
 
 def _longest_stall(affected: _Samples, level: float) -> Estimate:

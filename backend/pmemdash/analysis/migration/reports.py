@@ -82,6 +82,9 @@ def _impact(migration: Migration, stretch: Stretch, findings: list[Finding]) -> 
         return Impact({name: figures[name] for name in figures.keys() & {"throughput_before"}})
     if "throughput_before" not in figures:
         warn("no_throughput_before", "There is too little throughput before the migration to tell what it cost.")
+    if "migration_stall" in figures and "migration_dip" not in figures:
+        message = "Throughput swings too much before the migration to tell a dip from noise."
+        findings.append(Finding("dip_hidden", "info", message))
     if impact.missing_s > 0.05 * ((impact.recovered_at or end) - start):
         warn("samples_missing", f"{show_quantity(impact.missing_s, 's')} of the migration have no throughput sample.")
     if any(finding.code == "pause_unknown" for finding in findings):

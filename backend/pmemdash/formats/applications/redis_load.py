@@ -36,7 +36,8 @@ def _check_share(result: Result, percent: float) -> None:
     wanted = read_number(result.case.get("set_share", ""))
     if wanted is not None and (off := abs(percent - wanted)) > _NOTABLE_POINTS:
         message = (
-            f"Redis counted {percent:.1f}% SETs, and {wanted:g}% were meant. memtier_benchmark keeps an exact mix."
+            f"Redis counted {percent:.1f}% SETs, and {wanted:g}% were meant. The mix of redis-benchmark drifts "
+            "on a busy machine: install memtier_benchmark where the load comes from, and launch with tool=memtier."
         )
         result.findings.append(Finding("share_missed", "error" if off > _TOO_MANY_POINTS else "warning", message))
 
