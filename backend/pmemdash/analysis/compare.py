@@ -5,7 +5,7 @@ from dataclasses import replace
 from pmemdash.analysis.cautions import Working, find_cautions
 from pmemdash.analysis.cells import tabulate
 from pmemdash.analysis.claims import judge_all
-from pmemdash.analysis.dead_ends import explain_no_cells
+from pmemdash.analysis.dead_ends import explain_no_cells, explain_unpaired_parts
 from pmemdash.analysis.documents import Cell, Comparison
 from pmemdash.analysis.grouping import group_samples
 from pmemdash.analysis.inputs import Evidence, Question, Trial
@@ -36,7 +36,7 @@ def compare(evidence: Evidence, question: Question) -> Comparison:
             findings += [one for one in find_cautions(whole) if one.code not in {seen.code for seen in findings}]
         if totals and len(totals) == len(whole.table.cells) and len(table.cells) != len(totals):
             in_total = f"In total, {whole.table.narrator.overall(totals)}"
-            sentence = in_total if table.cells else f"{sentence} {in_total}"
+            sentence = in_total if table.cells else f"{in_total} {explain_unpaired_parts(work, evidence)}"
     if table.cells and table.unpaired:
         sentence += f" No partner was found for {count(len(table.unpaired), 'case')}."
 

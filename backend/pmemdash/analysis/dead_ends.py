@@ -14,6 +14,14 @@ def explain_no_cells(work: Working, evidence: Evidence) -> str:
     return f"Nothing to compare: {_cause(work, evidence)}"
 
 
+def explain_unpaired_parts(work: Working, evidence: Evidence) -> str:
+    """Where the totals pair, and none of their parts does."""
+    for one in work.table.unpaired:
+        if "+" in (role := one.side.labels.get("role", "")):
+            return f"The parts do not pair, since {one.side.name} has {listing(role.split('+'))} on one device."
+    return f"The parts do not pair: {_cause(work, evidence)}"
+
+
 def _cause(work: Working, evidence: Evidence) -> str:
     question = work.question
     if not evidence.trials:

@@ -54,6 +54,10 @@ class Narrator:
         apart = [one for one in differences if one.kind in ("follows", "ignored")]
         return f"{self._prefix(labels, side)}{text}." + (f" The sides differ in {_contrast(apart)}." if apart else "")
 
+    def alone(self, labels: Labels, side: Side) -> str:
+        subject = f"{self._prefix(labels, side)}{self._subject([side])}"
+        return f"{subject} has {self._quantity(side)}, from {count(side.n, 'trial')}."
+
     def unpaired(self, labels: Labels, side: Side, partner: Side | None, differences: list[Difference]) -> str:
         text = f"{self._prefix(labels, side)}{self._subject([side])} has {self._quantity(side)} and no partner"
         if partner is None:

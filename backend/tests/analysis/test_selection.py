@@ -50,6 +50,13 @@ def test_a_breakdown_and_its_total_come_from_the_collector(pair):
     assert answer.sentence.startswith("In total, PMEM reaches 3x the IOPS of NVMe (390/s against 130/s)")
 
 
+def test_a_breakdown_leads_with_its_total_when_one_device_holds_both_roles(pair):
+    shared = trial(disk("sda", 130, "whole", direction="write", role="data+log"), storage="nvme")
+    answer = by_storage([shared, pair[1]], across=["role", "direction"])
+    assert answer.sentence.startswith("In total, PMEM reaches 3x the IOPS of NVMe")
+    assert answer.sentence.endswith("The parts do not pair, since NVMe has data and log on one device.")
+
+
 def test_a_filter_on_a_role_does_not_bring_back_the_disk_that_holds_both(pair):
     (cell,) = by_storage(pair, where={"role": ["data"]}).cells
     assert (cell.value, cell.baseline_value) == (210, 120)

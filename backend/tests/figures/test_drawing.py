@@ -255,3 +255,10 @@ def test_a_noisy_ratio_has_no_negative_limit(client):
     [cell] = draw(client)["comparisons"][0]["cells"]
 
     assert cell["low"] == 0 < cell["ratio"] < cell["high"]
+
+
+def test_the_values_of_a_single_storage_are_stated(client):
+    table(client, ("Storage", "IOPS"), ("pmem", 100), ("pmem", 102))
+
+    assert draw(client, chart="values", metric="iops", by="storage")["sentence"] == "PMEM has 101/s, from 2 trials."
+    assert draw(client, chart="ratio", by="storage", baseline="pmem")["sentence"].startswith("Nothing to compare")

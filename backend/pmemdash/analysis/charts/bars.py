@@ -2,24 +2,33 @@
 
 from dataclasses import replace
 
-from pmemdash.analysis.charts.cases import Lab, with_caveats
+from pmemdash.analysis.charts.cases import Lab, some_of, with_caveats
 from pmemdash.analysis.charts.documents import Drawing
+from pmemdash.analysis.documents import Comparison
 from pmemdash.analysis.inputs import Question
 from pmemdash.analysis.naming import listing, value_name
+from pmemdash.analysis.sentences import Narrator
 from pmemdash.metrics.records import Finding
 
 
 def ratio(lab: Lab, question: Question) -> Drawing:
-    drawing = values(lab, question)
-    drawing.title = f"{drawing.metrics[0].title} relative to {value_name(question.by, question.baseline)}"
-    return drawing
+    answer = lab.compare(question)
+    title = f"{answer.metric.title} relative to {value_name(question.by, question.baseline)}"
+    return with_caveats(Drawing(title, answer.sentence, [answer.metric], [answer]), answer)
 
 
 def values(lab: Lab, question: Question) -> Drawing:
     answer = lab.compare(question)
-    return with_caveats(
-        Drawing(f"{answer.metric.title} by {question.by}", answer.sentence, [answer.metric], [answer]), answer
-    )
+    sentence = _lone_values(answer) or answer.sentence
+    return with_caveats(Drawing(f"{answer.metric.title} by {question.by}", sentence, [answer.metric], [answer]), answer)
+
+
+def _lone_values(answer: Comparison) -> str | None:
+    """Values need no partner, so a single side is an answer too."""
+    if answer.cells or len({one.side.labels.get(answer.by) for one in answer.unpaired}) != 1:
+        return None
+    narrator = Narrator(answer.metric, answer.by, answer.split_by)
+    return some_of([narrator.alone(one.labels, one.side) for one in answer.unpaired], "case")
 
 
 def breakdown(lab: Lab, question: Question) -> Drawing:
