@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from pmemdash.core.database import transaction
 from pmemdash.core.leases import release
 from pmemdash.jobs.models import Job
-from pmemdash.runs.data_sets import discard_unwanted
+from pmemdash.runs.data_set_expiry import discard_unwanted
 from pmemdash.runs.models import Run
 from pmemdash_workers.jobs.execution import execute
 from pmemdash_workers.runs import machine

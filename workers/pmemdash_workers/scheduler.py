@@ -9,7 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from pmemdash.core.database import transaction
 from pmemdash.core.leases import wake_overdue
 from pmemdash.plans.waking import wake_plans
-from pmemdash.runs.data_sets import discard_unwanted
+from pmemdash.runs.data_set_expiry import discard_unwanted
 from pmemdash.tables import jobs, plans, runs
 from pmemdash_workers.pulse import beat
 

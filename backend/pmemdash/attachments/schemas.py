@@ -3,7 +3,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
-from pmemdash.core.schemas import Input, Name, Output
+from pmemdash.core.schemas import Input, Line, Name, Output
 from pmemdash.formats.base import Hints
 from pmemdash.uploads.schemas import HintPairs
 
@@ -11,7 +11,7 @@ Miss = Literal["unfinished", "other_machine", "no_window", "outside", "has_sourc
 
 
 class AttachOptions(Input):
-    study: Name | None = Field(None, description="The launched runs of this study, by name or id.")
+    study: Line | None = Field(None, description="The launched runs of this study, by name or id.")
     batch: uuid.UUID | None = Field(None, description="The runs of this batch.")
     host: Name | None = Field(None, description="Where it was recorded. Needed if runs on several machines overlap it.")
     hint: HintPairs = Field(Hints(), description="KEY=VALUE. pcm-memory writes no time zone, so it needs zone.")

@@ -61,7 +61,7 @@ def test_each_run_gets_the_miss_rate_of_its_own_window(client, db, machines):
     first, third, later, elsewhere = launched(db, a, 0), launched(db, a, 2), launched(db, a, 60), launched(db, b, 0)
     assert attach(client).json()["code"] == "which_host"
 
-    answer = ok(attach(client, host="a"), 202)
+    answer = ok(attach(client, host="a", study=str(first.study_id)), 202)
 
     assert [(one["number"], one["covered_percent"]) for one in answer["attached"]] == [
         (first.number, 100),

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from pmemdash.core.settings import get_settings
 from pmemdash.hosts.models import Target
-from pmemdash.runs.data_sets import goes_on
+from pmemdash.runs.data_set_expiry import goes_on
 from pmemdash.runs.models import DataSet
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.guests.guest import Guest

@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session
 
 from pmemdash.core.database import transaction
 from pmemdash.metrics.records import Finding
-from pmemdash.runs.data_sets import goes_on, kept_on, sizes_of
+from pmemdash.runs.data_set_expiry import goes_on
+from pmemdash.runs.data_sets import kept_on, sizes_of
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import DataSet, Run, RunTarget
 from pmemdash_workers.runs.context import RunContext, directories_of, live_target

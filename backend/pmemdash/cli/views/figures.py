@@ -74,7 +74,7 @@ def show_trials(document: Document, known_labels: dict[str, str], *, everything:
 def _is_main(measurement: Document) -> bool:
     """A command's numbers were each asked for by name."""
     is_wanted = measurement["metric"] in _MAIN_METRICS or measurement["labels"].get("source") == "command"
-    return is_wanted and measurement["layer"] == "whole"
+    return bool(is_wanted and measurement["layer"] == "whole")
 
 
 def _part(measurement: Document, trial: Document) -> tuple[str, str]:

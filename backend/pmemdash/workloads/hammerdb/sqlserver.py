@@ -30,7 +30,8 @@ def claimed_config(placement: Placement) -> str | None:
 
 def config_check(name: str, login: Login, odbc_driver: str, placement: Placement, *, alone: bool = False) -> Command:
     volumes = placement.volumes
-    variables = login_variables(login, odbc_driver) | {
+    variables: dict[str, tcl.Value] = {
+        **login_variables(login, odbc_driver),
         "log_name": "config.log",
         "alone": int(alone),
         "answer_name": ANSWER,
