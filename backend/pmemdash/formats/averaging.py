@@ -64,7 +64,7 @@ def _remarks(file: RunFile, alignment: Alignment, found: bool) -> list[Finding]:
             f"{file.name} has no sample that lies mostly within the {_duration(length)} measured, so it adds no "
             "figures. Run for longer, or sample more often."
         )
-        return [Finding("window_empty", "warning", message)]
+        return [Finding("window_empty", "info" if length < _EDGE_S else "warning", message)]
     findings = []
     if alignment.zone_from is not None:
         message = (

@@ -113,6 +113,11 @@ def test_a_collector_that_stopped_early_is_pointed_out():
     assert codes(trial) == ["window_partly_covered"]
 
 
+def test_a_window_too_short_for_a_collectors_sample_is_no_warning():
+    (trial,) = assemble(captured(), default_window=Window(4.4, 4.5, "elapsed")).trials
+    assert {f.severity for f in trial.findings if f.code == "window_empty"} == {"info"}
+
+
 def test_entered_windows_win():
     files = captured()
     key = assemble(files).trials[0].key
