@@ -62,5 +62,7 @@ def _run(client, run_id):
 
 def _figure(client, saved):
     paths = [f"/published-figures/{link['figure']['id']}/beside" for link in saved["published"]]
-    beside = [value for path in paths for value in ok(client.get(path, params={"study": saved["study_id"]}))["values"]]
+    wanted = {key: [own] if isinstance(own, str) else own for key, own in saved["spec"]["where"].items()}
+    params = {"study": saved["study_id"], "where": [f"{key}={one}" for key, own in wanted.items() for one in own]}
+    beside = [value for path in paths for value in ok(client.get(path, params=params))["values"]]
     return ok(client.post("/figures/data", json=saved["request"])) | {"beside": beside}

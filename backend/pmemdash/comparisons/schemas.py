@@ -3,7 +3,7 @@
 import uuid
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, TypeAdapter, model_validator
 
 from pmemdash.core.schemas import Input, Line
 from pmemdash.metrics.labels import MAX_LABELS, MAX_VALUE_LENGTH
@@ -16,12 +16,14 @@ MetricName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=
 _BY = "The label whose values are the sides, such as platform or storage."
 _BASELINE = "The value of `by` that the others are divided by."
 Percent = Annotated[float, Field(ge=0, lt=100)]
+_PAIR = TypeAdapter(tuple[LabelName, LabelValue])
 
 
 def _key_and_value(pair: str) -> str:
     key, _, value = pair.partition("=")
     if not key.strip() or not value.strip():
         raise ValueError("use the form KEY=VALUE")
+    _PAIR.validate_python((key.strip().lower(), value))
     return pair
 
 
@@ -68,22 +70,28 @@ class ComparisonRequest(Asked, Scope):
     baseline: LabelValue = Field(description=_BASELINE)
 
 
+WherePairs = list[Annotated[str, AfterValidator(_key_and_value)]]
+
+
+def where_of(pairs: WherePairs) -> dict[str, list[str]]:
+    where: dict[str, list[str]] = {}
+    for pair in pairs:
+        key, _, value = pair.partition("=")
+        where.setdefault(key.strip().lower(), []).append(value)
+    return where
+
+
 class ComparisonQuery(_Details, Scope):
     """A `ComparisonRequest` as query parameters."""
 
     metric: MetricName
     by: LabelName = Field(description=_BY)
     baseline: LabelValue = Field(description=_BASELINE)
-    where: list[Annotated[str, AfterValidator(_key_and_value)]] = Field(
-        [], description="KEY=VALUE. Repeat a key to allow several values."
-    )
+    where: WherePairs = Field([], description="KEY=VALUE. Repeat a key to allow several values.")
     overhead_under_percent: Percent | None = Field(None, description="A claim to judge.")
 
     def as_request(self) -> ComparisonRequest:
-        where: dict[str, list[str]] = {}
-        for pair in self.where:
-            key, _, value = pair.partition("=")
-            where.setdefault(key.strip().lower(), []).append(value)
+        where = where_of(self.where)
         percent = self.overhead_under_percent
         return ComparisonRequest.model_validate(
             self.model_dump(exclude={"overhead_under_percent"})

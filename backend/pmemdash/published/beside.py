@@ -27,6 +27,7 @@ class _Asker:
 
     db: Session
     study: Study
+    where: dict[str, list[str]]
     answers: dict[str, Comparison] = field(default_factory=dict)
     findings: dict[str, Finding] = field(default_factory=dict)
 
@@ -54,8 +55,8 @@ class _Asker:
         return engine.compare(Evidence(trials, lab.found.barred), question)
 
 
-def put_beside(db: Session, figure: PublishedFigure, study: Study) -> FigureBeside:
-    asker = _Asker(db, study)
+def put_beside(db: Session, figure: PublishedFigure, study: Study, where: dict[str, list[str]]) -> FigureBeside:
+    asker = _Asker(db, study, where)
     values = [_beside(asker, value) for value in values_of(db, [figure])]
     findings = list(asker.findings.values())
     return FigureBeside(figure_id=figure.id, study_id=study.id, study_name=study.name, values=values, findings=findings)
@@ -63,7 +64,7 @@ def put_beside(db: Session, figure: PublishedFigure, study: Study) -> FigureBesi
 
 def _beside(asker: _Asker, value: PublishedValue) -> ValueBeside:
     matching, published = Matching.model_validate(value.matching), show_value(value)
-    for request in _requests(asker.study, value, matching):
+    for request in _requests(asker, value, matching):
         request = _with_own_baseline(request, asker.ask(request, matching.baseline_metric))
         answer = asker.ask(request, matching.baseline_metric)
         if yours := _matches(value, matching, request, answer):
@@ -77,7 +78,7 @@ def _beside(asker: _Asker, value: PublishedValue) -> ValueBeside:
     return ValueBeside(published=published, reason=_why_none(value, matching, answer))
 
 
-def _requests(study: Study, value: PublishedValue, matching: Matching) -> Iterator[ComparisonRequest]:
+def _requests(asker: _Asker, value: PublishedValue, matching: Matching) -> Iterator[ComparisonRequest]:
     """First the runs of the published application alone, so that another tool's are not taken as the source."""
     wanted = required(value.labels, matching)
     apart = {
@@ -89,14 +90,14 @@ def _requests(study: Study, value: PublishedValue, matching: Matching) -> Iterat
     for where in (application, {}):
         yield ComparisonRequest.model_validate(
             {
-                "study": str(study.id),
+                "study": str(asker.study.id),
                 "metric": value.metric,
                 "by": matching.by,
                 "baseline": matching.baseline,
                 "across": in_order({*wanted, *matching.parts} - {matching.by, *apart}),
                 "ignore": list(apart),
                 "best_of": matching.best_of,
-                "where": where | apart,
+                "where": where | apart | asker.where,
             }
         )
 

@@ -194,3 +194,21 @@ def test_published_and_measured_studies_cannot_swap_places(client, add, figures,
     assert ok(client.get(path, params={"study": studies["2019"]["id"]}), 409)["code"] == "published"
     assert ok(client.get(path, params={"study": "none"}), 404)["code"] == "no_such_study"
     assert ok(client.get("/studies/ours/published-figures"), 404)["code"] == "not_published"
+
+
+def test_a_filter_keeps_other_experiments_from_standing_beside_a_value(client, figures, add):
+    case = {"workload": "fio", "storage": "pmem", "rw": "randread", "bs": "4k"}
+    add("iops", 100, experiment="sweep", **case)
+    add("iops", 200, experiment="patterns", **case)
+    [figure] = (one for (_, key), one in figures.items() if key == "iops")
+    path = f"/published-figures/{figure['id']}"
+
+    def ours(*where):
+        values = ok(client.get(f"{path}/beside", params={"study": "ours", "where": where}))["values"]
+        return sorted(match["side"]["value"] for value in values for match in value["yours"])
+
+    assert (ours(), ours("experiment=patterns")) == ([100, 200], [200])
+    exported = client.get(f"{path}/csv", params={"study": "ours", "where": "experiment=patterns"}).text
+    assert (",200" in exported, ",100" in exported) == (True, False)
+    for bad in ("experiment", "=x", "a" * 999 + "=c", "a="):
+        assert client.get(f"{path}/beside", params={"study": "ours", "where": bad}).status_code == 422

@@ -89,6 +89,7 @@ def test_the_four_patterns_stand_beside_the_published_ones(lab):
         assert_compares(cell, ram, disk, lambda run: fio(run, "bw_bytes"))
     beside = {value["published"]["labels"]["rw"]: value for value in study.beside("IOPS at the knee")}
     assert set(beside) == {"randread", "randwrite", "read", "write"}
+    assert len(beside["randread"]["yours"]) == 1  # not the sweep's cases
     [ours] = beside["randwrite"]["yours"]
     assert beside["randwrite"]["published"]["value"] == 577_840
     assert_is_mean(ours["side"], study.runs_of(rw="randwrite", storage="ram"), lambda run: fio(run, "iops"))

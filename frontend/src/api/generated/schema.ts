@@ -5645,6 +5645,11 @@ export interface components {
              */
             serves: string | null;
             /**
+             * Address
+             * @description At which a server's client reached it.
+             */
+            address: string | null;
+            /**
              * Load
              * @description A neighbour's workload and parameters.
              */
@@ -10655,6 +10660,8 @@ export interface operations {
             query: {
                 /** @description The name or id of one of your studies. */
                 study: string;
+                /** @description KEY=VALUE: only such results of yours. */
+                where?: string[];
             };
             header?: never;
             path: {
@@ -10688,6 +10695,8 @@ export interface operations {
     export_published_figure: {
         parameters: {
             query?: {
+                /** @description KEY=VALUE: only such results of yours. */
+                where?: string[];
                 /** @description The name or id of one of your studies. */
                 study?: string | null;
             };

@@ -31,13 +31,15 @@ interface Props {
   citation: string;
   /** The name or id of a team's study. */
   beside?: string;
+  /** KEY=VALUE pairs that its results must have. */
+  where?: string[];
 }
 
 /** One figure: sentence, charts and table. */
-export function FigureCard({ figure, citation, beside }: Props) {
+export function FigureCard({ figure, citation, beside, where }: Props) {
   const drawn = useRef<HTMLDivElement>(null);
   const asking = beside !== undefined && figure.values.length > 0;
-  const query = useQuery({ ...besideQuery(figure.id, beside ?? ""), enabled: asking });
+  const query = useQuery({ ...besideQuery(figure.id, beside ?? "", where), enabled: asking });
   const answer = asking && !query.error ? query.data : undefined;
   const rows = useMemo(() => answer?.values ?? figure.values.map(alone), [answer, figure]);
   const charts = useMemo(() => chartsOf(rows), [rows]);
@@ -65,7 +67,7 @@ export function FigureCard({ figure, citation, beside }: Props) {
           <PublishedBadge />
           {rows.length > 0 && (
             <ExportMenu
-              fetchCsv={() => fetchCsv(figure.id, answer?.study_id)}
+              fetchCsv={() => fetchCsv(figure.id, answer?.study_id, where)}
               words={{ title: `Published: ${figure.title}`, sentence: figure.sentence, notes }}
               charts={drawn}
             />

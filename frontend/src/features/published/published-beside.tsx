@@ -4,14 +4,18 @@ import { publishedStudiesQuery, type SavedFigure } from "@/features/studies/quer
 import { FigureCard } from "./figure-card";
 
 /** The published figures that a saved one repeats, each with its study's results beside it. */
-export function PublishedBeside({ figure: { published = [], study_id } }: { figure: SavedFigure }) {
+export function PublishedBeside({ figure: { published = [], study_id, spec } }: { figure: SavedFigure }) {
   const studies = useQuery({ ...publishedStudiesQuery, enabled: published.length > 0 }).data;
+  const where = Object.entries(spec.where ?? {}).flatMap(([key, values]) =>
+    [values].flat().map((value) => `${key}=${value}`),
+  );
   return published.map(({ figure, study_name }) => (
     <OnceInView key={figure.id} title={`Published: ${figure.title}`} height={320}>
       <FigureCard
         figure={figure}
         citation={studies?.find(({ id }) => id === figure.study_id)?.citation ?? study_name}
         beside={study_id}
+        where={where}
       />
     </OnceInView>
   ));
