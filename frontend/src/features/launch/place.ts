@@ -42,10 +42,11 @@ export const nestedLoad = (text: string) => loadFrom(readLoad(parseSearch(text))
 /** The form's URL for launching a run again, on all its targets. */
 export function placesSearch({ targets, params }: Schemas["RunDetail"]) {
   const inPart = (part: string) => targets.filter((target) => target.part === part);
-  const placeOf = ({ name, volumes, database, part }: Schemas["RunTargetOut"]): LoadSearch => ({
+  const placeOf = ({ name, volumes, database, part, address }: Schemas["RunTargetOut"]): LoadSearch => ({
     target: name,
     volume: Object.entries(volumes).map(([role, volume]) => joinPair([role, volume.name])),
     client: part === "server" ? inPart("client").find(({ serves }) => serves === name)?.name : undefined,
+    address: address ?? undefined,
     database: database?.name,
   });
   const [first, ...others] = inPart("server").map(placeOf);

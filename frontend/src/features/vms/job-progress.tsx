@@ -18,6 +18,7 @@ const TITLES: Partial<Record<Job["kind"], string>> = {
   restore_vm: "Putting the VM back",
   remove_target: "Removing the target",
   remove_leftover: "Removing the leftover",
+  discard_data_set: "Discarding a data set",
 };
 const titleOf = (job: Job) => TITLES[job.kind] ?? "Checking";
 
