@@ -9,7 +9,6 @@ from contextlib import contextmanager
 
 import pytest
 from pyVim.connect import Disconnect, SmartConnect
-from pyVim.task import WaitForTask
 from pyVmomi import vim
 from sqlalchemy import delete, insert, select, update
 
@@ -316,6 +315,12 @@ def test_only_marked_vms_are_leftovers_or_destroyed(client, esx):
     assert vms(client).keys() == {"db-1", "spare", "old", "linux-template"}
 
 
+def done(task):
+    """pyvmomi's WaitForTask crashes on the simulator's tasks while they run."""
+    eventually(lambda: task.info.state in ("success", "error"))
+    assert task.info.state == "success", task.info.error
+
+
 def test_a_target_follows_its_vm_and_notices_when_it_is_gone(client, esx):
     spec = {"name": "esx-2", "kind": "esxi", "vsphere_server": "vc", "vsphere_host": "esx-2"}
     ok(client.post("/hosts", json=spec), 201)
@@ -328,10 +333,10 @@ def test_a_target_follows_its_vm_and_notices_when_it_is_gone(client, esx):
     assert settled(client, "spare")["host"] == "esx-1"
 
     with behind_our_back(esx) as named:
-        WaitForTask(named["spare"].Relocate(vim.vm.RelocateSpec(host=named["esx-2"])))
+        done(named["spare"].Relocate(vim.vm.RelocateSpec(host=named["esx-2"])))
         succeeded(client, client.post("/targets/spare/check"))
         target = settled(client, "spare")
-        WaitForTask(named["spare"].Destroy())
+        done(named["spare"].Destroy())
     gone = succeeded(client, client.post("/hosts/esx-2/check"))["result"]["findings"]
 
     assert "vm_moved" in [finding["code"] for finding in moved]
