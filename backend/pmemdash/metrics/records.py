@@ -37,12 +37,14 @@ class Window:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """What a check says about a run or a comparison."""
+    """What a check says about a run or a comparison. `message` is the evidence."""
 
     code: str
     severity: Severity
     message: str
     source: str | None = None  # set when it concerns the figures of one tool alone
+    why: str | None = None  # why it matters
+    advice: str | None = None  # what to do
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,6 +57,7 @@ class Trial(Base):
     case_keys: Mapped[list[str]]  # which labels are case labels, beyond the well-known ones
     window: Mapped[Json | None]
     findings: Mapped[list[Json]]
+    environment: Mapped[dict[str, str]] = mapped_column(default=dict, server_default="{}")  # what it ran on
     invalid_reason: Mapped[str | None]  # set when the tool failed; such a trial is in no comparison
     measured_at: Mapped[datetime | None]
     fingerprint: Mapped[str | None] = mapped_column(index=True)  # the same for the same result in another file

@@ -64,6 +64,7 @@ class Run(Leased, Base):
     failure: Mapped[Json | None]
     waiting_for: Mapped[str | None]
     awaits_boot: Mapped[bool] = mapped_column(default=False, server_default="false")  # so younger runs may pass it
+    start_by: Mapped[datetime | None]  # it fails if it is still queued then
     cancel_requested: Mapped[bool] = mapped_column(default=False)
 
     created_at: Mapped[CreatedAt]
