@@ -40,6 +40,7 @@ class AssembledTrial:
     measured_at: datetime | None
     fingerprint: str | None = None  # the same for the same result in another file
     sample_count: int = 0  # of a trial with no benchmark; among copies, the longest counts
+    files: list[RunFile] = field(default_factory=list)  # its reports, recordings and the benchmark's own logs
 
 
 @dataclass(slots=True)
@@ -56,6 +57,7 @@ class _Draft:
     window: Window | None = None
     results: list[tuple[RunFile, Result]] = field(default_factory=list)
     recordings: list[RunFile] = field(default_factory=list)
+    own_logs: list[RunFile] = field(default_factory=list)  # they add no figures, since the report has them
 
 
 def assemble(
@@ -89,6 +91,8 @@ def assemble(
         _sharpen_window(draft, list(offered[draft]))
         candidates = {file: only for file, only in offered[draft].items() if file in collectors}
         _gather(draft, candidates, windows.get(draft.key), run)
+        logs = {file: only for file, only in offered[draft].items() if file not in candidates}
+        draft.own_logs = [file for file, only in logs.items() if only or overlaps(file, draft.window, run)]
 
     joined = {file for draft in drafts for file in draft.recordings}
     left = [file for file in collectors if file not in joined]
@@ -233,6 +237,7 @@ def _recording_drafts(files: Sequence[RunFile], run: Sequence[RunFile]) -> list[
 def _finish(draft: _Draft, entered: Window | None, run: Sequence[RunFile]) -> AssembledTrial:
     window = entered or draft.window
     trial = AssembledTrial(draft.key, {}, {}, window, [], [], _measured_at(draft))
+    trial.files = [*(file for file, _ in draft.results), *draft.recordings, *draft.own_logs]
 
     def add(file: RunFile, measurements: Sequence[Measurement]) -> None:
         part = target_label(file, run)

@@ -24,7 +24,7 @@ from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio.log import HAS_GAPS
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.metrics.summary import series_stats
-from pmemdash.results import artifacts, origins, samples
+from pmemdash.results import artifacts, origins, samples, validity
 from pmemdash.results.labelling import apply_labels, trials_of
 from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
 from pmemdash.results.reading import headline, invalid_reason, matching_rule, parsed_labels, read_file, with_role
@@ -78,6 +78,8 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
         assembled.findings += origins.unsummed(run, assembled, whole.files)
         if origins.is_in_memory(run) and not rules:  # with no role on any device, every disk would count
             assembled.measurements = [one for one in assembled.measurements if one[1].labels.get("source") != "iostat"]
+        entered = existing[assembled.key].user_labels if assembled.key in existing else {}
+        assembled.findings += validity.check_trial(run, assembled, entered, whole.files, rules)
 
     of_run = select(Artifact.id).where(Artifact.run_id == run.id)
     for derived in (Measurement, Series, TimeAxis, Event):
@@ -85,7 +87,7 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
     trials = _save_trials(db, run, assembly, existing)
     findings += assembly.findings + list(_trial_findings(assembly, sources))
     findings += _unmatched_roles(run, assembly)
-    run.findings = run.launch_findings + [asdict(finding) for finding in dict.fromkeys(findings)]
+    run.findings = validity.stored(run, findings)
     apply_labels(run, trials)
     db.flush()
     run.findings = run.findings + [asdict(finding) for finding in _repeats(db, run)]
@@ -184,7 +186,7 @@ def _save_trials(db: Session, run: Run, assembly: Assembly, existing: dict[str, 
         trial.parsed_labels = parsed_labels(assembled)
         trial.case_keys = sorted({*assembled.case, *run.case_keys})
         trial.window = asdict(assembled.window) if assembled.window else None
-        trial.findings = run.launch_findings + [asdict(finding) for finding in assembled.findings]
+        trial.findings = validity.stored(run, assembled.findings)
         trial.fingerprint, trial.sample_count = assembled.fingerprint, assembled.sample_count
         trial.invalid_reason = invalid_reason(assembled.findings)
         trial.measured_at = _dated(assembled.measured_at, run.user_measured_at)

@@ -9,11 +9,14 @@ from typing import Any, BinaryIO
 from pmemdash.analysis.migration.trials import assemble_run
 from pmemdash.analysis.reduce import combine_parts, source_of
 from pmemdash.analysis.sources import COLLECTORS
+from pmemdash.analysis.validity.registry import judge
+from pmemdash.analysis.validity.subjects import subject_of
 from pmemdash.formats import named_numbers
 from pmemdash.formats.assembly import AssembledTrial, RunFile
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.registry import parse
 from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.explanations import explain
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Series, Window
 from pmemdash.metrics.summary import series_stats
@@ -111,6 +114,9 @@ def report_item(
 
     whole = assemble_run([RunFile(sha256, name, parsed)], default_window=window)
     assembly = whole.assembly
+    for one in assembly.trials:
+        subject = subject_of(one, whole.files, lambda labels: with_role(labels, rules))
+        one.findings = [*map(explain, one.findings), *judge(subject)]
     trials = [
         TrialReport(
             key=trial.key,

@@ -15,6 +15,7 @@ from pmemdash.results.artifacts import get_artifact
 from pmemdash.results.labelling import apply_labels, trials_of
 from pmemdash.results.models import Artifact, Trial
 from pmemdash.results.schemas import TrialPatch
+from pmemdash.results.validity import judged_labels
 from pmemdash.runs import holds
 from pmemdash.runs.labels import refuse_part_labels
 from pmemdash.runs.log import write_log
@@ -85,11 +86,19 @@ def parse_many_again(db: Session, spec: ParseAgainIn) -> int:
     return len(db.scalars(marked).all())
 
 
+def _relabel(db: Session, run: Run) -> None:
+    trials = trials_of(db, run)
+    before = judged_labels(trials)
+    apply_labels(run, trials)
+    if judged_labels(trials) != before:
+        parse_again(db, run)
+
+
 def edit_run(db: Session, run: Run, patch: RunPatch) -> None:
     if "labels" in patch.model_fields_set:
         refuse_part_labels(patch.labels or {})
         run.user_labels = patch.labels or {}
-        apply_labels(run, trials_of(db, run))
+        _relabel(db, run)
     if "roles" in patch.model_fields_set:
         run.roles = [rule.model_dump() for rule in patch.roles or []]
     if "window" in patch.model_fields_set:
@@ -111,7 +120,7 @@ def edit_trial(db: Session, trial_id: uuid.UUID, patch: TrialPatch) -> Trial:
     if "labels" in patch.model_fields_set:
         refuse_part_labels(patch.labels or {})
         trial.user_labels = patch.labels or {}
-        apply_labels(run, trials_of(db, run))
+        _relabel(db, run)
     if "excluded_reason" in patch.model_fields_set:
         trial.excluded_reason = patch.excluded_reason
     if "window" in patch.model_fields_set:
