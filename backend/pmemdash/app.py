@@ -22,6 +22,7 @@ from pmemdash.core.secrets import get_cipher
 from pmemdash.databases import router as databases
 from pmemdash.figures import router as figures
 from pmemdash.figures import saved_router as saved_figures
+from pmemdash.findings import router as findings
 from pmemdash.hosts import router as hosts
 from pmemdash.hosts import target_router as targets
 from pmemdash.jobs import router as jobs
@@ -54,6 +55,7 @@ _FEATURES = (
     comparisons,
     figures,
     saved_figures,
+    findings,
     published,
     plans,
     schedules,

@@ -6,6 +6,7 @@ from pmemdash.core import instance
 from pmemdash.core.database import Base
 from pmemdash.databases import models as databases
 from pmemdash.figures import models as figures
+from pmemdash.findings import models as findings
 from pmemdash.hosts import models as hosts
 from pmemdash.jobs import models as jobs
 from pmemdash.plans import models as plans
@@ -21,6 +22,7 @@ __all__ = [
     "commands",
     "databases",
     "figures",
+    "findings",
     "hosts",
     "instance",
     "jobs",

@@ -1,6 +1,6 @@
 """What the comparison engine answers. The API sends these records as they are, so their names are public."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 from uuid import UUID
 
@@ -35,6 +35,8 @@ class TrialPoint(Document):
     run_number: int
     value: float
     bound: Bound | None
+    outlier: bool = False
+    """It lies far from the other trials of its side. It counts like any other."""
 
 
 @dataclass
@@ -69,6 +71,38 @@ class Difference(Document):
     """The baseline's value in a cell; the nearest partner's in an unpaired case."""
     kind: Literal["follows", "ignored", "describing", "case"]
     """`follows` from what is compared, `ignored` on request, only `describing`, or a `case` label that bars a pair."""
+
+
+@dataclass
+class EnvironmentDifference(Document):
+    key: str
+    title: str
+    """For display."""
+    value: str
+    other_value: str
+    """The baseline's. Where the trials of a side differ, its values are joined by slashes."""
+
+
+@dataclass
+class EnvironmentDiff(Document):
+    """How two environments differ. Only `differences` call for attention."""
+
+    differences: list[EnvironmentDifference]
+    expected: list[EnvironmentDifference]
+    """Those that follow from what is compared."""
+    equal_count: int
+    unknown_count: int
+    """Keys that only one of the two has on record."""
+
+
+@dataclass
+class SidesDiff(EnvironmentDiff):
+    """The environment of a side against its baseline's."""
+
+    side: str
+    baseline: str
+    cases: list[str]
+    """The names of the cases in which it is so. Empty when that is all of them."""
 
 
 @dataclass
@@ -165,6 +199,10 @@ class Comparison(Document):
     left_out: list[LeftOut]
     claim: ClaimResult | None
     """Over all cells: refuted if one refutes it, shown if all show it."""
+    environments: list[SidesDiff] = field(default_factory=list)
+    """Empty when nothing is on record of both sides."""
+    study_id: UUID | None = None
+    """The study in which its findings are acknowledged. Null when its runs are of several."""
 
 
 @dataclass

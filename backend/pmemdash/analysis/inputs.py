@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from uuid import UUID
 
 from pmemdash.analysis.documents import LeftOut, LeftOutCode
@@ -22,6 +23,7 @@ class Question:
     source: str | None = None
     overhead_under_percent: float | None = None
     best_of: str | None = None
+    measured_apart: bool = False
 
     @property
     def splits(self) -> frozenset[str]:
@@ -44,6 +46,11 @@ class Trial:
     measurements: list[Measurement] = field(default_factory=list)
     case_keys: Sequence[str] = ()
     warnings: Sequence[Finding] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)  # in force; trials may share one object
+    measured_at: datetime | None = None
+    batch: UUID | None = None
+    planned: bool = False  # its batch is an execution of a plan
+    study_id: UUID | None = None
 
     def left_out(self, code: LeftOutCode, reason: str) -> LeftOut:
         return LeftOut(self.run_id, self.run_number, self.id, code, reason)

@@ -12,11 +12,13 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from pmemdash.analysis import inputs
 from pmemdash.analysis.documents import LeftOut, LeftOutCode, MetricOption
+from pmemdash.analysis.environments import in_force
 from pmemdash.analysis.options import metric_order
 from pmemdash.analysis.sources import rank_sources
 from pmemdash.metrics import records
 from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.labels import UNSAID, Labels
+from pmemdash.plans.models import Execution
 from pmemdash.results.models import Measurement, Trial
 from pmemdash.runs.models import Run
 
@@ -77,7 +79,14 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
                 Trial.sample_count,
                 Trial.excluded_reason,
                 Trial.invalid_reason,
+                cast(Trial.environment, Text).label("environment"),
+                func.coalesce(Trial.measured_at, Run.user_measured_at, Run.started_at).label("measured_at"),
+                Run.batch,
+                Execution.id.is_not(None).label("planned"),
+                Run.study_id,
             )
+            .select_from(Run)
+            .outerjoin(Execution, Execution.id == Run.batch)
             .outerjoin(Trial, and_(Trial.run_id == Run.id, _SUCCEEDED))
             .where(scope)
             .order_by(Run.number, Trial.position)
@@ -85,6 +94,7 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
         .all()
     )
     read = _with_unsaid({row.labels for row in rows}).__getitem__
+    environment_of = cache(lambda recorded, labels: in_force(json.loads(recorded), read(labels)))
     evidence = inputs.Evidence([])
     # Equal results within one file are repetitions. In another file, under the same labels, they are a copy.
     # An exclusion covers the copies too; otherwise the fullest counts, and then the first.
@@ -93,7 +103,8 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
         (row for row in rows if row.fingerprint), key=lambda row: (not row.excluded_reason, -row.sample_count)
     ):
         originals.setdefault((row.fingerprint, row.labels), (row.number, row.file))
-    for run_id, number, status, trial_id, labels, case_keys, findings, mark, file, _, excluded, invalid in rows:
+    for row in rows:
+        run_id, number, status, trial_id, labels, case_keys, findings, mark, file, _, excluded, invalid = row[:12]
         bar: tuple[LeftOutCode, str]
         original = originals.get((mark or "", labels), (number, file))
         if status != "succeeded":
@@ -108,7 +119,10 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
             bar = "repeated", f"The same result is in run {original[0]}."
         else:
             warnings = [records.Finding(**one) for one in findings if one["severity"] == "warning"]
-            evidence.trials.append(inputs.Trial(trial_id, run_id, number, read(labels), [], case_keys, warnings))
+            recorded, *origin = row[12:]
+            environment = environment_of(recorded, labels)
+            trial = inputs.Trial(trial_id, run_id, number, read(labels), [], case_keys, warnings, environment, *origin)
+            evidence.trials.append(trial)
             continue
         evidence.barred.append((read(labels), LeftOut(run_id, number, trial_id, *bar)))
     return evidence

@@ -50,6 +50,7 @@ class _Details(Input):
     ignore: LabelNames = Field([], description="Case labels that may differ within a cell and between its sides.")
     source: Line | None = Field(None, description="The tool whose figures to use, such as fio or iostat.")
     best_of: LabelName | None = Field(None, description="Take the baseline at its own best value of this label.")
+    measured_apart: bool = Field(False, description="The sides are meant to be measured at different times.")
 
 
 class Asked(_Details):

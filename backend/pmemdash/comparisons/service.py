@@ -88,5 +88,6 @@ def question_of(request: Asked) -> Question:
         ignore=request.ignore,
         source=request.source,
         best_of=request.best_of,
+        measured_apart=request.measured_apart,
         overhead_under_percent=request.claim.overhead_under_percent if request.claim else None,
     )

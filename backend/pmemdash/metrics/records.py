@@ -1,7 +1,9 @@
 """The records that every parser produces and every analysis reads."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
+from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +38,16 @@ class Window:
 
 
 @dataclass(frozen=True, slots=True)
+class Acknowledged:
+    """Who accepted a finding, when, and for what reason."""
+
+    id: UUID
+    reason: str
+    by: str
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     """What a check says about a run or a comparison. `message` is the evidence."""
 
@@ -45,6 +57,7 @@ class Finding:
     source: str | None = None  # set when it concerns the figures of one tool alone
     why: str | None = None  # why it matters
     advice: str | None = None  # what to do
+    acknowledged: Acknowledged | None = None  # set as it is shown, and never stored with it
 
 
 @dataclass(frozen=True, slots=True)

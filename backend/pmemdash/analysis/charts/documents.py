@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from pmemdash.analysis.documents import Comparison, Document, LeftOut, Side
+from pmemdash.analysis.documents import Comparison, Document, LeftOut, Side, SidesDiff
 from pmemdash.analysis.migration.documents import TimelineData
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric
@@ -84,3 +84,7 @@ class Drawing(Document):
     timeline: TimelineData | None = None
     findings: list[Finding] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
+    environments: list[SidesDiff] = field(default_factory=list)
+    """Of each side against the baseline."""
+    study_id: UUID | None = None
+    """The study in which its findings are acknowledged. Null when its runs are of several."""

@@ -1353,6 +1353,67 @@ export interface paths {
         patch: operations["edit_figure"];
         trace?: never;
     };
+    "/api/v1/runs/{run}/acknowledgements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Acknowledge Run Finding
+         * @description Mark a finding of a run as known, on its page and in every figure that it is in.
+         */
+        post: operations["acknowledge_run_finding"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/acknowledgements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Acknowledgements
+         * @description Those of a study's comparisons and of its runs, the latest first. Lapsed ones are among them.
+         */
+        get: operations["list_acknowledgements"];
+        put?: never;
+        /**
+         * Acknowledge Study Finding
+         * @description Mark a finding as known in every comparison and figure of a study, for as long as its message stays the same.
+         */
+        post: operations["acknowledge_study_finding"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/acknowledgements/{acknowledgement_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Withdraw Acknowledgement */
+        delete: operations["withdraw_acknowledgement"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study}/published-figures": {
         parameters: {
             query?: never;
@@ -1778,6 +1839,72 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * Acknowledged
+         * @description Who accepted a finding, when, and for what reason.
+         */
+        Acknowledged: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Reason */
+            reason: string;
+            /** By */
+            by: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
+        /** AcknowledgementIn */
+        AcknowledgementIn: {
+            /**
+             * Code
+             * @description The finding's code.
+             */
+            code: string;
+            /**
+             * Message
+             * @description The finding's message, exactly as it came.
+             */
+            message: string;
+            /** Reason */
+            reason: string;
+        };
+        /** AcknowledgementOut */
+        AcknowledgementOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Run Id
+             * @description Set for a finding of a run.
+             */
+            run_id: string | null;
+            /**
+             * Study Id
+             * @description Set for a finding of a study's comparisons.
+             */
+            study_id: string | null;
+            /** Code */
+            code: string;
+            /** Message */
+            message: string;
+            /** Reason */
+            reason: string;
+            /** By */
+            by: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
         /** ApplyIn */
         ApplyIn: {
             /**
@@ -2391,6 +2518,16 @@ export interface components {
             left_out: components["schemas"]["LeftOut"][];
             /** @description Over all cells: refuted if one refutes it, shown if all show it. */
             claim: components["schemas"]["ClaimResult"] | null;
+            /**
+             * Environments
+             * @description Empty when nothing is on record of both sides.
+             */
+            environments: components["schemas"]["SidesDiff"][];
+            /**
+             * Study Id
+             * @description The study in which its findings are acknowledged. Null when its runs are of several.
+             */
+            study_id: string | null;
         };
         /**
          * ComparisonOptions
@@ -2446,6 +2583,12 @@ export interface components {
              * @description Take the baseline at its own best value of this label.
              */
             best_of?: string | null;
+            /**
+             * Measured Apart
+             * @description The sides are meant to be measured at different times.
+             * @default false
+             */
+            measured_apart?: boolean;
             /** Metric */
             metric: string;
             /**
@@ -2757,6 +2900,23 @@ export interface components {
              */
             kind: "follows" | "ignored" | "describing" | "case";
         };
+        /** EnvironmentDifference */
+        EnvironmentDifference: {
+            /** Key */
+            key: string;
+            /**
+             * Title
+             * @description For display.
+             */
+            title: string;
+            /** Value */
+            value: string;
+            /**
+             * Other Value
+             * @description The baseline's. Where the trials of a side differ, its values are joined by slashes.
+             */
+            other_value: string;
+        };
         /**
          * Event
          * @description A moment, or a span when it has an end.
@@ -2984,6 +3144,10 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             /** Left Out */
             left_out: components["schemas"]["LeftOut"][];
+            /** Environments */
+            environments: components["schemas"]["SidesDiff"][];
+            /** Study Id */
+            study_id: string | null;
             /** @description The request with all that was proposed filled in: what a link or a saved figure should hold. */
             spec: components["schemas"]["FigureSpec"];
         };
@@ -3032,6 +3196,12 @@ export interface components {
              * @description Take the baseline at its own best value of this label.
              */
             best_of?: string | null;
+            /**
+             * Measured Apart
+             * @description The sides are meant to be measured at different times.
+             * @default false
+             */
+            measured_apart?: boolean;
             /** Metric */
             metric?: string | null;
             /**
@@ -3119,6 +3289,12 @@ export interface components {
              * @description Take the baseline at its own best value of this label.
              */
             best_of?: string | null;
+            /**
+             * Measured Apart
+             * @description The sides are meant to be measured at different times.
+             * @default false
+             */
+            measured_apart?: boolean;
             /** Metric */
             metric?: string | null;
             /**
@@ -3190,7 +3366,7 @@ export interface components {
         };
         /**
          * Finding
-         * @description What a check says about a run or a comparison.
+         * @description What a check says about a run or a comparison. `message` is the evidence.
          */
         Finding: {
             /** Code */
@@ -3204,6 +3380,11 @@ export interface components {
             message: string;
             /** Source */
             source: string | null;
+            /** Why */
+            why: string | null;
+            /** Advice */
+            advice: string | null;
+            acknowledged: components["schemas"]["Acknowledged"] | null;
         };
         /**
          * FootprintOut
@@ -6084,6 +6265,29 @@ export interface components {
             /** Trials */
             trials: components["schemas"]["TrialPoint"][];
         };
+        /**
+         * SidesDiff
+         * @description The environment of a side against its baseline's.
+         */
+        SidesDiff: {
+            /** Differences */
+            differences: components["schemas"]["EnvironmentDifference"][];
+            /** Expected */
+            expected: components["schemas"]["EnvironmentDifference"][];
+            /** Equal Count */
+            equal_count: number;
+            /** Unknown Count */
+            unknown_count: number;
+            /** Side */
+            side: string;
+            /** Baseline */
+            baseline: string;
+            /**
+             * Cases
+             * @description The names of the cases in which it is so. Empty when that is all of them.
+             */
+            cases: string[];
+        };
         /** SignInIn */
         SignInIn: {
             /** Username */
@@ -6799,6 +7003,12 @@ export interface components {
             value: number;
             /** Bound */
             bound: ("upper" | "lower") | null;
+            /**
+             * Outlier
+             * @description It lies far from the other trials of its side. It counts like any other.
+             * @default false
+             */
+            outlier: boolean;
         };
         /** TrialProgress */
         TrialProgress: {
@@ -10186,6 +10396,8 @@ export interface operations {
                 source?: string | null;
                 /** @description Take the baseline at its own best value of this label. */
                 best_of?: string | null;
+                /** @description The sides are meant to be measured at different times. */
+                measured_apart?: boolean;
                 metric: string;
                 /** @description The label whose values are the sides, such as platform or storage. */
                 by: string;
@@ -10610,6 +10822,140 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["SavedFigure"];
                 };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    acknowledge_run_finding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AcknowledgementIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AcknowledgementOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_acknowledgements: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AcknowledgementOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    acknowledge_study_finding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AcknowledgementIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AcknowledgementOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdraw_acknowledgement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                acknowledgement_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An RFC 9457 problem */
             default: {
