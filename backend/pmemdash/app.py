@@ -12,6 +12,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from pmemdash.accounts import router as accounts
 from pmemdash.accounts.access import current_user
 from pmemdash.attachments import router as attachments
+from pmemdash.checks import router as checks
 from pmemdash.commands import router as commands
 from pmemdash.comparisons import router as comparisons
 from pmemdash.core import health
@@ -53,6 +54,7 @@ _FEATURES = (
     attachments,
     studies,
     comparisons,
+    checks,
     figures,
     saved_figures,
     findings,

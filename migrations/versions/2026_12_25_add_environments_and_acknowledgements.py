@@ -10,6 +10,7 @@ down_revision = "0008"
 
 def upgrade() -> None:
     op.add_column("trial", sa.Column("environment", postgresql.JSONB(), server_default="{}", nullable=False))
+    op.add_column("execution", sa.Column("queue_timeout_s", sa.Integer(), nullable=True))
     op.add_column("run", sa.Column("start_by", sa.DateTime(timezone=True), nullable=True))
     op.create_table(
         "acknowledgement",

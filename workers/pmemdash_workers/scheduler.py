@@ -8,8 +8,10 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from pmemdash.core.database import transaction
 from pmemdash.core.leases import wake_overdue
+from pmemdash.plans.deadlines import fail_late_checks
 from pmemdash.plans.waking import wake_plans
 from pmemdash.runs.data_set_expiry import discard_unwanted
+from pmemdash.runs.deadlines import fail_late_runs
 from pmemdash.tables import jobs, plans, runs
 from pmemdash_workers.pulse import beat
 
@@ -18,6 +20,9 @@ _PERIOD_S = 1
 
 
 def sweep() -> int:
+    with transaction() as db:
+        fail_late_runs(db)
+        fail_late_checks(db)
     with transaction() as db:
         discard_unwanted(db)
         wake_plans(db)

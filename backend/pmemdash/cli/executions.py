@@ -32,7 +32,7 @@ def _latest(api: "Api", study: str) -> str:
     return str(next((each for each in found if not each["finished_at"]), found[0])["id"])
 
 
-def _follow(api: "Api", execution: Document, timeout_s: float | None) -> Document:
+def follow_execution(api: "Api", execution: Document, timeout_s: float | None) -> Document:
     study = shlex.quote(execution["study"]["name"])
     goes_on = (
         f"The plan goes on.\n  Wait again:  pmemdash study status {study} --wait\n"
@@ -72,7 +72,7 @@ def report_execution(
 ) -> NoReturn:
     if (wait or timeout_s is not None) and not execution["finished_at"]:
         try:
-            execution = _follow(api, execution, timeout_s)
+            execution = follow_execution(api, execution, timeout_s)
         except CommandError as error:
             error.known["runs"] = _runs(api, execution) if error.code == "timeout" else error.known["current"]
             raise

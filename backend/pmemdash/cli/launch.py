@@ -66,6 +66,7 @@ def run(
         bool,
         typer.Option("--auto-converge", help="KVM: slow the guest until it can move.", rich_help_panel="Migration"),
     ] = False,
+    queue_timeout: options.QueueTimeout = None,
     wait: options.Wait = False,
     timeout: options.Timeout = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would run, and start nothing.")] = False,
@@ -111,7 +112,7 @@ def run(
         ),
     }
     if not dry_run:
-        batch = api.post("runs", body=spec | {"study": study})
+        batch = api.post("runs", body=spec | options.given(study=study, queue_timeout_s=queue_timeout))
         report_batch(api, batch, wait=wait, timeout_s=timeout, as_json=as_json)
     preview = api.post("runs", "preview", body=spec)
     if as_json:

@@ -12,6 +12,7 @@ from typer.main import get_command
 
 from pmemdash.cli import admin, commands, hosts, output, runs, studies, targets, vsphere
 from pmemdash.cli.attach import attach
+from pmemdash.cli.check import check
 from pmemdash.cli.compare import compare
 from pmemdash.cli.download import download
 from pmemdash.cli.edit import edit
@@ -36,6 +37,7 @@ app.command()(parse_again)
 app.command()(runs.cancel)
 app.command()(download)
 app.command()(compare)
+app.command()(check)
 app.add_typer(hosts.app, name="host")
 app.add_typer(targets.app, name="target")
 app.add_typer(commands.app, name="command")

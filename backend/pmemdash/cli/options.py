@@ -46,6 +46,10 @@ Timeout = Annotated[
         "--timeout", metavar="S", min=0, callback=_finite, help="Wait for at most S seconds. The work then goes on."
     ),
 ]
+QueueTimeout = Annotated[
+    str | None,
+    typer.Option("--queue-timeout", metavar="TIME", help="Fail a run that waits longer to start, such as 30m."),
+]
 Everything = Annotated[bool, typer.Option("--all", help="List every figure, not only the main ones.")]
 RunOrBatch = Annotated[str, typer.Argument(metavar="RUN", help="A run's number or id, or a batch's id.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]

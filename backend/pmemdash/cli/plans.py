@@ -61,6 +61,7 @@ def apply(
     ] = None,
     scale: Annotated[str, typer.Option(metavar="NAME", help="One of the plan's scales, such as quick.")] = "full",
     preview: Annotated[bool, typer.Option("--preview", "--dry-run", help="Show what would run, and stop.")] = False,
+    queue_timeout: options.QueueTimeout = None,
     wait: options.Wait = False,
     timeout: options.Timeout = None,
     as_json: options.AsJson = False,
@@ -73,6 +74,7 @@ def apply(
     api = connect()
     body = _source(api, plan) | {"study": study, "bindings": bindings, "scale": scale}
     if not preview:
+        body |= options.given(queue_timeout_s=queue_timeout)
         report_execution(api, api.post("executions", body=body), wait=wait, timeout_s=timeout, as_json=as_json)
     shown = api.post("plans", "preview", body=body)
     output.report(shown, show_plan_preview, as_json)
@@ -81,8 +83,13 @@ def apply(
 def _source(api: "Api", plan: str) -> Document:
     if not (plan == STANDARD_INPUT or "/" in plan or plan.endswith((".yaml", ".yml")) or Path(plan).is_file()):
         return {"built_in": plan}
+    return {"text": plan_text(api, plan)}
+
+
+def plan_text(api: "Api", plan: str) -> str:
+    """Of a file that holds a valid plan."""
     text = read_text(plan, "The plan")
     if problems := api.post("plans", "validate", body={"text": text})["problems"]:
         lines = "".join(f"\n{plan}:{each['line']}: {each['message']}" for each in problems)
         raise Refused("bad_plan", f"The plan cannot be used.{lines}", {"problems": problems})
-    return {"text": text}
+    return text

@@ -22,6 +22,8 @@ class Outcome:
     sentence: str  # the verdict, then what was measured
     more_trials: int | None
     findings: list[Finding]
+    cases: int = 0  # that were judged
+    unpaired: int = 0  # that had no baseline
 
 
 def question_for(claim: PlanClaim) -> Question:
@@ -69,4 +71,5 @@ def _outcome(results: Sequence[Judged], told: list[str], unpaired: int, some: bo
         return Outcome("undecided", "Undecided: nothing has been measured for it.", None, findings)
     judged = judge_cases(results, unpaired, some=some)
     deciding = [text for text, result in zip(told, results, strict=True) if result.verdict == judged.verdict]
-    return Outcome(judged.verdict, f"{judged.sentence} {some_of(deciding, 'case')}", judged.more_trials, findings)
+    sentence = f"{judged.sentence} {some_of(deciding, 'case')}"
+    return Outcome(judged.verdict, sentence, judged.more_trials, findings, len(results), unpaired)

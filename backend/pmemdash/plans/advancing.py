@@ -11,6 +11,7 @@ from pmemdash.plans.agenda import Agenda, fail
 from pmemdash.plans.models import Execution, Item
 from pmemdash.results.models import Trial
 from pmemdash.runs import holds
+from pmemdash.runs.deadlines import QUEUE_TIMEOUT
 from pmemdash.runs.launch import check_order, queue_run
 from pmemdash.runs.models import Run
 from pmemdash.runs.service import get_run
@@ -50,6 +51,8 @@ def _take_outcomes(agenda: Agenda) -> None:
             fail(item, "cancelled", f"Run {run.number} was cancelled.")
         elif run.status == "failed":
             item.status, item.failure = "failed", run.failure
+            if run.failure and run.failure["code"] == QUEUE_TIMEOUT:
+                agenda.give_up(run.failure)
         elif reason := blocks.contradiction(agenda.stored(item).case, run):
             _disown(agenda, item, run, reason)
         else:
@@ -117,5 +120,6 @@ def _queue(agenda: Agenda, item: Item) -> None:
     study = db.get_one(Study, execution.study_id)
     user = db.get(User, execution.created_by_id) if execution.created_by_id else None
     order = check_order(db, decisions.spec_of(agenda, item))
-    run = queue_run(db, order, study, execution.id, user, agenda.stored(item).case.case_keys)
+    case_keys = agenda.stored(item).case.case_keys
+    run = queue_run(db, order, study, execution.id, user, case_keys, execution.queue_timeout_s)
     item.status, item.run_id = "queued", run.id

@@ -44,6 +44,17 @@ class Agenda:
     def following(self) -> Item | None:
         return next((item for item in self.items if item.status in AHEAD), None)
 
+    def give_up(self, failure: Json) -> None:
+        """After a missed deadline. Otherwise every run that is left would wait as long in its turn."""
+        for item in self.items:
+            if item.status in AHEAD and item.kind == "run":
+                fail(item, failure["code"], f"The plan gave up waiting. {failure['message']}")
+            elif item.status in AHEAD:
+                item.status = "skipped"
+        for case in self.cases:
+            case.settled = True
+        self.store_cases()
+
     def note(self, text: str) -> None:
         if {"text": text} not in self.execution.notes:
             self.execution.notes = [*self.execution.notes, {"text": text}]

@@ -22,7 +22,7 @@ def apply(db: Session, spec: ApplyIn, user: User) -> Execution:
     layout = lay_out(db, spec)
     study = get_or_create_study(db, spec.study)
     execution = start(db, study, spec, layout)
-    execution.created_by_id = user.id
+    execution.created_by_id, execution.queue_timeout_s = user.id, spec.queue_timeout_s
     stored = texts.save(db, study, StudyPlanIn(text=layout.text, bindings=spec.bindings, scale=spec.scale))
     execution.built_in = stored.built_in
     return execution

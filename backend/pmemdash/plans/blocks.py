@@ -13,6 +13,7 @@ from pmemdash.planning.cases import Case
 from pmemdash.plans.agenda import Agenda
 from pmemdash.plans.block_values import Observation, observe
 from pmemdash.plans.models import Item
+from pmemdash.runs.deadlines import QUEUE_TIMEOUT
 from pmemdash.runs.models import Run
 
 
@@ -28,6 +29,9 @@ def enter(agenda: Agenda, block: Item) -> bool:
         return False
     jobs = agenda.db.scalars(select(Job).where(Job.id.in_(map(uuid.UUID, block.spec["jobs"])))).all()
     if any(job.finished_at is None for job in jobs):
+        return False
+    if late := next((job.failure for job in jobs if job.failure and job.failure["code"] == QUEUE_TIMEOUT), None):
+        agenda.give_up(late)
         return False
 
     failures = sorted({*block.spec["refusals"], *(job.failure["message"] for job in jobs if job.failure)})

@@ -54,6 +54,7 @@ class Execution(Leased, Base):
     bindings: Mapped[dict[str, str]]
     scale: Mapped[str]
     seed: Mapped[int]
+    queue_timeout_s: Mapped[int | None]  # for each of its runs and checks
     cases: Mapped[list[Json]]  # as it was expanded, so that a later release or a changed host cannot reorder it
     notes: Mapped[list[Json]] = mapped_column(default=list)  # what it left out or decided, and why
     status: Mapped[str]

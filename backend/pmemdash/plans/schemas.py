@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints, model_validator
 from pmemdash.core.schemas import Input, Line, Name, Output, Slug
 from pmemdash.metrics.records import Finding
 from pmemdash.planning.document import FULL
-from pmemdash.runs.schemas import FootprintOut
+from pmemdash.runs.schemas import FootprintOut, QueueTimeout
 
 PlanText = Annotated[str, StringConstraints(max_length=200_000)]
 Bindings = Annotated[
@@ -45,6 +45,7 @@ class PlanPreviewIn(PlanChoice):
 
 class ApplyIn(PlanChoice):
     study: Name = Field(description="A name or an id. A new name creates the study.")
+    queue_timeout_s: QueueTimeout = None
 
 
 class ProblemInPlan(Output):

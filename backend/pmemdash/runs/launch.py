@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from pmemdash.accounts.models import User
 from pmemdash.commands.service import workload_named
 from pmemdash.core.database import Json
-from pmemdash.core.leases import schedule
+from pmemdash.core.leases import from_now, schedule
 from pmemdash.core.queue import site_queue
 from pmemdash.core.secrets import seal
 from pmemdash.hosts.models import Target
@@ -134,7 +134,13 @@ def _footprint(load: Load) -> Iterator[FootprintOut]:
 
 
 def queue_run(
-    db: Session, order: Order, study: Study, batch: uuid.UUID, user: User | None, case_keys: Iterable[str] = ()
+    db: Session,
+    order: Order,
+    study: Study,
+    batch: uuid.UUID,
+    user: User | None,
+    case_keys: Iterable[str] = (),
+    queue_timeout_s: int | None = None,
 ) -> Run:
     findings = [asdict(finding) for finding in order.findings]
     others = f" and {len(order.servers) - 1} more" if len(order.servers) > 1 else ""
@@ -157,6 +163,7 @@ def queue_run(
         findings=findings,
         status=STATUS[Step.WAIT],
         step=Step.WAIT,
+        start_by=from_now(queue_timeout_s) if queue_timeout_s else None,
         queue=site_queue(order.target.host.site),
         targets=list(_members(order)),
     )
@@ -199,5 +206,5 @@ def launch(db: Session, spec: LaunchIn, user: User) -> uuid.UUID:
     order = check_order(db, spec)
     study, batch = get_or_create_study(db, spec.study), uuid.uuid4()
     for _ in range(spec.repeat):
-        queue_run(db, order, study, batch, user)
+        queue_run(db, order, study, batch, user, queue_timeout_s=spec.queue_timeout_s)
     return batch

@@ -1,6 +1,6 @@
 import uuid
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -12,9 +12,15 @@ from pmemdash.results.schemas import ArtifactOut, Figures, Headline, RoleRule, T
 from pmemdash.runs.migration_schemas import LaunchMigrationIn, LaunchMigrationOut
 from pmemdash.runs.steps import Status
 from pmemdash.timelines.schemas import MigrationChoices
+from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX
 from pmemdash.workloads.facts import DatabaseUse, TargetFacts, VolumeUse
 
 RunKind = Literal["launch", "upload"]
+QueueTimeout = Annotated[
+    int | None,
+    Field(ge=1, le=30 * 86400, description="A run that waits longer in the queue fails. Its own batch does not count."),
+    ACCEPTS_TIME_SUFFIX,
+]
 
 
 class WorkloadOut(Output):
@@ -60,6 +66,7 @@ class PreviewIn(ServerIn):
 
 class LaunchIn(PreviewIn):
     study: Name = Field(description="A name or an id. A new name creates the study.")
+    queue_timeout_s: QueueTimeout = None
 
 
 class FootprintOut(Output):

@@ -13,6 +13,7 @@ from pmemdash.metrics.labels import Labels
 from pmemdash.results.labelling import apply_labels
 from pmemdash.runs import holds
 from pmemdash.runs.data_sets import require_room
+from pmemdash.runs.deadlines import is_late
 from pmemdash.runs.labels import ServerLabels, launch_labels
 from pmemdash.runs.loads import ssh_address
 from pmemdash.runs.log import write_log
@@ -46,6 +47,8 @@ def wait(context: RunContext) -> Next:
     if boot := boot_needed(context):
         return Next(Step.WAIT, _AWAITING_BOOT_S, waiting_for=boot)
     with context.edit() as (db, run):
+        if is_late(db, run):  # the scheduler is about to end it
+            return Next(Step.WAIT, _FIRST_IN_LINE_S, waiting_for=run.waiting_for)
         if obstacle := holds.acquire(db, run):
             return Next(Step.WAIT, _FIRST_IN_LINE_S, waiting_for=obstacle)
         # With the holds, in one transaction: a run that is still queued never has any.
