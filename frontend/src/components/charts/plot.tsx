@@ -17,11 +17,15 @@ const CONFIG: Partial<Config> & { showSendToCloud: boolean } = {
 
 const MARKING = { dragmode: "select", selectdirection: "h" } as const;
 
+/** A place on an axis of dates, such as `2024-03-20 12:00`, as milliseconds. It is read as UTC. */
+const timeOf = (text: string) => Date.parse(text.includes(":") ? `${text.replace(" ", "T")}Z` : text);
+
 /** Undefined for a change that leaves the x axes alone. Plotly reports a reset as a whole range or as autorange. */
 function zoomOf(change: object): [number, number] | null | undefined {
   const find = (pattern: RegExp): unknown => Object.entries(change).find(([key]) => pattern.test(key))?.[1];
   const [from, to] = [find(/^xaxis\d*\.range\[0]$/), find(/^xaxis\d*\.range\[1]$/)];
   if (typeof from === "number" && typeof to === "number") return [from, to];
+  if (typeof from === "string" && typeof to === "string") return [timeOf(from), timeOf(to)];
   return find(/^xaxis\d*\.(autorange|range)$/) ? null : undefined;
 }
 
