@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pmemdash.analysis.history import splits
 from pmemdash.analysis.history.noise import Floats, edges_of, finite, usual_spread, without_spikes
@@ -14,6 +15,9 @@ from pmemdash.analysis.ratios import fieller
 
 MIN_SEGMENT = 3
 MIN_EFFECT = 0.03
+# A change of this strength is not moved or doubted again when a neighbour is dropped. Otherwise one change that was
+# missed would pass for noise, and take its neighbours with it one after another.
+CERTAIN = 4.0
 
 Kind = Literal["new", "fixed", "dismissed"]
 
@@ -80,7 +84,7 @@ def detect_each(
     return [sized(points, found) if found else [] for points, found in zip(histories, kinds, strict=True)]
 
 
-def rescaled(rows: Floats, logarithmic: np.ndarray) -> Floats:
+def rescaled(rows: Floats, logarithmic: NDArray[np.bool_]) -> Floats:
     """Logarithms where there are any, since noise grows with the level. Other rows are scaled to at most 1."""
     largest = np.abs(rows).max(axis=1, keepdims=True)
     scaled: Floats = rows / np.where(largest > 0, largest, 1.0)
@@ -91,20 +95,23 @@ def pruned(points: Floats, indexes: list[int], logarithmic: bool, min_segment: i
     """Place each candidate between its neighbours, and drop the weakest until all are clear and large enough."""
     edges = [0, *indexes, len(points)]
 
-    def settle(at: int) -> float:
+    def settle(at: int, so_far: float = 0.0) -> float:
         start, end = edges[at - 1], edges[at + 1]
-        edges[at] = start + splits.best_index(points[start:end], min_segment)
+        if so_far < CERTAIN:
+            edges[at] = start + splits.best_index(points[start:end], min_segment)
         before, after = points[start : edges[at]], points[edges[at] : end]
         old, new = float(before.mean()), float(after.mean())
         effect = abs(math.expm1(min(new - old, 700))) if logarithmic else abs(new / old - 1) if old else math.inf
-        strength = splits.strength_of(before, after, len(points))
+        strength = so_far if so_far >= CERTAIN else splits.strength_of(before, after, len(points))
         return strength if effect >= min_effect else min(strength, effect / min_effect)
 
-    while len(edges) > 2:
-        strengths = [settle(at) for at in range(1, len(edges) - 1)]
-        if min(strengths) >= 1:
-            break
-        del edges[1 + strengths.index(min(strengths))]
+    strengths = [math.inf, *(settle(at) for at in range(1, len(edges) - 1)), math.inf]
+    while min(strengths) < 1:
+        weakest = strengths.index(min(strengths))
+        del edges[weakest], strengths[weakest]
+        for at in (weakest - 1, weakest):
+            if 0 < at < len(edges) - 1:
+                strengths[at] = settle(at, strengths[at])
     return edges[1:-1]
 
 
@@ -116,7 +123,8 @@ def with_dismissals(points: Floats, indexes: list[int], dismissed: list[int], mi
         matches = [
             (abs(one - index), one)
             for one in dismissed
-            if one not in kinds and (one - start in plausible or abs(one - index) < min_segment)
+            if (one - start in plausible or abs(one - index) < min_segment)
+            and min((abs(one - other), other) for other in indexes)[1] == index
         ]
         if matches:
             kinds[min(matches)[1]] = "dismissed"

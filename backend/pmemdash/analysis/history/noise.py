@@ -14,7 +14,6 @@ from pmemdash.analysis.ratios import Spread, reach_of, spread_of
 Floats = NDArray[np.float64]
 
 MEDIAN_DEVIATION = 0.6745  # of normal noise, in standard deviations
-SPIKE_DEVIATIONS = 3.0
 OUTLIER_DEVIATIONS = 4.0
 MIN_BAND_POINTS = 3
 
@@ -64,7 +63,8 @@ def usual_spread(points: Floats) -> Spread:
     distances = np.abs(scaled - np.median(scaled))
     # Few points often give a median distance that is far too small, so the limit starts wide.
     limit = OUTLIER_DEVIATIONS * (1 + 8 / len(points)) * deviation_of(distances)
-    return spread_of(points[distances <= limit].tolist())
+    usual = points[distances <= limit]
+    return spread_of((usual if len(usual) >= MIN_BAND_POINTS else points).tolist())
 
 
 def deviation_of(distances: Floats) -> Floats:
@@ -80,4 +80,4 @@ def without_spikes(rows: Floats, min_segment: int) -> Floats:
     medians = np.sort(sliding_window_view(rows, 2 * reach + 1, axis=1), axis=2)[:, :, reach]
     medians = np.pad(medians, ((0, 0), (reach, reach)), mode="edge")
     deviation = deviation_of(np.abs(np.diff(rows))) / math.sqrt(2)
-    return np.where(np.abs(rows - medians) > SPIKE_DEVIATIONS * deviation[:, None], medians, rows)
+    return np.where(np.abs(rows - medians) > OUTLIER_DEVIATIONS * deviation[:, None], medians, rows)

@@ -1,6 +1,7 @@
 """Where a stretch of points divides into two levels, and whether chance could have done it."""
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -11,8 +12,8 @@ from pmemdash.analysis.history.noise import Floats
 
 # A split of n points counts when its two-sided p-value is under CHANCE / n. This is far below the usual 5%, because
 # every position is tried, and tried again after each new point. The replay in the tests measures the outcome.
-CHANCE = 0.001
-SHORTEST_WINDOW = 12
+CHANCE = 0.0015
+FEWEST_TRIES = 100  # a short history is held to the standard of this length, which it will grow to
 # How much worse than the best, in variances of the noise, the fit of a plausible position may be.
 PLAUSIBLE = 10.0
 # Variance under this is the rounding of floats. Rows are logarithms, or scaled to at most 1.
@@ -34,7 +35,7 @@ def threshold(points: int, among: int) -> float:
     """The squared t that a split of so many `points` needs, when they were picked from `among` points."""
     from scipy.special import stdtrit
 
-    return float(stdtrit(points - 2, CHANCE / among / 2)) ** 2
+    return float(stdtrit(points - 2, CHANCE / max(among, FEWEST_TRIES) / 2)) ** 2
 
 
 def strongest(rows: Floats, min_segment: int) -> NDArray[np.intp]:
@@ -45,16 +46,23 @@ def strongest(rows: Floats, min_segment: int) -> NDArray[np.intp]:
     """
     count, n = rows.shape
     best, indexes = np.ones(count), np.zeros(count, dtype=np.intp)
-    width = n
-    while width >= 2 * min_segment and (width == n or width >= SHORTEST_WINDOW):
+    for width in widths_of(n, min_segment):
         starts = np.linspace(0, n - width, math.ceil(2 * (n - width) / width) + 1).astype(np.intp)
         scores = squared_t(sliding_window_view(rows, width, axis=1)[:, starts], min_segment)
         window, offset = np.divmod(scores.reshape(count, -1).argmax(axis=1), scores.shape[2])
         strength = scores[np.arange(count), window, offset] / threshold(width, n)
         indexes = np.where(strength > best, starts[window] + offset + min_segment, indexes)
         best = np.maximum(best, strength)
-        width //= 2
     return indexes
+
+
+def widths_of(n: int, min_segment: int) -> Iterator[int]:
+    shortest = 4 * min_segment
+    while n > shortest:
+        yield n
+        n = max(n // 2, shortest)
+    if n >= 2 * min_segment:
+        yield n
 
 
 def candidates(rows: Floats, min_segment: int) -> list[list[int]]:
