@@ -2,11 +2,12 @@ import { Group } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
 import type { Schemas } from "@/api/types";
-import { FailureCallout, Findings } from "@/components/ui/callout";
+import { FailureCallout } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Status } from "@/components/ui/values";
+import { Findings } from "@/features/findings/findings";
 import { Alignment } from "@/features/migrations/alignment";
 import { RunTimeline } from "@/features/migrations/run-timeline";
 import { RawFiles } from "@/features/results/raw-files";
@@ -54,7 +55,10 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
         />
       )}
       {isChanging(run) && <RunProgress run={run} />}
-      <Findings findings={run.findings.filter((finding) => finding.message !== run.failure?.message)} />
+      <Findings
+        findings={run.findings.filter((finding) => finding.message !== run.failure?.message)}
+        subject={{ run: run.id }}
+      />
       {(hasMigrations || isMigrating) && <RunTimeline run={run} />}
       {hasMigrations && alignment}
       {hasResults ? <Results run={run} /> : log}

@@ -99,11 +99,11 @@ export function trials(name: "trials" | "baseline trials", bars: Placed[], ink: 
     ...POINTS,
     ...marks(name, all),
     marker: {
-      symbol: own ? "circle" : "circle-open",
-      size: 6,
-      color: ink.text,
+      symbol: all.map((point) => (point.outlier ? "x" : "circle") + (own ? "" : "-open")),
+      size: all.map((point) => (point.outlier ? 11 : 6)),
+      color: all.map((point) => (point.outlier ? ink.limit : ink.text)),
       opacity: 0.75,
       line: { color: ink.paper, width: 1 },
     },
-  };
+  } as Data;
 }

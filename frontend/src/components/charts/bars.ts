@@ -7,6 +7,8 @@ import { type Figure, type Ink, shorten } from "./figure";
 export interface Point {
   value: number;
   hover: string;
+  /** A trial far from its fellows, drawn as a cross. */
+  outlier?: boolean;
 }
 
 export interface Bar {

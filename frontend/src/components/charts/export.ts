@@ -7,6 +7,7 @@ import { loadPlotly } from "./plot";
 export interface Words {
   title: string;
   sentence: string;
+  warnings: string[];
   notes: string[];
 }
 
@@ -48,7 +49,7 @@ async function fontFace() {
   return `@font-face{font-family:"Inter Variable";font-weight:100 900;src:url(data:font/woff2;base64,${data})}`;
 }
 
-async function compose(root: HTMLElement, { title, sentence, notes }: Words, ink: Ink): Promise<Picture> {
+async function compose(root: HTMLElement, { title, sentence, warnings, notes }: Words, ink: Ink): Promise<Picture> {
   const Plotly = await loadPlotly();
   const pieces = [...root.querySelectorAll<HTMLElement>(".js-plotly-plot, [data-caption]")];
   const plots = pieces.filter((piece) => piece.matches(".js-plotly-plot"));
@@ -80,6 +81,7 @@ async function compose(root: HTMLElement, { title, sentence, notes }: Words, ink
     content.push(group);
     y += piece.offsetHeight + 8;
   }
+  for (const warning of warnings) write(warning, 12, 500, ink.text);
   for (const note of notes) write(note, 12, 400, ink.dimmed);
 
   const [width, height] = [inner + 2 * PADDING, y + PADDING - 6];

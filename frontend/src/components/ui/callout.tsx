@@ -42,22 +42,6 @@ export function ErrorCallout({ error }: { error: Error | null }) {
   );
 }
 
-/** A callout for each severity, the gravest first. */
-export function Findings({ findings }: { findings: Schemas["Finding"][] }) {
-  return (["error", "warning", "info"] as const).map((severity) => {
-    const messages = new Set(findings.filter((one) => one.severity === severity).map((one) => one.message));
-    return (
-      messages.size > 0 && (
-        <Callout key={severity} tone={severity}>
-          {[...messages].map((message) => (
-            <Message key={message}>{message}</Message>
-          ))}
-        </Callout>
-      )
-    );
-  });
-}
-
 export function FailureCallout({ title, failure, tone }: { title: string; failure: Schemas["Failure"]; tone?: Tone }) {
   const step = failure.step ? ` at the step “${failure.step.replaceAll("_", " ")}”` : "";
   return (

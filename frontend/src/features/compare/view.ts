@@ -7,7 +7,7 @@ import { searchOf, stringifySearch } from "@/lib/search";
 import { CHART_TYPES, chartType, FIELDS } from "./chart-types";
 
 export const readCompareView = searchOf(
-  ["study", "batch", "figure", "chart", ...FIELDS, "source", "scale", "from", "to", "focus"],
+  ["study", "batch", "figure", "chart", ...FIELDS, "source", "apart", "scale", "from", "to", "focus"],
   ["runs", "across", "where", "ignore", "picks"],
 );
 export type CompareView = ReturnType<typeof readCompareView>;
@@ -27,6 +27,7 @@ export function requestOf(view: CompareView): Schemas["FigureRequest"] {
     ...{ metric, second_metric, by, baseline, best_of, x, y, across, ignore, source },
     chart: view.chart as ChartName | undefined,
     picks: view.picks,
+    measured_apart: view.apart === "yes" || undefined,
     normalised: view.scale === NORMALISED || undefined,
     claim: budget === undefined ? undefined : { overhead_under_percent: Number(budget) },
     where: Object.fromEntries(where),
@@ -56,6 +57,7 @@ export function specToSearch(spec: Schemas["FigureSpec"]): CompareView {
     where,
     ignore,
     picks: spec.picks,
+    apart: spec.measured_apart ? "yes" : undefined,
     scale: spec.normalised ? NORMALISED : undefined,
   };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value?.length));

@@ -3,6 +3,7 @@ import type { Schemas } from "@/api/types";
 import { Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
 import { Aside } from "@/components/ui/values";
+import { Environments } from "@/features/findings/environments";
 import { TakeBack } from "@/features/results/exclusion";
 import { SideName, SideValue } from "./bars/cell-table";
 import { describeDifference, rowsOf } from "@/features/compare/cells";
@@ -160,6 +161,7 @@ export function Caveats({ data }: { data: Schemas["FigureData"] }) {
   const [comparison] = data.comparisons;
   return (
     <>
+      <Environments diffs={data.environments} />
       <Unpaired data={data} />
       {comparison && <Differences comparison={comparison} />}
       <LeftOut left_out={data.left_out} />

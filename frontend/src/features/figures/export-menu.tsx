@@ -8,19 +8,10 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { IconCheck, IconCopy, IconDownload } from "@/components/ui/icons";
 import { Aside } from "@/components/ui/values";
+import { download } from "@/lib/download";
 
 const FORMATS = { png: "for slides", svg: "for print", csv: "the numbers" };
 type Format = keyof typeof FORMATS;
-
-function download(blob: Blob, title: string, format: Format) {
-  const stem = title.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "figure";
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), {
-    href,
-    download: `${stem.slice(0, 80).toLowerCase()}.${format}`,
-  }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 interface Props {
   fetchCsv: () => Promise<Blob>;

@@ -3,12 +3,16 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ComponentType, type ReactNode, useRef, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
-import { Findings, Message } from "@/components/ui/callout";
+import { Message } from "@/components/ui/callout";
 import { LabelList } from "@/components/ui/labels";
 import { Loaded, Loading } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { linkTo } from "@/features/compare/view";
+import { studySubject } from "@/features/findings/acknowledge";
+import { Findings } from "@/features/findings/findings";
+import { WarningCount } from "@/features/findings/warning-count";
+import { warningLines, warningsIn } from "@/features/findings/words";
 import { count } from "@/lib/numbers";
 import { BAR_CHARTS } from "./bars";
 import { Caveats, unpairedIn } from "./caveats";
@@ -42,10 +46,6 @@ const hasMarks = ({ comparisons, curves, lines, timeline }: Data) =>
   curves.length + lines.length > 0 ||
   comparisons.some((one) => one.cells.length + one.unpaired.length > 0);
 
-const warningsOf = ({ findings }: Data) => [
-  ...new Set(findings.filter((one) => one.severity !== "info").map((one) => one.message)),
-];
-
 function omissionsOf(data: Data): string[] {
   const { left_out } = data;
   const unpaired = unpairedIn(data).length;
@@ -73,9 +73,8 @@ export function Frame({ data, request, title = data.title, actions, compact, out
   const drawn = { ...data.spec, study, batch, zoom };
   const fetchCsv = () => unwrap(api.POST("/api/v1/figures/csv", { body: drawn, parseAs: "blob" }));
   const common = data.comparisons[0]?.common_labels ?? {};
-  const [warnings, omissions] = [warningsOf(data), omissionsOf(data)];
-  const words = { title, sentence: data.sentence, notes: [...warnings, ...omissions] };
-  const caveats = [...(warnings.length ? [`${count(warnings.length, "warning")}.`] : []), ...omissions];
+  const [warnings, omissions] = [warningsIn(data.findings), omissionsOf(data)];
+  const words = { title, sentence: data.sentence, warnings: warningLines(warnings), notes: omissions };
   // A timeline's remarks on its clocks would push the chart off the screen.
   const remarks = data.timeline ? data.findings.filter((one) => one.severity === "info") : [];
   return (
@@ -95,14 +94,21 @@ export function Frame({ data, request, title = data.title, actions, compact, out
         <Text fz={compact ? "md" : { base: "lg", sm: 19 }} fw={500} lh={1.45} lts="-0.01em" maw="62em" role="status">
           <Message>{data.sentence}</Message>
         </Text>
-        {!compact && <Findings findings={data.findings.filter((one) => !remarks.includes(one))} />}
+        {compact ? (
+          <WarningCount findings={warnings} />
+        ) : (
+          <Findings
+            findings={data.findings.filter((one) => !remarks.includes(one))}
+            subject={studySubject(data.study_id)}
+          />
+        )}
         {Chart && (
           <Stack ref={charts} className={compact ? classes.compact : undefined} tabIndex={compact ? 0 : undefined}>
             <Chart data={data} request={drawn} onOpen={setOpened} compact={compact} {...scale} />
           </Stack>
         )}
         {compact ? (
-          caveats.length > 0 && <Aside>{caveats.join(" ")}</Aside>
+          omissions.length > 0 && <Aside>{omissions.join(" ")}</Aside>
         ) : (
           <>
             <Findings findings={remarks} />

@@ -5,6 +5,7 @@ import { DataTable } from "@/components/ui/data-table";
 import { LabelList } from "@/components/ui/labels";
 import { TextLink } from "@/components/ui/links";
 import { Aside, Quantity, Status } from "@/components/ui/values";
+import { WarningCount } from "@/features/findings/warning-count";
 import { Exclusion } from "@/features/results/exclusion";
 import { fileUrl } from "@/features/results/raw-files";
 import { runQuery } from "@/features/runs/queries";
@@ -44,6 +45,8 @@ function Origin({ point }: { point: Point }) {
         </Anchor>
       ))}
       {files.length > MOST_FILES && <Aside>and {count(files.length - MOST_FILES, "more file")}</Aside>}
+      {point.outlier && <Status look="warning">Far from its fellows</Status>}
+      <WarningCount findings={trial?.findings ?? []} />
       {error && <Aside>{error.message}</Aside>}
       {trial?.excluded_reason && (
         <>

@@ -1,11 +1,12 @@
 import { Button, Text } from "@mantine/core";
 import type { Schemas } from "@/api/types";
-import { ErrorCallout, FailureCallout, Findings, Message } from "@/components/ui/callout";
+import { ErrorCallout, FailureCallout, Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
 import { IconRefresh } from "@/components/ui/icons";
 import { Folded, Section } from "@/components/ui/page";
 import { Age, Aside, Status } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
+import { Findings } from "@/features/findings/findings";
 import { type Host, isAtWork, isHost, startCheck, type Target, useJob } from "./queries";
 
 const AWAITED: Record<string, string> = {

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Schemas } from "@/api/types";
-import { Findings, Message } from "@/components/ui/callout";
+import { Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
@@ -8,6 +8,7 @@ import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { specToSearch } from "@/features/compare/view";
 import { Verdict } from "@/features/figures/bars/verdict";
+import { Findings } from "@/features/findings/findings";
 import { listed } from "@/features/hosts/facts";
 import { claimsQuery } from "./queries";
 
@@ -48,6 +49,7 @@ export function Claims({ study, batch }: { study: string; batch?: string }) {
           <Section title="Claims" about={tally(claims)}>
             <Findings
               findings={claims.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== "info")}
+              subject={{ study }}
             />
             <DataTable
               name="claims"

@@ -1,9 +1,10 @@
 import { List, Stack } from "@mantine/core";
 import type { Schemas } from "@/api/types";
-import { Callout, Findings, Message } from "@/components/ui/callout";
+import { Callout, Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
 import { Folded } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
+import { Findings } from "@/features/findings/findings";
 import { listed } from "@/features/hosts/facts";
 import { Footprint } from "@/features/launch/footprint";
 import { count } from "@/lib/numbers";

@@ -5,11 +5,13 @@ import type { Schemas } from "@/api/types";
 import { Caption } from "@/components/charts/caption";
 import { BETTER } from "@/components/charts/figure";
 import { Plot } from "@/components/charts/plot";
-import { Findings, Message } from "@/components/ui/callout";
+import { Message } from "@/components/ui/callout";
 import { Loaded } from "@/components/ui/loaded";
 import { Folded, Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { ExportMenu } from "@/features/figures/export-menu";
+import { Findings } from "@/features/findings/findings";
+import { warningLines } from "@/features/findings/words";
 import { PublishedBadge } from "@/features/studies/published-studies";
 import { count } from "@/lib/numbers";
 import { chartsOf, isLimit } from "./charts";
@@ -17,8 +19,8 @@ import { besideQuery, fetchCsv } from "./queries";
 import { alone } from "./rows";
 import { ValueTable } from "./value-table";
 
-function Outcome({ values, findings, study_name }: Schemas["FigureBeside"]) {
-  if (values.some((row) => row.yours.length > 0)) return <Findings findings={findings} />;
+function Outcome({ values, findings, study_id, study_name }: Schemas["FigureBeside"]) {
+  if (values.some((row) => row.yours.length > 0)) return <Findings findings={findings} subject={{ study: study_id }} />;
   return (
     <Aside>
       <Message>{`${study_name} has no result for this figure. ${values[0]?.reason ?? ""}`}</Message>
@@ -56,8 +58,8 @@ export function FigureCard({ figure, citation, beside, where }: Props) {
     matched && `Yours: ${answer?.study_name}.`,
     differences.size > 0 && `Your labels: ${[...differences].join("; ")}.`,
     ...new Set(rows.map((row) => row.basis)),
-    ...(answer?.findings ?? []).map((one) => one.severity !== "info" && one.message),
   ].filter((note): note is string => Boolean(note));
+  const warnings = warningLines(answer?.findings ?? []);
 
   return (
     <Section
@@ -68,7 +70,7 @@ export function FigureCard({ figure, citation, beside, where }: Props) {
           {rows.length > 0 && (
             <ExportMenu
               fetchCsv={() => fetchCsv(figure.id, answer?.study_id, where)}
-              words={{ title: `Published: ${figure.title}`, sentence: figure.sentence, notes }}
+              words={{ title: `Published: ${figure.title}`, sentence: figure.sentence, warnings, notes }}
               charts={drawn}
             />
           )}

@@ -1,11 +1,12 @@
 import { Anchor, Group, SegmentedControl, Text, Title } from "@mantine/core";
 import { useState } from "react";
 import type { Schemas } from "@/api/types";
-import { Callout, Findings } from "@/components/ui/callout";
+import { Callout } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
 import { LabelList } from "@/components/ui/labels";
 import { Section } from "@/components/ui/page";
 import { Aside, Quantity } from "@/components/ui/values";
+import { Findings } from "@/features/findings/findings";
 import { beyond, joinPair } from "@/lib/labels";
 import { count, formatNumber } from "@/lib/numbers";
 import { formatDuration } from "@/lib/time";
@@ -60,6 +61,7 @@ function Trial({ run, trial }: { run: Run; trial: Schemas["TrialOut"] }) {
       )}
       <Findings
         findings={trial.findings.filter((one) => !run.findings.some((shown) => shown.message === one.message))}
+        subject={{ run: run.id }}
       />
       <Group justify="space-between">
         {sources.length > 1 && (

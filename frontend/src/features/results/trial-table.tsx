@@ -3,6 +3,7 @@ import type { Schemas } from "@/api/types";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { LabelList } from "@/components/ui/labels";
 import { Aside, Quantity, Status } from "@/components/ui/values";
+import { WarningCount } from "@/features/findings/warning-count";
 import { beyond } from "@/lib/labels";
 import { count, MISSING } from "@/lib/numbers";
 import { metricPlace, metricTitle, trialName } from "./metrics";
@@ -66,6 +67,10 @@ export function TrialTable({ run, chosen, onChoose }: Props) {
             <>
               <LabelList labels={beyond(trial.labels, run.labels)} most={6} />
               {trial.invalid_reason && <Status look="error">Not valid</Status>}
+              {trial.findings.some((one) => one.code === "outlier") && (
+                <Status look="warning">Far from its fellows</Status>
+              )}
+              <WarningCount findings={trial.findings} />
               {trial.excluded_reason && (
                 <>
                   <Status look="stopped">Excluded</Status>

@@ -36,6 +36,11 @@ export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
           Launch again
         </ButtonLink>
       )}
+      {run.status === "succeeded" && run.trials.length > 0 && (
+        <ButtonLink variant="default" to="/history" search={{ run: String(run.number) }}>
+          History of this case
+        </ButtonLink>
+      )}
       {run.status === "succeeded" && (
         <ButtonLink to="/compare" search={{ study: run.study.name }}>
           Compare this study

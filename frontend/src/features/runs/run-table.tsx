@@ -3,7 +3,8 @@ import type { Schemas } from "@/api/types";
 import { DataTable } from "@/components/ui/data-table";
 import { LabelList } from "@/components/ui/labels";
 import { TextLink } from "@/components/ui/links";
-import { Aside, Quantity, Status } from "@/components/ui/values";
+import { Aside, Quantity } from "@/components/ui/values";
+import { WarningCount } from "@/features/findings/warning-count";
 import { count, MISSING } from "@/lib/numbers";
 import { RunDate } from "./run-date";
 import { RunStatus } from "./status";
@@ -33,15 +34,10 @@ function Tick({ runs, name, ids, onChange }: { runs: Run[]; name: string } & Non
 }
 
 function State({ run }: { run: Run }) {
-  const warnings = run.findings.filter((finding) => finding.severity !== "info");
   return (
     <Stack gap={0}>
       <RunStatus run={run} />
-      {warnings.length > 0 && (
-        <Text span size="xs" title={warnings.map((finding) => finding.message).join("\n")}>
-          <Status look="warning">{count(warnings.length, "finding")}</Status>
-        </Text>
-      )}
+      <WarningCount findings={run.findings} />
     </Stack>
   );
 }

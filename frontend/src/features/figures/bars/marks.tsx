@@ -24,7 +24,8 @@ export const sideText = (side: Side, unit: string) =>
 export const trialPoints = (side: Side, unit: string, divisor: number) =>
   side.trials.map((trial) => ({
     value: trial.value / divisor,
-    hover: `${side.name}, run ${trial.run_number}\n${formatQuantity(trial.value, unit, trial)}`,
+    hover: `${side.name}, run ${trial.run_number}\n${formatQuantity(trial.value, unit, trial)}${trial.outlier ? ", far from its fellows" : ""}`,
+    outlier: trial.outlier,
   }));
 
 /** A side at its value over `divisor`. With none it has a row and no bar. */
@@ -67,6 +68,7 @@ export function Bars({ comparison: { metric, source }, drawn: { chart, opens, le
   const bars = chart.groups.flatMap((group) => group.bars);
   if (!bars.length) return null;
   const about = [metric.title, BETTER[metric.better], source && `measured by ${source}`].filter(Boolean).join(", ");
+  const trials = bars.flatMap((bar) => [...bar.trials, ...(bar.baselineTrials ?? [])]);
   function open(key: string) {
     const opened = opens.get(key);
     if (opened) onOpen(opened);
@@ -76,6 +78,7 @@ export function Bars({ comparison: { metric, source }, drawn: { chart, opens, le
       <Plot name={`${metric.title} chart. The table has its figures.`} draw={draw} onPick={open} />
       <Caption>
         {about}. {legend}
+        {trials.some((trial) => trial.outlier) && " Cross: a trial far from its fellows, which still counts."}
         {bars.some((bar) => bar.isBound && bar.value !== null && !bar.parts) && " Hatched at a slant: a bound."}
       </Caption>
     </div>

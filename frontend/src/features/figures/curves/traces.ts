@@ -81,7 +81,7 @@ export function meansTrace(marks: Mark[], { name, look, ink, size, yaxis, labell
   } as Trace;
 }
 
-export function trialsTrace(marks: Mark[], { name, look, size, yaxis, shift = 0 }: Options): Trace {
+export function trialsTrace(marks: Mark[], { name, look, ink, size, yaxis, shift = 0 }: Options): Trace {
   const trials = marks.flatMap((mark) =>
     (mark.side?.trials ?? []).flatMap((trial) => {
       const x = mark.trialX ? mark.trialX.get(trial.trial_id) : mark.x + shift;
@@ -91,21 +91,24 @@ export function trialsTrace(marks: Mark[], { name, look, size, yaxis, shift = 0 
   );
   return {
     type: "scatter",
-    mode: "markers",
+    mode: "text+markers",
     name: `${name} trials`.trim(),
     legendgroup: name,
     showlegend: false,
     yaxis,
     ...pointing(trials),
     y: trials.map(({ trial }) => trial.value / size),
+    text: trials.map(({ trial }) => (trial.outlier ? "outlier" : "")),
+    textposition: "middle right",
+    textfont: { color: ink.dimmed, size: 11 },
     // A trial that lies on its mean would hide the mean's fuller text.
     ...(!shift && { hoverinfo: "skip" }),
     cliponaxis: false,
     marker: {
       color: look.colour,
-      size: 5,
+      size: trials.map(({ trial }) => (trial.outlier ? 10 : 5)),
       opacity: 0.6,
-      symbol: trials.map(({ trial }) => symbolOf(trial.bound, null, "circle")),
+      symbol: trials.map(({ trial }) => symbolOf(trial.bound, null, trial.outlier ? "x" : "circle")),
     },
   } as Trace;
 }
