@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from uuid import UUID
 
 from pmemdash.analysis.compare import compare
-from pmemdash.analysis.documents import Cell, Comparison, LeftOut, Side, Unpaired
+from pmemdash.analysis.documents import Cell, Comparison, EnvironmentDifference, LeftOut, Side, Unpaired
 from pmemdash.analysis.inputs import Evidence, Question
 from pmemdash.analysis.naming import case_name, count, is_virtual, listing
 from pmemdash.checks.schemas import CheckedCase, CheckRequest
@@ -20,7 +21,7 @@ _BATCH, _BASELINE = "the batch", "the baseline"
 
 
 def questions_of(request: CheckRequest) -> list[Question]:
-    asked = Asked.model_validate(request.model_dump(include={"where", "across", "ignore", "source"}))
+    asked = Asked(**request.model_dump(include={"where", "across", "ignore", "source"}), measured_apart=True)
     question = replace(
         question_of(asked), by=_SIDE, baseline=_BASELINE, overhead_under_percent=request.tolerance_percent
     )
@@ -31,7 +32,7 @@ def compare_sides(
     batch: Evidence, study: Evidence, question: Question, baseline_where: Mapping[str, Sequence[str]]
 ) -> Comparison:
     """`study` may hold the batch too."""
-    own = {trial.run_id for trial in batch.trials} | {entry.run_id for _, entry in batch.barred}
+    own = _runs_of(batch)
     every = (*batch.trials, *study.trials)
     unsaid = {key: value for key, value in UNSAID.items() if any(key in trial.labels for trial in every)}
     baseline = [
@@ -66,8 +67,17 @@ def hear_baseline(request: CheckRequest, name: str, batch: Evidence, comparisons
     return hearing
 
 
+def environment_of(comparisons: Iterable[Comparison]) -> list[EnvironmentDifference]:
+    diffs = (diff for comparison in comparisons for diff in comparison.environments)
+    return list({(one.key, one.value, one.other_value): one for diff in diffs for one in diff.differences}.values())
+
+
+def _runs_of(batch: Evidence) -> set[UUID]:
+    return {trial.run_id for trial in batch.trials} | {entry.run_id for _, entry in batch.barred}
+
+
 def _left_out_of(batch: Evidence, comparisons: Iterable[Comparison]) -> Iterator[LeftOut]:
-    own = {trial.run_id for trial in batch.trials} | {entry.run_id for _, entry in batch.barred}
+    own = _runs_of(batch)
     return (entry for comparison in comparisons for entry in comparison.left_out if entry.run_id in own)
 
 

@@ -29,6 +29,7 @@ def as_junit(result: CheckResult) -> str:
         else:
             add(group, case.name, "failure", case.sentence, type=case.verdict, message=case.sentence)
     remarks = [f"Not in the batch: {name}" for name in result.not_in_batch]
+    remarks += (f"{one.title}: {one.value} against {one.other_value}" for one in result.environment)
     remarks += (f"{one.severity} {one.code}: {one.message}" for one in result.findings)
     ElementTree.SubElement(suite, "system-out").text = "\n".join((result.sentence, *remarks))
 

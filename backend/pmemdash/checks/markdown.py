@@ -21,6 +21,11 @@ def as_markdown(result: CheckResult) -> str:
     )
     lines += _table("In the baseline, and not in the batch", ("Case",), [(name,) for name in result.not_in_batch])
     lines += _table(
+        "Environment",
+        ("What differs", "Batch", "Baseline"),
+        [(one.title, one.value, one.other_value) for one in result.environment],
+    )
+    lines += _table(
         "Findings",
         ("Severity", "Code", "Evidence", "What to do"),
         [(one.severity, one.code, one.message, one.advice) for one in result.findings],

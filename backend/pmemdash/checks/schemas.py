@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from pmemdash.analysis.documents import Comparison
+from pmemdash.analysis.documents import Comparison, EnvironmentDifference
 from pmemdash.comparisons.schemas import LabelName, LabelNames, LabelValue, LabelValues, MetricName, Percent
 from pmemdash.core.schemas import Input, Line, Output
 from pmemdash.metrics.labels import MAX_LABELS
@@ -80,6 +80,7 @@ class CheckResult(Output):
     cases: list[CheckedCase] = Field(description="The worst first.")
     not_in_batch: list[str] = Field(description="The baseline's cases that the batch lacks.")
     findings: list[Finding] = Field(description="They do not change the verdict.")
+    environment: list[EnvironmentDifference] = Field(description="Where the batch differs from the baseline.")
     comparisons: list[Comparison] = Field(description="One for each metric, with the trials behind each case.")
 
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from pmemdash.checks.baselines import compare_sides, hear_baseline, questions_of
+from pmemdash.checks.baselines import compare_sides, environment_of, hear_baseline, questions_of
 from pmemdash.checks.claims import hear_claims
 from pmemdash.checks.junit import as_junit
 from pmemdash.checks.markdown import as_markdown
@@ -37,6 +37,7 @@ def check(db: Session, request: CheckRequest) -> CheckReport:
         cases=worst_first(hearing.cases),
         not_in_batch=hearing.not_in_batch,
         findings=list({(one.code, one.message): one for one in hearing.findings}.values()),
+        environment=environment_of(hearing.comparisons),
         comparisons=hearing.comparisons,
     )
     return CheckReport(**dict(result), markdown=as_markdown(result), junit=as_junit(result))

@@ -24,4 +24,8 @@ def show_gate(report: Document) -> None:
     if report["not_in_batch"]:
         output.heading("In the baseline, and not in the batch")
         output.fields(("-", name) for name in report["not_in_batch"])
+    if report["environment"]:
+        output.heading("The environment differs")
+        rows = [(one["title"], one["value"], one["other_value"]) for one in report["environment"]]
+        output.table(("", "Batch", "Baseline"), rows)
     show_findings(report["findings"])
