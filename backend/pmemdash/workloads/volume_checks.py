@@ -36,13 +36,13 @@ def _contradiction(storage: str, facts: VolumeFacts) -> str | None:
     if medium and medium not in _FITTING.get(storage, {medium}) and not also_fits:
         detail = facts.filesystem if facts.in_memory else facts.device_model or facts.device or facts.filesystem
         return f"it is {_PLACES[medium]}" + (f" ({detail})" if detail else "")
-    if storage == "pmem-aware" and not facts.dax and not facts.problem:
-        return "it has no DAX, so programs cannot map it directly"
     return None
 
 
 def volume_findings(volume: VolumeUse) -> list[Finding]:
-    if volume.facts is None or not (cause := _contradiction(volume.storage, volume.facts)):
-        return []
-    message = f"The volume {volume.name} is labelled {volume.storage}, but {cause}."
-    return [Finding("storage_label_mismatch", "warning", message)]
+    facts, start = volume.facts, f"The volume {volume.name} is labelled {volume.storage}, but"
+    if facts and (cause := _contradiction(volume.storage, facts)):
+        return [Finding("storage_label_mismatch", "warning", f"{start} {cause}.")]
+    if facts and volume.storage == "pmem-aware" and not facts.dax and not facts.problem:
+        return [Finding("dax_missing", "warning", f"{start} it has no DAX, so programs cannot map it directly.")]
+    return []

@@ -2,15 +2,47 @@
 
 import logging
 
+from pmemdash.analysis.validity import (
+    caching,
+    collectors,
+    emulation,
+    memory,
+    processors,
+    queueing,
+    time_profile,
+    timing,
+)
 from pmemdash.analysis.validity.subject import Rule, Subject
 from pmemdash.metrics.explanations import explain
 from pmemdash.metrics.records import Finding
 
 log = logging.getLogger(__name__)
 
-IO_RULES: tuple[Rule, ...] = ()
+IO_RULES: tuple[Rule, ...] = (
+    caching.page_cache,
+    caching.dax_missing,
+    caching.not_durable,
+    queueing.sync_engine_depth,
+    queueing.depth_mismatch,
+    queueing.completion_latency,
+    collectors.collector_blind,
+    collectors.other_io,
+    collectors.below_resolution,
+)
 
-SYSTEM_RULES: tuple[Rule, ...] = ()
+SYSTEM_RULES: tuple[Rule, ...] = (
+    timing.not_steady,
+    timing.too_short,
+    timing.no_window,
+    processors.cpu_steal,
+    processors.client_saturated,
+    memory.swapping,
+    memory.far_memory,
+    emulation.emulated_cpu,
+    emulation.emulated_pmem,
+    emulation.native_is_virtual,
+    time_profile.stale_profile,
+)
 
 
 def judge(subject: Subject) -> list[Finding]:

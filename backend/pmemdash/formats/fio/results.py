@@ -182,10 +182,7 @@ def _outcome(stage: Stage, interruption: str | None, ended_on_purpose: bool) -> 
     jobs = stage.jobs
     if failed := [job for job in jobs if job.figure("error") or job.figure("total_err")]:
         code = failed[0].figure("error") or failed[0].figure("first_error")
-        message = (
-            f"fio job {_names(failed)} failed with error {code:.0f}, so its figures do not count. "
-            "Read fio's messages in the raw file, remove the cause and run it again."
-        )
+        message = f"fio job {_names(failed)} failed with error {code:.0f}, so its figures do not count."
         findings.append(Finding("io_errors", "error", message))
     elif not any(job.directions for job in jobs):
         findings.append(Finding("no_io", "error", f"fio job {_names(jobs)} did no I/O, so there is no result."))
@@ -193,7 +190,7 @@ def _outcome(stage: Stage, interruption: str | None, ended_on_purpose: bool) -> 
         interruption = "fio stopped before the end of its runtime"
     if interruption:
         measured = max(job.runtime_s for job in jobs)
-        message = f"{interruption}. The figures cover the {measured:.4g} s that it measured. Run it again in full."
+        message = f"{interruption}. The figures cover the {measured:.4g} s that it measured."
         findings.append(Finding("interrupted", "warning", message))
     if not failed and (excess := _excess(jobs)) > _MAX_EXCESS:
         message = (

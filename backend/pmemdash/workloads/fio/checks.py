@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from pmemdash.metrics.cpu_lists import expand_cpu_list
+from pmemdash.metrics.fio_engines import MAPPING_ENGINES, idle_depth
 from pmemdash.metrics.labels import spell_size
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.base import Placement, Refusal, size_bytes
-from pmemdash.workloads.facts import TargetFacts, VolumeFacts, VolumeUse, expand_cpu_list
-from pmemdash.workloads.fio.common import ASYNC_ENGINES, MAPPING_ENGINES, is_dax_device, on_windows
+from pmemdash.workloads.facts import TargetFacts, VolumeFacts, VolumeUse
+from pmemdash.workloads.fio.common import ASYNC_ENGINES, is_dax_device, on_windows
 from pmemdash.workloads.fio.params import FioParams
 
 _SPARE_SHARE = 0.05  # of the free space, left for whatever else lives on the volume
@@ -114,26 +116,17 @@ def _unsuited_to_volume(params: FioParams, volume: VolumeUse, facts: VolumeFacts
         yield Refusal("direct_unsupported", cause, "Set direct=0.", "direct")
 
 
-def engine_findings(engine: str, depth: int, volume: VolumeUse) -> Iterator[Finding]:
-    if depth > 1 and engine not in (*ASYNC_ENGINES, "posixaio"):
-        yield Finding(
-            "sync_engine_depth",
-            "warning",
-            f"{engine} has one request in flight whatever iodepth says, so this measures depth 1, not "
-            f"{depth}. Use libaio or io_uring, or more threads.",
-        )
+def engine_findings(engine: str, depth: int, volume: VolumeUse, *, buffered: bool = False) -> Iterator[Finding]:
+    if finding := idle_depth(engine, depth, buffered=buffered):
+        yield finding
     facts = volume.facts
-    if facts and engine in MAPPING_ENGINES and not (facts.dax or facts.in_memory):
-        yield Finding(
-            "page_cache",
-            "warning",
-            f"Without DAX, {engine} maps the page cache whatever `direct` says, so this mostly measures RAM. "
-            "Mount the volume with DAX, or use libaio, io_uring or psync.",
-        )
-    if facts and facts.direct_io is False and not facts.in_memory and engine not in MAPPING_ENGINES:
-        yield Finding(
-            "page_cache",
-            "warning",
-            f"This file system ({facts.filesystem}) refuses direct I/O, so the page cache is part of the result. "
-            "Use a size well above the target's memory, or another file system.",
-        )
+    if facts is None or facts.in_memory or facts.dax:
+        return
+    if engine not in MAPPING_ENGINES:
+        if facts.direct_io is False:
+            message = f"This file system ({facts.filesystem}) refuses direct I/O, so the page cache is in the result."
+            advice = "Use a size well above the target's memory, or another file system."
+            yield Finding("page_cache", "warning", message, advice=advice)
+    elif volume.storage != "pmem-aware":  # else the volume's own check says that it lacks DAX
+        message = f"Without DAX, {engine} maps the page cache whatever `direct` says, so this mostly measures RAM."
+        yield Finding("dax_missing" if volume.storage == "pmem" else "page_cache", "warning", message)

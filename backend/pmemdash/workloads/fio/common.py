@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from pmemdash.metrics.fio_engines import MAPPING_ENGINES
 from pmemdash.workloads.base import Command, Footprint, Placement, Refusal, Tool
 from pmemdash.workloads.facts import VolumeUse
 from pmemdash.workloads.found import PMEM_KINDS
@@ -10,7 +11,6 @@ from pmemdash.workloads.found import PMEM_KINDS
 FIO = Tool("fio", "--version", "fio", "runs the fio workload")
 GRACE_S = 300  # for starting, draining the queue and writing the report
 ASYNC_ENGINES = ("libaio", "io_uring", "windowsaio")
-MAPPING_ENGINES = ("mmap", "libpmem", "dev-dax")
 METRICS = (
     "iops",
     "bandwidth",

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from pmemdash.metrics.fio_engines import MAPPING_ENGINES
 from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Parameters, Placement, Size, number_as_text
-from pmemdash.workloads.fio.common import ASYNC_ENGINES, MAPPING_ENGINES, is_dax_device, on_windows
+from pmemdash.workloads.fio.common import ASYNC_ENGINES, is_dax_device, on_windows
 from pmemdash.workloads.found import poses_as_pmem
 
 Engine = Literal["libaio", "io_uring", "windowsaio", "psync", "mmap", "libpmem", "dev-dax"]

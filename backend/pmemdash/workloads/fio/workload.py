@@ -22,7 +22,8 @@ class Fio(Workload[FioParams]):
     def check(self, params: FioParams, placement: Placement) -> list[Finding]:
         for refusal in checks.refusals(params, placement):
             raise refusal
-        return list(checks.engine_findings(params.ioengine or "", params.iodepth or 1, placement.volumes["data"]))
+        engine, volume = params.ioengine or "", placement.volumes["data"]
+        return list(checks.engine_findings(engine, params.iodepth or 1, volume, buffered=not params.direct))
 
     def labels(self, params: FioParams, placement: Placement) -> Labels:
         """Spelled as the parser spells them, so a queued run is found by the labels that its result will have."""
