@@ -9,6 +9,7 @@ from pmemdash.analysis.documents import Cell, Difference, Side, TrialPoint, Unpa
 from pmemdash.analysis.grouping import Group, Grouping
 from pmemdash.analysis.inputs import Question
 from pmemdash.analysis.naming import ValueOrder, case_name, in_order, is_virtual, sorted_values, value_name, value_order
+from pmemdash.analysis.outliers import far_from_fellows
 from pmemdash.analysis.pairing import nearest, pair_groups, pair_with_best
 from pmemdash.analysis.ratios import REASONS, ratio_of, spread_of
 from pmemdash.analysis.reduce import shared_labels
@@ -41,7 +42,7 @@ def tabulate(grouping: Grouping, question: Question, metric: Metric) -> Table:
     def place(group: Group) -> list[ValueOrder]:
         return [value_order(label, labels[group].get(label)) for label in (*split_by, question.by)]
 
-    sides = {group: _side(group, question.by) for group in sorted(grouping.groups, key=place)}
+    sides = {group: _side(group, question.by, metric) for group in sorted(grouping.groups, key=place)}
     baselines = dict(pairing.pairs)
     for best in set(baselines.values()) if question.best_of else ():
         # It stands beside cases of other settings, so its name must say which one it is.
@@ -117,12 +118,16 @@ def _cell_labels(group: Group, by: str, split_by: list[str]) -> Labels:
     return {by: group.side} | {label: own[label] for label in split_by if label in own}
 
 
-def _side(group: Group, by: str) -> Side:
+def _side(group: Group, by: str, metric: Metric) -> Side:
     label_sets = [reading.sample.labels for reading in group.readings]
     shared = shared_labels(label_sets)
     figures = [reading.figure for reading in group.readings]
     spread = spread_of([figure.value for figure in figures])
     bound = next((figure.bound for figure in figures if figure.bound), None)
+    approximate = any(figure.approximate for figure in figures)
+    # Near a tool's resolution, one step of its rounding would look like a leap.
+    judged = metric.better != "neither" and not bound and not approximate
+    far = far_from_fellows([figure.value for figure in figures]) if judged else [False] * len(figures)
     return Side(
         name=value_name(by, group.side, virtual=is_virtual(shared)),
         labels=shared,
@@ -130,14 +135,14 @@ def _side(group: Group, by: str) -> Side:
         n=spread.n,
         standard_deviation=spread.standard_deviation if spread.n > 1 and not bound else None,
         bound=bound,
-        approximate=any(figure.approximate for figure in figures),
+        approximate=approximate,
         varying={
             label: sorted_values(label, {labels.get(label, "") for labels in label_sets})
             for label in in_order(set().union(*label_sets) - shared.keys())
         },
         trials=[
-            TrialPoint(trial.id, trial.run_id, trial.run_number, figure.value, figure.bound)
-            for trial, figure in zip((reading.sample.trial for reading in group.readings), figures, strict=True)
+            TrialPoint(trial.id, trial.run_id, trial.run_number, figure.value, figure.bound, outlier)
+            for trial, figure, outlier in zip((one.sample.trial for one in group.readings), figures, far, strict=True)
         ],
     )
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pmemdash.analysis.cautions import Working, find_cautions
+from pmemdash.analysis.cautions.environment import diffs_of
 from pmemdash.analysis.cells import tabulate
 from pmemdash.analysis.claims import judge_all
 from pmemdash.analysis.dead_ends import explain_no_cells, explain_unpaired_parts
@@ -60,6 +61,7 @@ def compare(evidence: Evidence, question: Question) -> Comparison:
         findings=findings,
         left_out=work.left_out,
         claim=claim,
+        environments=diffs_of(work),
     )
 
 

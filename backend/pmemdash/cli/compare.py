@@ -37,6 +37,9 @@ def compare(
     overhead_under: Annotated[
         float | None, typer.Option(metavar="PERCENT", help="Judge this claim. Exit 4 if refuted, 5 if undecided.")
     ] = None,
+    measured_apart: Annotated[
+        bool, typer.Option("--measured-apart", help="The sides are meant to be measured at different times.")
+    ] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Compare each value of a label with a baseline, case by case.
@@ -57,6 +60,7 @@ def compare(
         "ignore": ignore,
         "source": source,
         "best_of": best_of,
+        "measured_apart": measured_apart or None,
     }
     comparison = api.get("comparisons", query=request | {"overhead_under_percent": overhead_under})
     if as_json:

@@ -11,6 +11,7 @@ import typer
 from typer.main import get_command
 
 from pmemdash.cli import admin, commands, hosts, output, runs, studies, targets, vsphere
+from pmemdash.cli.acknowledge import acknowledge
 from pmemdash.cli.attach import attach
 from pmemdash.cli.check import check
 from pmemdash.cli.compare import compare
@@ -37,6 +38,7 @@ app.command()(parse_again)
 app.command()(runs.cancel)
 app.command()(download)
 app.command()(compare)
+app.command()(acknowledge)
 app.command()(check)
 app.add_typer(hosts.app, name="host")
 app.add_typer(targets.app, name="target")

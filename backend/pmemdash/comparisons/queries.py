@@ -16,7 +16,7 @@ from pmemdash.analysis.environments import in_force
 from pmemdash.analysis.options import metric_order
 from pmemdash.analysis.sources import rank_sources
 from pmemdash.metrics import records
-from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.catalogue import FAULT_METRICS, describe
 from pmemdash.metrics.labels import UNSAID, Labels
 from pmemdash.plans.models import Execution
 from pmemdash.results.models import Measurement, Trial
@@ -29,7 +29,7 @@ _COMPARABLE = and_(_SUCCEEDED, Trial.excluded_reason.is_(None), Trial.invalid_re
 _ENDINGS = {"failed": "failed", "cancelled": "was cancelled"}
 
 
-def one_of(column: InstrumentedAttribute[uuid.UUID], ids: Sequence[uuid.UUID]) -> ColumnElement[bool]:
+def one_of(column: InstrumentedAttribute[Any], ids: Sequence[uuid.UUID]) -> ColumnElement[bool]:
     """Like IN, with one parameter however many ids there are."""
     return column == any_(literal(list(ids), ARRAY(Uuid)))
 
@@ -204,6 +204,7 @@ def load_metrics(db: Session, scope: InScope) -> list[MetricOption]:
         func.array_agg(distinct(Measurement.labels["source"].astext)),
         func.count(distinct(Measurement.trial_id)),
     ).group_by(Measurement.metric)
+    query = query.having(Measurement.metric.not_in(FAULT_METRICS) | (func.max(Measurement.value) > 0))
     options = [
         MetricOption(describe(name, unit), rank_sources(dict.fromkeys(filter(None, sources), 1)), trial_count)
         for name, unit, sources, trial_count in db.execute(_of_comparable_trials(query, scope))

@@ -1,6 +1,6 @@
 """Answers requests for comparisons: finds the runs, loads their figures and hands them to the engine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from sqlalchemy import and_
@@ -13,7 +13,9 @@ from pmemdash.analysis.options import label_options, suggest
 from pmemdash.comparisons import queries
 from pmemdash.comparisons.schemas import Asked, ComparisonRequest, Scope
 from pmemdash.core.errors import NotFound
+from pmemdash.findings.marks import Marks
 from pmemdash.metrics.labels import spell_value
+from pmemdash.metrics.records import Finding
 from pmemdash.runs.models import Run
 from pmemdash.studies.service import get_study
 
@@ -24,6 +26,15 @@ class Trials:
     def __init__(self, db: Session, scope: Scope) -> None:
         self._db, self._scope = db, _resolve(db, scope)
         self.found = queries.load_trials(db, self._scope)
+        studies = {trial.study_id for trial in self.found.trials if trial.study_id}
+        self.study_id = next(iter(studies)) if len(studies) == 1 else None
+        self._marks = Marks(db, {trial.run_id for trial in self.found.trials}, studies)
+        for trial in self.found.trials:
+            trial.warnings = self._marks.on(trial.run_id, trial.warnings)
+
+    def marked(self, findings: Iterable[Finding]) -> list[Finding]:
+        """With what was acknowledged in the study of these trials."""
+        return self._marks.on(self.study_id, findings)
 
     @cached_property
     def metrics(self) -> list[MetricOption]:
@@ -41,7 +52,9 @@ class Trials:
         evidence = self.evidence(question)
         if not any(trial.measurements for trial in evidence.trials):
             evidence.other_metrics = [option.metric.name for option in self.metrics]
-        return engine.compare(evidence, question)
+        answer = engine.compare(evidence, question)
+        answer.findings, answer.study_id = self.marked(answer.findings), self.study_id
+        return answer
 
     def options(self) -> ComparisonOptions:
         labels = label_options(self.found, queries.count_measurement_labels(self._db, self._scope))

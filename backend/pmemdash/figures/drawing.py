@@ -8,6 +8,7 @@ from pmemdash.analysis.charts.latency import latency, latency_metrics
 from pmemdash.analysis.charts.tidy import to_csv
 from pmemdash.comparisons.schemas import Scope
 from pmemdash.comparisons.service import Trials, question_of
+from pmemdash.figures.cautions import add_cautions
 from pmemdash.figures.proposals import Proposer
 from pmemdash.figures.recordings import series_metrics
 from pmemdash.figures.schemas import FigureData, FigureRequest, FigureSpec, Suggested, Zoom
@@ -26,6 +27,12 @@ class _Studio:
 
     def draw(self, asked: FigureSpec, zoom: Zoom) -> FigureData:
         spec = self.proposer.complete(asked)
+        data = self.sketch(spec, zoom)
+        add_cautions(data, self._trials, question_of(spec), spec)
+        return data
+
+    def sketch(self, spec: FigureSpec, zoom: Zoom) -> FigureData:
+        """Only the numbers, of a spec that is complete."""
         return FigureData(**vars(self._drawing(spec, zoom)), spec=spec)
 
     def _drawing(self, spec: FigureSpec, zoom: Zoom) -> Drawing:
@@ -78,7 +85,7 @@ def suggestions(db: Session, scope: Scope) -> list[Suggested]:
     found: list[Suggested] = []
     for candidate in studio.proposer.candidates():
         spec = studio.proposer.complete(candidate)
-        if all(spec != one.spec for one in found) and _says_something(data := studio.draw(spec, Zoom(points=10))):
+        if all(spec != one.spec for one in found) and _says_something(data := studio.sketch(spec, Zoom(points=10))):
             found.append(Suggested(title=data.title, spec=spec))
     return found
 

@@ -11,7 +11,7 @@ from pmemdash.analysis import inputs
 from pmemdash.analysis.sources import OF_THE_CLIENT, rank_sources
 from pmemdash.comparisons.queries import one_of
 from pmemdash.formats.base import LOG_SET_FACT
-from pmemdash.metrics.catalogue import describe
+from pmemdash.metrics.catalogue import FAULT_METRICS, describe
 from pmemdash.metrics.labels import PART_LABELS, Labels
 from pmemdash.metrics.memory import WEIGHTED_BY
 from pmemdash.metrics.records import Window
@@ -31,7 +31,8 @@ class Recording:
 
 def series_metrics(db: Session, evidence: inputs.Evidence) -> list[str]:
     run_ids = list({trial.run_id for trial in evidence.trials})
-    return list(db.scalars(select(Series.metric).where(one_of(Series.run_id, run_ids)).distinct()))
+    telling = Series.metric.not_in(FAULT_METRICS) | (Series.max > 0)
+    return list(db.scalars(select(Series.metric).where(one_of(Series.run_id, run_ids), telling).distinct()))
 
 
 def find_recordings(db: Session, trials: Sequence[inputs.Trial], question: inputs.Question) -> list[Recording]:

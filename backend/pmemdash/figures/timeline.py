@@ -14,6 +14,7 @@ from pmemdash.analysis.migration.tracks import RATES, Track
 from pmemdash.analysis.naming import in_order, listing, sorted_values
 from pmemdash.analysis.options import usual_baselines
 from pmemdash.figures.schemas import FigureSpec, Zoom
+from pmemdash.findings.marks import Marks
 from pmemdash.metrics.catalogue import describe
 from pmemdash.metrics.records import Finding
 from pmemdash.results.samples import thin_keeping_stalls, visible
@@ -44,7 +45,7 @@ def draw_timeline(
     values = sorted_values(question.by, {one.labels.get(question.by, "") for one in candidates} - {""})
     spec.baseline = question.baseline or next(iter(usual_baselines(values)), None)
     picked = pick_sides(candidates, replace(question, baseline=spec.baseline or ""), evidence.case_labels, spec.picks)
-    findings = _remarks(picked, spec)
+    findings = _remarks(picked, spec, Marks(db, {one.candidate.run.id for one in picked}, ()))
     picked = picked[:_MOST_SIDES]
     tracks = [one.candidate.tracks() for one in picked]
     rests = _rests(picked, findings) if spec.normalised else None
@@ -82,7 +83,7 @@ def draw_timeline(
     )
 
 
-def _remarks(picked: Sequence[Picked], spec: FigureSpec) -> list[Finding]:
+def _remarks(picked: Sequence[Picked], spec: FigureSpec, marks: Marks) -> list[Finding]:
     findings = []
     if len(picked) > _MOST_SIDES:
         message = f"Only {_MOST_SIDES} of {len(picked)} migrations are drawn. Filter, or tick runs."
@@ -98,9 +99,11 @@ def _remarks(picked: Sequence[Picked], spec: FigureSpec) -> list[Finding]:
         findings.append(Finding("pick_missing", "warning", f"The migration {listing(sorted(gone))} is not here."))
     for one in picked[:_MOST_SIDES]:
         whose = f"{one.side.name}: " if len(picked) > 1 else ""
-        findings += [replace(own, message=whose + own.message) for own in one.side.migration.findings]
+        marked = marks.on(one.candidate.run.id, one.side.migration.findings)
+        findings += [replace(own, message=whose + own.message) for own in marked]
     if len(spec.runs) != 1:  # a run's own page says these itself
-        launched = (Finding(**own) for one in picked for own in one.candidate.run.launch_findings)
+        runs = (one.candidate.run for one in picked)
+        launched = (own for run in runs for own in marks.on(run.id, (Finding(**one) for one in run.launch_findings)))
         findings += dict.fromkeys(own for own in launched if own.severity != "info")
     return findings
 

@@ -4,29 +4,42 @@ import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pmemdash.analysis.cautions.trials import OUTLIER
+from pmemdash.comparisons.queries import one_of
 from pmemdash.findings.models import Acknowledgement
 from pmemdash.metrics.records import Acknowledged, Finding
 
 
 class Marks:
-    """Some acknowledgements, loaded in one statement."""
+    """The acknowledgements of some runs and studies, loaded in one statement."""
 
-    def __init__(self, db: Session, wanted: ColumnElement[bool]) -> None:
+    def __init__(self, db: Session, runs: Iterable[uuid.UUID], studies: Iterable[uuid.UUID]) -> None:
+        wanted = one_of(Acknowledgement.run_id, list(runs)) | one_of(Acknowledgement.study_id, list(studies))
         self._rows: dict[tuple[uuid.UUID | None, str], list[Acknowledgement]] = {}
         for row in db.scalars(select(Acknowledgement).where(wanted).order_by(Acknowledgement.at)):
-            self._rows.setdefault((row.run_id or row.study_id, row.code), []).append(row)
+            self._rows.setdefault(_place(row.run_id or row.study_id, row.code), []).append(row)
 
     def on(self, subject: uuid.UUID | None, findings: Iterable[Finding]) -> list[Finding]:
         """The findings of a run, or of a comparison in a study."""
-        return [_marked(finding, self._rows.get((subject, finding.code), ())) for finding in findings]
+        return [_marked(finding, self._rows.get(_place(subject, finding.code), ())) for finding in findings]
+
+
+def _place(subject: uuid.UUID | None, code: str) -> tuple[uuid.UUID | None, str]:
+    """An outlier names its run, and is one finding on the run's page and in a figure."""
+    return None if code == OUTLIER else subject, code
+
+
+def _substance(code: str, message: str) -> str:
+    return message.partition(": ")[0] if code == OUTLIER else message
 
 
 def _marked(finding: Finding, rows: Sequence[Acknowledgement]) -> Finding:
     for row in rows:
         # Among several trials, a run puts the name of the file before what the trial says.
-        if row.message == finding.message or (row.run_id and row.message.endswith(f": {finding.message}")):
+        named = row.run_id and row.message.endswith(f": {finding.message}")
+        if named or _substance(row.code, row.message) == _substance(finding.code, finding.message):
             return replace(finding, acknowledged=Acknowledged(row.id, row.reason, row.by, row.at))
     return finding

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
-from pmemdash.metrics import io_explanations
+from pmemdash.metrics import comparison_explanations, io_explanations, system_explanations
 from pmemdash.metrics.records import Finding
 
 EXPLANATIONS: dict[str, tuple[str, str]] = {
+    **comparison_explanations.EXPLANATIONS,
     **io_explanations.EXPLANATIONS,
+    **system_explanations.EXPLANATIONS,
 }
 
 

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from pmemdash.core.database import Json
+from pmemdash.results.environment import mitigation_states
 
 _ON_OR_OFF = {"on": "on", "yes": "on", "true": "on", "off": "off", "no": "off", "false": "off"}
-# Others say "Mitigation" with mitigations=off (l1tf), or "Vulnerable" for want of microcode (mds).
-_SWITCHED = ("meltdown", "spectre_v2")
-_KERNEL_WORDS = {"Mitigation": "on", "Vulnerable": "off"}
 
 
 @dataclass(frozen=True)
@@ -38,12 +36,7 @@ def _bios_profile(wanted: str, host: str, recorded: str | None) -> Observation:
 
 
 def _mitigations(wanted: str, target: str, words: Mapping[str, str]) -> Observation:
-    states = {
-        name: state
-        for name in _SWITCHED
-        for start, state in _KERNEL_WORDS.items()
-        if words.get(name, "").startswith(start)
-    }
+    states = mitigation_states(words)
     if not states:
         return Observation(None, f"{target} does not tell whether its mitigations are {wanted}.")
     if wrong := [name for name, state in states.items() if state != wanted]:

@@ -24,7 +24,7 @@ from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio.log import HAS_GAPS
 from pmemdash.metrics.records import Finding, Window
 from pmemdash.metrics.summary import series_stats
-from pmemdash.results import artifacts, origins, samples, validity
+from pmemdash.results import artifacts, environment, origins, samples, validity
 from pmemdash.results.labelling import apply_labels, trials_of
 from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
 from pmemdash.results.reading import headline, invalid_reason, matching_rule, parsed_labels, read_file, with_role
@@ -187,6 +187,7 @@ def _save_trials(db: Session, run: Run, assembly: Assembly, existing: dict[str, 
         trial.case_keys = sorted({*assembled.case, *run.case_keys})
         trial.window = asdict(assembled.window) if assembled.window else None
         trial.findings = validity.stored(run, assembled.findings)
+        trial.environment = environment.of_trial(run, assembled)
         trial.fingerprint, trial.sample_count = assembled.fingerprint, assembled.sample_count
         trial.invalid_reason = invalid_reason(assembled.findings)
         trial.measured_at = _dated(assembled.measured_at, run.user_measured_at)

@@ -5,13 +5,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, object_session
 
+from pmemdash.core.database import Json
 from pmemdash.core.errors import NotFound
+from pmemdash.findings.fellows import outliers_of
+from pmemdash.findings.marks import Marks
 from pmemdash.formats.fio.log import HAS_GAPS
+from pmemdash.metrics.explanations import explain
+from pmemdash.metrics.records import Finding
 from pmemdash.results.labelling import trials_of
 from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
 from pmemdash.results.reading import define_metrics
+from pmemdash.results.schemas import TrialOut
 from pmemdash.results.series import series_fields
 from pmemdash.runs.models import Run
 from pmemdash.runs.schemas import BatchOut, RunDetail, RunSummary, StudyRef
@@ -19,9 +25,14 @@ from pmemdash.runs.steps import FINAL, Step
 from pmemdash.timelines.models import Timeline
 
 
-def _summary_fields(run: Run) -> dict[str, Any]:
+def _findings(marks: Marks, run: Run, stored: Sequence[Json], more: Sequence[Finding] = ()) -> list[Finding]:
+    return marks.on(run.id, [*(explain(Finding(**one)) for one in stored), *more])
+
+
+def _summary_fields(run: Run, findings: list[Finding]) -> dict[str, Any]:
     running = run.progress if run.step == Step.RUN and not run.migration else {}  # migrations have no known end
     computed = {
+        "findings": findings,
         "created_by": run.created_by and run.created_by.username,
         "parsing_again": run.status in FINAL and run.step == Step.INGEST,
         "expected_end": running.get("expected_end"),
@@ -31,7 +42,12 @@ def _summary_fields(run: Run) -> dict[str, Any]:
 
 
 def summarise_runs(runs: Sequence[Run]) -> list[RunSummary]:
-    return [RunSummary.model_validate(_summary_fields(run)) for run in runs]
+    if not runs:
+        return []
+    db = object_session(runs[0])
+    assert db is not None
+    marks = Marks(db, (run.id for run in runs), ())
+    return [RunSummary.model_validate(_summary_fields(run, _findings(marks, run, run.findings))) for run in runs]
 
 
 def show_batch(db: Session, batch: uuid.UUID) -> BatchOut:
@@ -72,8 +88,15 @@ def show_run(db: Session, run: Run) -> RunDetail:
         for warning in file.warnings
         if not (migrations and warning.startswith(HAS_GAPS))  # they are the stalls that its timeline shows
     ]
+    marks, outliers = Marks(db, [run.id], [run.study_id]), outliers_of(db, run, (one["metric"] for one in measurements))
+    shown_trials = [
+        TrialOut.model_validate(trial).model_copy(
+            update={"findings": _findings(marks, run, trial.findings, outliers.get(trial.id, ()))}
+        )
+        for trial in trials.values()
+    ]
     return RunDetail.model_validate(
-        _summary_fields(run)
+        _summary_fields(run, _findings(marks, run, run.findings, [one for own in outliers.values() for one in own]))
         | {
             "format": next((file.format for file in files if first_key.startswith(file.sha256)), None),
             "warnings": warnings,
@@ -93,7 +116,7 @@ def show_run(db: Session, run: Run) -> RunDetail:
             "migrations": migrations,
             "migration": run.migration,
             "targets": run.targets,
-            "trials": list(trials.values()),
+            "trials": shown_trials,
             "artifacts": files,
         }
     )

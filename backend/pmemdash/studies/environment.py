@@ -9,11 +9,12 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from pmemdash.core.database import Json
+from pmemdash.results.environment import of_file, of_target
 from pmemdash.results.models import Artifact, Trial
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.studies.models import Study
 from pmemdash.studies.schemas import Seen, SeenMemory, StudyTestBed
-from pmemdash.workloads.facts import TargetFacts, VolumeUse, expand_cpu_list
+from pmemdash.workloads.facts import TargetFacts, VolumeUse
 
 Sighting = tuple[str, str | int | None]  # a field of StudyTestBed, and its value
 
@@ -27,7 +28,7 @@ def _of_target(environment: Json | None, volumes: Json) -> Iterator[Sighting]:
     yield "operating_systems", facts.os
     yield "kernels", facts.kernel
     yield "cpu_models", facts.cpu_model
-    yield "cpu_counts", facts.online_cpus and str(len(expand_cpu_list(facts.online_cpus)))
+    yield "cpu_counts", of_target(facts).get("cpus")
     yield "memory", facts.memory_bytes
     for tool, version in facts.tools.items():
         yield "tools", f"{tool} {version}"
@@ -47,8 +48,8 @@ def _of_file(facts: dict[str, str]) -> Iterator[Sighting]:
     yield "hostnames", facts.get("hostname")
     yield "kernels", facts.get("kernel")
     yield "cpu_counts", facts.get("cpus")
-    if "fio_version" in facts:
-        yield "tools", f"fio {facts['fio_version'].removeprefix('fio-')}"
+    if version := of_file(facts).get("fio_version"):
+        yield "tools", f"fio {version}"
 
 
 def _of_trial(labels: dict[str, str]) -> Iterator[Sighting]:

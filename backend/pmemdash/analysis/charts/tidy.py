@@ -11,6 +11,7 @@ from pmemdash.analysis.naming import in_order
 from pmemdash.analysis.pairing import varying_labels
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric
+from pmemdash.metrics.records import Finding
 
 _Row = tuple[Labels, dict[str, object]]
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
@@ -22,6 +23,7 @@ def to_csv(drawing: Drawing, *, lines_are_series: bool) -> str:
         *(() if drawing.comparisons else _curve_rows(drawing)),
         *_line_rows(drawing, lines_are_series),
         *(_timeline_rows(drawing.timeline) if drawing.timeline else ()),
+        *map(_finding_row, drawing.findings),
     ]
     fields = list(dict.fromkeys(name for _, own in rows for name in own))
     labels = in_order({label for own, _ in rows for label in own})
@@ -36,6 +38,14 @@ def to_csv(drawing: Drawing, *, lines_are_series: bool) -> str:
 def inert(value: object) -> object:
     """A spreadsheet would run text that looks like a formula. An apostrophe keeps it text."""
     return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_MARKS) else value
+
+
+def _finding_row(finding: Finding) -> _Row:
+    said: dict[str, object] = {"row": "finding", "finding": finding.code, "severity": finding.severity}
+    said |= {"message": finding.message, "why": finding.why, "advice": finding.advice}
+    if mark := finding.acknowledged:
+        said |= {"acknowledged": mark.reason, "acknowledged_by": mark.by, "acknowledged_at": mark.at.isoformat()}
+    return {}, said
 
 
 def _numbers(runs: Iterable[int]) -> str:
@@ -91,7 +101,14 @@ def _line_rows(drawing: Drawing, are_series: bool) -> Iterator[_Row]:
             if are_series:
                 yield (
                     labels,
-                    {**shared, "metric": line.metric.name, "unit": line.metric.unit, "elapsed_s": x, "value": y},
+                    {
+                        "row": "sample",
+                        **shared,
+                        "metric": line.metric.name,
+                        "unit": line.metric.unit,
+                        "elapsed_s": x,
+                        "value": y,
+                    },
                 )
             else:
                 yield labels, {"row": "distribution", **shared, "latency_s": x, "percent_slower": y}

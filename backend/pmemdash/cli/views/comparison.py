@@ -32,7 +32,18 @@ def show_comparison(comparison: Document) -> None:
     if comparison["left_out"]:
         output.heading("Left out")
         _show_left_out(comparison["left_out"])
+    for between in comparison["environments"]:
+        _show_environment(between)
     show_findings(comparison["findings"])
+
+
+def _show_environment(between: Document) -> None:
+    if between["differences"]:
+        output.heading("Environment", f" in {', '.join(between['cases'])}" if between["cases"] else "")
+        rows = [(one["title"], one["value"], one["other_value"]) for one in between["differences"]]
+        output.table(("Differs in", between["side"], between["baseline"]), rows)
+        hidden = f"  Hidden: {between['equal_count']} equal, and {len(between['expected'])} expected to differ."
+        output.say((hidden, "dim"))
 
 
 def _show_cells(cells: list[Document], comparison: Document) -> None:

@@ -4,17 +4,32 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pmemdash.cli import output
-from pmemdash.cli.output import Document
-from pmemdash.cli.views.values import count
+from pmemdash.cli.output import Document, Part
+from pmemdash.cli.views.values import count, moment
 
 _STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
 
 
 def show_findings(findings: Iterable[Document]) -> None:
-    distinct = dict.fromkeys((finding["severity"], finding["message"]) for finding in findings)
-    if distinct:
+    """Findings of one kind stand together, and why they matter is said once."""
+    kinds: dict[tuple[str | None, ...], dict[tuple[str, str | None], Document]] = {}
+    for one in findings:
+        kind = tuple(one.get(name) for name in ("severity", "code", "why", "advice"))
+        kinds.setdefault(kind, {}).setdefault((one["message"], _acknowledged(one)), one)
+    rows: list[tuple[Part, Part | None]] = []
+    for (_, code, why, advice), own in kinds.items():
+        for (message, acknowledged), one in own.items():
+            severity = (one["severity"], "dim" if acknowledged else _STYLES[one["severity"]])
+            rows += [(severity, output.text(message, (f" [{code}]" if code else "", "dim"))), ("", acknowledged)]
+        rows += [("", why and (f"Why: {why}", "dim")), ("", advice and (f"What to do: {advice}", "dim"))]
+    if rows:
         output.say()
-        output.fields(((severity, _STYLES[severity]), message) for severity, message in distinct)
+        output.fields(rows)
+
+
+def _acknowledged(finding: Document) -> str | None:
+    mark = finding.get("acknowledged")
+    return f"Acknowledged by {mark['by']}, {moment(mark['at'])}: {mark['reason']}" if mark else None
 
 
 def show_skipped(skipped: list[Document]) -> None:

@@ -49,7 +49,7 @@ def show_runs(runs: list[Document], *, with_study: bool = False, with_date: bool
 
 
 def _finding_mark(run: Document) -> Part:
-    severities = {finding["severity"] for finding in run["findings"]}
+    severities = {finding["severity"] for finding in run["findings"] if not finding["acknowledged"]}
     if "error" in severities:
         return " !", "bold red"
     return (" !", "yellow") if "warning" in severities else ""
@@ -84,13 +84,13 @@ def _findings_by_run(runs: list[Document]) -> list[Document]:
     """Each once, naming its runs unless all of them have it."""
     from pmemdash.analysis.naming import listing
 
-    numbers: dict[tuple[str, str], dict[str, None]] = {}
+    alike: dict[str, tuple[Document, dict[str, None]]] = {}
     for run in runs:
         for finding in _findings(run):
-            numbers.setdefault((finding["severity"], finding["message"]), {})[str(run["number"])] = None
+            alike.setdefault(repr(finding), (finding, {}))[1][str(run["number"])] = None
     return [
-        {"severity": severity, "message": message if len(own) == len(runs) else f"Run {listing(own)}: {message}"}
-        for (severity, message), own in numbers.items()
+        finding if len(own) == len(runs) else finding | {"message": f"Run {listing(own)}: {finding['message']}"}
+        for finding, own in alike.values()
     ]
 
 
