@@ -47,6 +47,13 @@ export function splitPair(text: string): Pair {
   return [key, rest.join("=")];
 }
 
+/** Each key with all of its values, for a filter. */
+export function valuesByKey(pairs: string[] = []): Record<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const [key, value] of pairs.map(splitPair)) found.set(key, [...(found.get(key) ?? []), value]);
+  return Object.fromEntries(found);
+}
+
 export const asRecord = (pairs: string[] = []) => Object.fromEntries(pairs.map(splitPair));
 
 /** Trimmed, and without the rows that were left blank. */
