@@ -24,6 +24,7 @@ from pmemdash.databases import router as databases
 from pmemdash.figures import router as figures
 from pmemdash.figures import saved_router as saved_figures
 from pmemdash.findings import router as findings
+from pmemdash.history import router as history
 from pmemdash.hosts import router as hosts
 from pmemdash.hosts import target_router as targets
 from pmemdash.jobs import router as jobs
@@ -58,6 +59,7 @@ _FEATURES = (
     figures,
     saved_figures,
     findings,
+    history,
     published,
     plans,
     schedules,

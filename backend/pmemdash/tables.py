@@ -7,6 +7,7 @@ from pmemdash.core.database import Base
 from pmemdash.databases import models as databases
 from pmemdash.figures import models as figures
 from pmemdash.findings import models as findings
+from pmemdash.history import models as history
 from pmemdash.hosts import models as hosts
 from pmemdash.jobs import models as jobs
 from pmemdash.plans import models as plans
@@ -23,6 +24,7 @@ __all__ = [
     "databases",
     "figures",
     "findings",
+    "history",
     "hosts",
     "instance",
     "jobs",

@@ -8,6 +8,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from pmemdash.core.database import transaction
 from pmemdash.core.leases import wake_overdue
+from pmemdash.history.waking import wake_detection
 from pmemdash.plans.deadlines import fail_late_checks
 from pmemdash.plans.waking import wake_plans
 from pmemdash.runs.data_set_expiry import discard_unwanted
@@ -26,6 +27,7 @@ def sweep() -> int:
     with transaction() as db:
         discard_unwanted(db)
         wake_plans(db)
+        wake_detection(db)
         return sum(wake_overdue(db, table) for table in (runs.Run, jobs.Job, plans.Execution, plans.Schedule))
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from celery import Celery, Task
 
-from pmemdash.core.queue import ADVANCE_PLAN, ADVANCE_RUN, EXECUTE_JOB, FIRE_SCHEDULE
+from pmemdash.core.queue import ADVANCE_PLAN, ADVANCE_RUN, DETECT_CHANGES, EXECUTE_JOB, FIRE_SCHEDULE
+from pmemdash.history.detection import detect_in_batch
 from pmemdash_workers import plans
 from pmemdash_workers.jobs.execution import execute
 from pmemdash_workers.runs import machine
@@ -27,6 +28,10 @@ def register_tasks(app: Celery) -> None:
     @app.task(name=ADVANCE_PLAN, bind=True)
     def advance_plan(task: "Task[Any, Any]", execution_id: str) -> None:
         plans.advance_plan(uuid.UUID(execution_id), _queue(task))
+
+    @app.task(name=DETECT_CHANGES)
+    def detect_changes(batch: str) -> None:
+        detect_in_batch(uuid.UUID(batch))
 
     @app.task(name=FIRE_SCHEDULE, bind=True)
     def fire_schedule(task: "Task[Any, Any]", schedule_id: str) -> None:

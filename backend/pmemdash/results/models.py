@@ -69,6 +69,7 @@ class Trial(Base):
     excluded_reason: Mapped[str | None]
 
     labels: Mapped[dict[str, str]]  # in force: the parsed, the launch's, the run's and then the trial's own
+    case_id: Mapped[uuid.UUID | None] = mapped_column(index=True)  # of its history; see history/touches.py
 
 
 class Measurement(Base):

@@ -8,7 +8,7 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 from sqlalchemy import ColumnElement, Text, cast, exists, func, or_, select
 from sqlalchemy.dialects.postgresql import ARRAY
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from pmemdash.core.errors import Invalid
 from pmemdash.core.paging import PageRequest
@@ -62,15 +62,20 @@ def conditions(db: Session, wanted: RunFilter) -> list[ColumnElement[bool]]:
         found.append(Run.kind == wanted.kind)
     if wanted.parsing_again is not None:
         found.append((Run.status.in_(FINAL) & Run.step.is_not_distinct_from(Step.INGEST)).is_(wanted.parsing_again))
+    found += label_conditions(Run.label_index, wanted.label)
+    return found + [_mentions(word) for word in (wanted.q or "").split()]
+
+
+def label_conditions(index: InstrumentedAttribute[list[str]], given: list[str] | None) -> list[ColumnElement[bool]]:
+    """`index` holds KEY=VALUE texts. Every key that is given must match one of its values."""
     by_key = defaultdict(list)
-    for pair in wanted.label or ():
+    for pair in given or ():
         key, equals, value = pair.partition("=")
         if not equals:
             raise Invalid(f"The label filter {pair!r} is not of the form KEY=VALUE.")
         key = key.strip().lower()
         by_key[key].append(f"{key}={spell_value(key, value)}")
-    found += [Run.label_index.overlap(cast(pairs, ARRAY(Text))) for pairs in by_key.values()]
-    return found + [_mentions(word) for word in (wanted.q or "").split()]
+    return [index.overlap(cast(pairs, ARRAY(Text))) for pairs in by_key.values()]
 
 
 def _mentions(word: str) -> ColumnElement[bool]:

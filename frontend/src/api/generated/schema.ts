@@ -1194,6 +1194,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Batch
+         * @description Hold one batch against a baseline study, or against a plan's claims. Nothing is stored.
+         *
+         *     Every verdict is answered with 200, so read `verdict`.
+         */
+        post: operations["check_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/figures/data": {
         parameters: {
             query?: never;
@@ -1409,6 +1431,168 @@ export interface paths {
         post?: never;
         /** Withdraw Acknowledgement */
         delete: operations["withdraw_acknowledgement"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/histories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Histories
+         * @description One for each case on each machine: those with open change points first, then the last measured.
+         */
+        get: operations["list_histories"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/histories/{case_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get History
+         * @description One metric of a case over time, across studies.
+         */
+        get: operations["get_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/histories/{case_id}/points.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export History
+         * @description The same points as a table, in base units.
+         */
+        get: operations["export_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/histories/{case_id}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add History Note */
+        post: operations["add_history_note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/history-notes/{note_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete History Note
+         * @description For its author or an admin.
+         */
+        delete: operations["delete_history_note"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit History Note
+         * @description For its author or an admin.
+         */
+        patch: operations["edit_history_note"];
+        trace?: never;
+    };
+    "/api/v1/change-points": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Change Points
+         * @description The last found first. Open ones are those of each case's main metrics.
+         */
+        get: operations["list_change_points"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/change-points/{change_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Change Point */
+        get: operations["get_change_point"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/change-points/{change_id}/decision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Decide Change Point
+         * @description Confirm it, dismiss it, or accept the level after it as the baseline.
+         */
+        put: operations["decide_change_point"];
+        post?: never;
+        /**
+         * Reopen Change Point
+         * @description Undo the decision.
+         */
+        delete: operations["reopen_change_point"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1935,6 +2119,11 @@ export interface components {
              * @description A name or an id. A new name creates the study.
              */
             study: string;
+            /**
+             * Queue Timeout S
+             * @description A run that waits longer in the queue fails. Its own batch does not count.
+             */
+            queue_timeout_s?: number | null;
         };
         /** ArtifactOut */
         ArtifactOut: {
@@ -2242,26 +2431,222 @@ export interface components {
              */
             expires_at: string;
         };
-        /** CheckReport */
-        CheckReport: {
-            /** Reachable */
-            reachable: boolean;
-            failure: components["schemas"]["Failure"] | null;
+        /** ChangePointOut */
+        ChangePointOut: {
             /**
-             * Tools
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Case Id
+             * Format: uuid
+             */
+            case_id: string;
+            /**
+             * Name
+             * @description Of its case.
+             */
+            name: string;
+            /** Machine */
+            machine: string | null;
+            metric: components["schemas"]["Metric"];
+            /** Source */
+            source: string;
+            /** Part */
+            part: {
+                [key: string]: string;
+            };
+            /** Sentence */
+            sentence: string;
+            /**
+             * At
+             * Format: date-time
+             * @description The first point at the new level.
+             */
+            at: string;
+            /**
+             * Previous At
+             * Format: date-time
+             * @description The last point at the old level.
+             */
+            previous_at: string;
+            /** Before */
+            before: number;
+            /** After */
+            after: number;
+            /**
+             * Ratio
+             * @description after / before.
+             */
+            ratio: number | null;
+            /**
+             * Low
+             * @description The lower limit of the ratio's 95% interval.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Effect
+             * @enum {string}
+             */
+            effect: "better" | "worse" | "neither";
+            /** @description After the change, against before it. */
+            environment: components["schemas"]["EnvironmentDiff"];
+            /**
+             * Detected
+             * @description False once the data no longer shows it. Only a decided one is then listed.
+             */
+            detected: boolean;
+            /**
+             * Status
+             * @description `accepted`: the level after it is the baseline.
+             * @enum {string}
+             */
+            status: "open" | "confirmed" | "dismissed" | "accepted";
+            /** Decided By */
+            decided_by: string | null;
+            /** Decided At */
+            decided_at: string | null;
+            /** Reason */
+            reason: string | null;
+            /**
+             * Found At
+             * Format: date-time
+             */
+            found_at: string;
+        };
+        /**
+         * CheckProblem
+         * @description Why the verdict is `error`.
+         */
+        CheckProblem: {
+            /**
+             * Code
+             * @enum {string}
+             */
+            code: "unfinished" | "run_failed" | "cancelled" | "unreadable_file" | "nothing_to_compare";
+            /** Message */
+            message: string;
+        };
+        /**
+         * CheckRequest
+         * @description Give one of `against`, `claims` and `plan`.
+         */
+        CheckRequest: {
+            /**
+             * Batch
+             * Format: uuid
+             * @description Of a launch or an upload, or the id of a plan's execution.
+             */
+            batch: string;
+            /**
+             * Against
+             * @description The baseline study. The batch is never part of its own baseline.
+             */
+            against?: string | null;
+            /**
+             * Metrics
              * @default []
              */
-            tools: components["schemas"]["ToolReport"][];
+            metrics?: string[];
             /**
-             * Findings
+             * Tolerance Percent
+             * @description How much worse than the baseline a case may be.
+             */
+            tolerance_percent?: number | null;
+            /**
+             * Where
+             * @description Keep only this, on both sides.
+             * @default {}
+             */
+            where?: {
+                [key: string]: string | string[];
+            };
+            /**
+             * Baseline Where
+             * @description Keep only these trials of the baseline.
+             * @default {}
+             */
+            baseline_where?: {
+                [key: string]: string | string[];
+            };
+            /**
+             * Across
+             * @description Labels to split cases on, beside the case labels.
              * @default []
              */
-            findings: components["schemas"]["Finding"][];
+            across?: string[];
             /**
-             * Contract
+             * Ignore
+             * @description Case labels that may differ.
              * @default []
              */
-            contract: components["schemas"]["ContractCheck"][];
+            ignore?: string[];
+            /**
+             * Source
+             * @description The tool whose figures to use, such as fio or iostat.
+             */
+            source?: string | null;
+            /**
+             * All Cases
+             * @description A case of the baseline that the batch lacks is undecided.
+             * @default false
+             */
+            all_cases?: boolean;
+            /**
+             * Claims
+             * @description Judge the claims of the plan that launched the batch.
+             * @default false
+             */
+            claims?: boolean;
+            /**
+             * Plan
+             * @description Judge the claims of this plan, in YAML.
+             */
+            plan?: string | null;
+        };
+        /**
+         * CheckedCase
+         * @description One metric of one case, or one claim.
+         */
+        CheckedCase: {
+            /**
+             * Metric
+             * @description Null for trials that no metric could judge.
+             */
+            metric: string | null;
+            /** Name */
+            name: string;
+            /**
+             * Labels
+             * @default {}
+             */
+            labels: {
+                [key: string]: string;
+            };
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "pass" | "regressed" | "undecided";
+            /** Sentence */
+            sentence: string;
+            /**
+             * More Trials
+             * @description About how many more a side would decide it.
+             */
+            more_trials: number | null;
+            /**
+             * Ratio
+             * @description The batch's value / the baseline's.
+             */
+            ratio: number | null;
+            /** Low */
+            low: number | null;
+            /** High */
+            high: number | null;
         };
         /** Claim */
         Claim: {
@@ -2850,6 +3235,16 @@ export interface components {
              */
             shared: boolean | null;
         };
+        /** DecisionIn */
+        DecisionIn: {
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "confirmed" | "dismissed" | "accepted";
+            /** Reason */
+            reason?: string | null;
+        };
         /**
          * DeviceSpec
          * @description A device to give to a VM.
@@ -2900,6 +3295,26 @@ export interface components {
              */
             kind: "follows" | "ignored" | "describing" | "case";
         };
+        /**
+         * EnvironmentDiff
+         * @description How two environments differ. Only `differences` call for attention.
+         */
+        EnvironmentDiff: {
+            /** Differences */
+            differences: components["schemas"]["EnvironmentDifference"][];
+            /**
+             * Expected
+             * @description Those that follow from what is compared.
+             */
+            expected: components["schemas"]["EnvironmentDifference"][];
+            /** Equal Count */
+            equal_count: number;
+            /**
+             * Unknown Count
+             * @description Keys that only one of the two has on record.
+             */
+            unknown_count: number;
+        };
         /** EnvironmentDifference */
         EnvironmentDifference: {
             /** Key */
@@ -2916,6 +3331,25 @@ export interface components {
              * @description The baseline's. Where the trials of a side differ, its values are joined by slashes.
              */
             other_value: string;
+        };
+        /**
+         * EnvironmentMark
+         * @description The first point with another hypervisor build, kernel or BIOS.
+         */
+        EnvironmentMark: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Key */
+            key: string;
+            /** Before */
+            before: string;
+            /** After */
+            after: string;
+            /** Sentence */
+            sentence: string;
         };
         /**
          * Event
@@ -3657,6 +4091,228 @@ export interface components {
              */
             label_columns?: string[] | null;
         };
+        /**
+         * HistoryLine
+         * @description Within one case and metric, figures of different tools or subjects are never joined.
+         */
+        HistoryLine: {
+            /** Source */
+            source: string;
+            /**
+             * Part
+             * @description Such as `operation=set`, or a direction whose figures cannot be combined. Mostly empty.
+             */
+            part: {
+                [key: string]: string;
+            };
+            /** Name */
+            name: string;
+            /** Point Count */
+            point_count: number;
+        };
+        /** HistoryNoteIn */
+        HistoryNoteIn: {
+            /**
+             * At
+             * Format: date-time
+             * @description Where it stands on the time axis.
+             */
+            at: string;
+            /** Text */
+            text: string;
+        };
+        /** HistoryNoteOut */
+        HistoryNoteOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Case Id
+             * Format: uuid
+             */
+            case_id: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Text */
+            text: string;
+            /** Created By */
+            created_by: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Edited At */
+            edited_at: string | null;
+        };
+        /** HistoryNotePatch */
+        HistoryNotePatch: {
+            /** At */
+            at?: string | null;
+            /** Text */
+            text?: string | null;
+        };
+        /** HistoryOut */
+        HistoryOut: {
+            /**
+             * Sentence
+             * @description The answer in words.
+             */
+            sentence: string;
+            /**
+             * Native Sentence
+             * @description The latest ratio to native and its age. Null for a native case.
+             */
+            native_sentence: string | null;
+            /**
+             * Case Id
+             * Format: uuid
+             */
+            case_id: string;
+            /** Name */
+            name: string;
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            /** Machine */
+            machine: string | null;
+            metric: components["schemas"]["Metric"];
+            /**
+             * Source
+             * @description Null when no trial gives a figure.
+             */
+            source: string | null;
+            /** Part */
+            part: {
+                [key: string]: string;
+            };
+            /**
+             * Metrics
+             * @description All that the case has, the most telling first.
+             */
+            metrics: components["schemas"]["Metric"][];
+            /**
+             * Lines
+             * @description All of this metric, with the one shown.
+             */
+            lines: components["schemas"]["HistoryLine"][];
+            /**
+             * Baseline
+             * @description The first level, or the one after the last accepted change.
+             */
+            baseline: number | null;
+            /**
+             * Points
+             * @description The oldest first.
+             */
+            points: components["schemas"]["HistoryPoint"][];
+            /** Marks */
+            marks: components["schemas"]["EnvironmentMark"][];
+            /** Changes */
+            changes: components["schemas"]["ChangePointOut"][];
+            /**
+             * Notes
+             * @description Of the case, whatever the metric.
+             */
+            notes: components["schemas"]["HistoryNoteOut"][];
+            /**
+             * Undated
+             * @description No file says when they were measured, so they are not plotted.
+             */
+            undated: components["schemas"]["TrialPoint"][];
+            /** Left Out */
+            left_out: components["schemas"]["LeftOut"][];
+        };
+        /**
+         * HistoryPoint
+         * @description The trials of one batch that were measured together.
+         */
+        HistoryPoint: {
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Batch
+             * Format: uuid
+             */
+            batch: string;
+            /** Study */
+            study: string;
+            /**
+             * Value
+             * @description The mean of its trials, in the metric's base unit.
+             */
+            value: number;
+            /**
+             * Bound
+             * @description A bound is shown, and takes no part in the band or in finding changes.
+             */
+            bound: ("upper" | "lower") | null;
+            /**
+             * In Progress
+             * @description Its batch goes on, so it takes no part in them yet.
+             */
+            in_progress: boolean;
+            side: components["schemas"]["Side"];
+            /** Warnings */
+            warnings: components["schemas"]["Finding"][];
+            /**
+             * Environment
+             * @description What its trials ran on.
+             */
+            environment: {
+                [key: string]: string;
+            };
+            band: components["schemas"]["NoiseBand"] | null;
+            native: components["schemas"]["NativeRatio"] | null;
+        };
+        /** HistorySummary */
+        HistorySummary: {
+            /**
+             * Case Id
+             * Format: uuid
+             */
+            case_id: string;
+            /** Name */
+            name: string;
+            /**
+             * Labels
+             * @description Its case labels.
+             */
+            labels: {
+                [key: string]: string;
+            };
+            /** Machine */
+            machine: string | null;
+            metric: components["schemas"]["Metric"];
+            /** Source */
+            source: string;
+            /** Part */
+            part: {
+                [key: string]: string;
+            };
+            /** Point Count */
+            point_count: number;
+            /** Last Value */
+            last_value: number | null;
+            /** Last Bound */
+            last_bound: ("upper" | "lower") | null;
+            /** Last At */
+            last_at: string | null;
+            /**
+             * Open Changes
+             * @description Of the metric that was asked for, or else of the case's main metrics.
+             */
+            open_changes: number;
+        };
         /** HoldOut */
         HoldOut: {
             /**
@@ -3809,7 +4465,7 @@ export interface components {
             /** Leftover Count */
             leftover_count: number;
             offered_key: components["schemas"]["OfferedKey"] | null;
-            report: components["schemas"]["CheckReport"] | null;
+            report: components["schemas"]["pmemdash__hosts__schemas__CheckReport"] | null;
             /** Checked At */
             checked_at: string | null;
             /**
@@ -4118,6 +4774,11 @@ export interface components {
              * @description A name or an id. A new name creates the study.
              */
             study: string;
+            /**
+             * Queue Timeout S
+             * @description A run that waits longer in the queue fails. Its own batch does not count.
+             */
+            queue_timeout_s?: number | null;
         };
         /** LaunchMigrationIn */
         LaunchMigrationIn: {
@@ -4682,6 +5343,45 @@ export interface components {
             /** Reason */
             reason: string;
         };
+        /**
+         * NativeRatio
+         * @description A virtual point against the native one, of the same case and machine, that is nearest in time.
+         */
+        NativeRatio: {
+            /** Ratio */
+            ratio: number | null;
+            /**
+             * Low
+             * @description The lower limit of the ratio's 95% interval.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /** Bound */
+            bound: ("upper" | "lower") | null;
+            /**
+             * Reason
+             * @description Why the ratio or its interval is null.
+             */
+            reason: string | null;
+            /**
+             * Native Case Id
+             * Format: uuid
+             */
+            native_case_id: string;
+            /** Native Value */
+            native_value: number;
+            /**
+             * Native At
+             * Format: date-time
+             */
+            native_at: string;
+            /**
+             * Age S
+             * @description How long before this point the native one was measured. Negative when it came later.
+             */
+            age_s: number;
+        };
         /** NeighbourIn */
         NeighbourIn: {
             /**
@@ -4731,6 +5431,18 @@ export interface components {
              * @description Shown this once. Only its hash is stored.
              */
             token: string;
+        };
+        /**
+         * NoiseBand
+         * @description The level around a point, and where noise alone puts nearly all values.
+         */
+        NoiseBand: {
+            /** Level */
+            level: number;
+            /** Low */
+            low: number;
+            /** High */
+            high: number;
         };
         /** NumaNode */
         NumaNode: {
@@ -4814,6 +5526,26 @@ export interface components {
             name: string;
             /** Reason */
             reason: string;
+        };
+        /** Page[ChangePointOut] */
+        Page_ChangePointOut_: {
+            /** Items */
+            items: components["schemas"]["ChangePointOut"][];
+            /**
+             * Next Cursor
+             * @description Pass as `cursor` for the next page. Null on the last one.
+             */
+            next_cursor: string | null;
+        };
+        /** Page[HistorySummary] */
+        Page_HistorySummary_: {
+            /** Items */
+            items: components["schemas"]["HistorySummary"][];
+            /**
+             * Next Cursor
+             * @description Pass as `cursor` for the next page. Null on the last one.
+             */
+            next_cursor: string | null;
         };
         /** Page[HostOut] */
         Page_HostOut_: {
@@ -6763,7 +7495,7 @@ export interface components {
             facts: components["schemas"]["TargetFacts"] | null;
             /** Volumes */
             volumes: components["schemas"]["VolumeOut"][];
-            report: components["schemas"]["CheckReport"] | null;
+            report: components["schemas"]["pmemdash__hosts__schemas__CheckReport"] | null;
             /** @description As its host last listed it. */
             vm: components["schemas"]["Vm"] | null;
             /**
@@ -7675,6 +8407,93 @@ export interface components {
              * @default 1000
              */
             points?: number;
+        };
+        /** CheckReport */
+        pmemdash__checks__schemas__CheckReport: {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "pass" | "regressed" | "undecided" | "error";
+            /**
+             * Exit Status
+             * @description That of `pmemdash check`.
+             */
+            exit_status: number;
+            /** Sentence */
+            sentence: string;
+            /**
+             * Batch
+             * Format: uuid
+             */
+            batch: string;
+            /**
+             * Against
+             * @description The baseline study's name. Null when claims are judged.
+             */
+            against: string | null;
+            /** Tolerance Percent */
+            tolerance_percent: number | null;
+            /**
+             * More Trials
+             * @description When undecided. Null if more trials alone would not decide it.
+             */
+            more_trials: number | null;
+            /** Problems */
+            problems: components["schemas"]["CheckProblem"][];
+            /**
+             * Cases
+             * @description The worst first.
+             */
+            cases: components["schemas"]["CheckedCase"][];
+            /**
+             * Not In Batch
+             * @description The baseline's cases that the batch lacks.
+             */
+            not_in_batch: string[];
+            /**
+             * Findings
+             * @description They do not change the verdict.
+             */
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Environment
+             * @description Where the batch differs from the baseline.
+             */
+            environment: components["schemas"]["EnvironmentDifference"][];
+            /**
+             * Comparisons
+             * @description One for each metric, with the trials behind each case.
+             */
+            comparisons: components["schemas"]["Comparison"][];
+            /** Markdown */
+            markdown: string;
+            /**
+             * Junit
+             * @description JUnit XML.
+             */
+            junit: string;
+        };
+        /** CheckReport */
+        pmemdash__hosts__schemas__CheckReport: {
+            /** Reachable */
+            reachable: boolean;
+            failure: components["schemas"]["Failure"] | null;
+            /**
+             * Tools
+             * @default []
+             */
+            tools: components["schemas"]["ToolReport"][];
+            /**
+             * Findings
+             * @default []
+             */
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Contract
+             * @default []
+             */
+            contract: components["schemas"]["ContractCheck"][];
         };
     };
     responses: never;
@@ -10503,6 +11322,40 @@ export interface operations {
             };
         };
     };
+    check_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CheckRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["pmemdash__checks__schemas__CheckReport"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     draw_figure: {
         parameters: {
             query?: never;
@@ -10956,6 +11809,367 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_histories: {
+        parameters: {
+            query?: {
+                /** @description Words, each in the name, a label or the machine. */
+                q?: string | null;
+                /** @description KEY=VALUE, of a case label or `machine`. Repeat a key for either value. */
+                label?: string[] | null;
+                /** @description Only cases that have it, with their figures of it. */
+                metric?: string | null;
+                /** @description A name or an id. Each history still spans all studies. */
+                study?: string | null;
+                /** @description A number or an id: the cases of its trials. */
+                run?: string | null;
+                trial?: string | null;
+                /** @description Only cases with an open change point in a main metric. */
+                open?: boolean;
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_HistorySummary_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_history: {
+        parameters: {
+            query?: {
+                /** @description By default the case's main metric. */
+                metric?: string | null;
+                /** @description By default the workload's own tool. */
+                source?: string | null;
+                /** @description `KEY=VALUE` of one of `lines`. */
+                part?: string[];
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HistoryOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_history: {
+        parameters: {
+            query?: {
+                /** @description By default the case's main metric. */
+                metric?: string | null;
+                /** @description By default the workload's own tool. */
+                source?: string | null;
+                /** @description `KEY=VALUE` of one of `lines`. */
+                part?: string[];
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_history_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HistoryNoteIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HistoryNoteOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_history_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                note_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_history_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                note_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HistoryNotePatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HistoryNoteOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_change_points: {
+        parameters: {
+            query?: {
+                status?: "open" | "confirmed" | "dismissed" | "accepted";
+                study?: string | null;
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ChangePointOut_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_change_point: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                change_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangePointOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide_change_point: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                change_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DecisionIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangePointOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reopen_change_point: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                change_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangePointOut"];
+                };
             };
             /** @description An RFC 9457 problem */
             default: {
