@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from pmemdash.checks.schemas import CheckResult
+from pmemdash.metrics.records import Finding
 
 # What could start markup, a link, an emoji or a formula within a line. No line starts with a user's text.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$@#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -28,9 +29,14 @@ def as_markdown(result: CheckResult) -> str:
     lines += _table(
         "Findings",
         ("Severity", "Code", "Evidence", "What to do"),
-        [(one.severity, one.code, one.message, one.advice) for one in result.findings],
+        [(one.severity, one.code, one.message, _next_step(one)) for one in result.findings],
     )
     return "\n".join(lines) + "\n"
+
+
+def _next_step(finding: Finding) -> str | None:
+    seen = finding.acknowledged
+    return f"Acknowledged by {seen.by}: {seen.reason}" if seen else finding.advice
 
 
 def _text(words: str) -> str:

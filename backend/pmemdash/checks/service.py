@@ -51,6 +51,8 @@ def _baseline(db: Session, request: CheckRequest, batch: Trials, study: Study) -
         compare_sides(batch.evidence(question), baseline.evidence(question), question, only)
         for question in questions_of(request)
     ]
+    for comparison in comparisons:
+        comparison.findings, comparison.study_id = batch.marked(comparison.findings), batch.study_id
     return hear_baseline(request, study.name, batch.found, comparisons)
 
 
