@@ -15,6 +15,7 @@ export async function upload(page: Page, study: string, files: ReturnType<typeof
   const statuses = async () =>
     (await fromApi(page, `/batches/${batch}`)).runs.map((run: { status: string }) => run.status);
   await expect.poll(async () => [...new Set(await statuses())]).toEqual(["succeeded"]);
+  return batch as string;
 }
 
 /** Waits until the builder shows the answer to what its URL asks. */

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useParams, useSearch } from "@tanstack/react-router";
+import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
@@ -9,6 +9,7 @@ import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Page } from "@/components/ui/page";
 import { Redirect } from "@/components/ui/redirect";
+import { Gate } from "@/features/checks/gate";
 import { QUICK_START_VIEW } from "@/features/compare/view";
 import { BatchProgress } from "@/features/runs/progress";
 import { batchQuery } from "@/features/runs/queries";
@@ -17,7 +18,10 @@ import { canCancel, isFinished } from "@/features/runs/status";
 import { AttachRecording } from "@/features/upload/attach-recording";
 import { count } from "@/lib/numbers";
 
-function Batch({ batch, study, runs, endOnChart }: Schemas["BatchOut"] & { endOnChart: boolean }) {
+function Batch({ batch, study, runs }: Schemas["BatchOut"]) {
+  const { finish, ...gate } = useSearch({ from: "/app/batches/$batch" });
+  const navigate = useNavigate({ from: "/batches/$batch" });
+  const endOnChart = finish === "chart";
   const params = { path: { batch } };
   const cancel = useAction(() => unwrap(api.POST("/api/v1/batches/{batch}/cancel", { params })), ["runs"]);
   const view = { study: study.name, ...(endOnChart && QUICK_START_VIEW) };
@@ -53,6 +57,16 @@ function Batch({ batch, study, runs, endOnChart }: Schemas["BatchOut"] & { endOn
         <BatchProgress runs={runs} />
       </Card>
       {failed?.failure && <FailureCallout title={`Run ${failed.number} failed`} failure={failed.failure} />}
+      {(finished || gate.against || gate.claims) && (
+        <Gate
+          batch={batch}
+          study={study}
+          view={gate}
+          onChange={(part) =>
+            void navigate({ search: { finish, ...gate, ...part }, replace: true, resetScroll: false })
+          }
+        />
+      )}
       <Card>
         <RunTable runs={runs} hideStudy />
       </Card>
@@ -61,10 +75,9 @@ function Batch({ batch, study, runs, endOnChart }: Schemas["BatchOut"] & { endOn
 }
 
 export default function BatchPage() {
-  const { finish } = useSearch({ from: "/app/batches/$batch" });
   const batch = useQuery({
     ...batchQuery(useParams({ from: "/app/batches/$batch" }).batch),
     refetchIntervalInBackground: true,
   });
-  return <Loaded query={batch}>{(found) => <Batch {...found} endOnChart={finish === "chart"} />}</Loaded>;
+  return <Loaded query={batch}>{(found) => <Batch key={found.batch} {...found} />}</Loaded>;
 }

@@ -64,6 +64,11 @@ function Started({ execution }: { execution: Execution }) {
               action={cancel}
             />
           )}
+          {finished_at && (
+            <ButtonLink to="/batches/$batch" params={{ batch: execution.batch }} variant="default">
+              Check for regressions
+            </ButtonLink>
+          )}
           {execution.counts.succeeded > 0 && (
             <ButtonLink to="/studies/$study" params={{ study: study.id }} variant={finished_at ? "filled" : "default"}>
               See the figures

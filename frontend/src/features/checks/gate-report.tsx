@@ -13,6 +13,7 @@ import type { Subject } from "@/features/findings/acknowledge";
 import { Environments } from "@/features/findings/environments";
 import { Findings } from "@/features/findings/findings";
 import { count } from "@/lib/numbers";
+import type { Report } from "./view";
 
 const VERDICTS = {
   pass: { tone: "good", title: "Pass" },
@@ -27,7 +28,7 @@ function Ratios({ comparison, onOpen }: { comparison: Schemas["Comparison"]; onO
 }
 
 /** The verdict, then what it rests on. */
-export function GateReport({ report, subject }: { report: Schemas["CheckReport"]; subject: Subject }) {
+export function GateReport({ report, subject }: { report: Report; subject: Subject }) {
   const { verdict, sentence, problems, cases, comparisons, not_in_batch } = report;
   const [opened, setOpened] = useState<Opened | null>(null);
   const { tone, title } = VERDICTS[verdict];

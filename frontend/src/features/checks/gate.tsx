@@ -2,7 +2,6 @@ import { Button, SegmentedControl, Stack } from "@mantine/core";
 import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
 import { poll } from "@/api/query-client";
-import type { Schemas } from "@/api/types";
 import { CodeBlock } from "@/components/ui/code-block";
 import { IconDownload } from "@/components/ui/icons";
 import { Loaded } from "@/components/ui/loaded";
@@ -12,7 +11,7 @@ import classes from "@/features/figures/figure.module.css";
 import { download } from "@/lib/download";
 import { GateControls } from "./gate-controls";
 import { GateReport } from "./gate-report";
-import { checkCommand, type GateView, requestOf, YES } from "./view";
+import { checkCommand, type GateView, type Report, requestOf, YES } from "./view";
 
 interface Props {
   batch: string;
@@ -21,8 +20,6 @@ interface Props {
   /** Gets what changed. */
   onChange: (part: GateView) => void;
 }
-
-type Report = Schemas["CheckReport"];
 
 const FILES = [
   { name: "Markdown", field: "markdown", extension: "md" },

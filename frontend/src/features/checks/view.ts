@@ -1,4 +1,5 @@
 /** A gate as a batch's URL holds it. The names are those of `pmemdash check`. */
+import type { operations } from "@/api/generated/schema";
 import type { Schemas } from "@/api/types";
 import { valuesByKey } from "@/lib/labels";
 import { searchOf } from "@/lib/search";
@@ -8,6 +9,8 @@ const LISTS = ["metric", "where", "baseline-where", "across", "ignore"] as const
 
 export const readBatchSearch = searchOf(["finish", "claims", "against", "tolerance", "all-cases"], [...LISTS]);
 export type GateView = Omit<ReturnType<typeof readBatchSearch>, "finish">;
+
+export type Report = operations["check_batch"]["responses"][200]["content"]["application/json"];
 
 export const YES = "yes";
 

@@ -1,6 +1,7 @@
 import {
   Box,
   Button,
+  Checkbox,
   Group,
   MultiSelect,
   NativeSelect,
@@ -109,7 +110,7 @@ function Fields(props: Props) {
 
 function Filters(props: Props) {
   const { view, options, onChange } = props;
-  const [refined] = useState(Boolean(view.across || view.where || view.ignore || view.source));
+  const [refined] = useState(Boolean(view.across || view.where || view.ignore || view.source || view.apart));
   const varying = varyingIn(options);
   const others = options.labels.filter((option) => option.label !== view.by);
   const measured = options.metrics.filter((option) => !view.metric || option.metric.name === view.metric);
@@ -145,6 +146,11 @@ function Filters(props: Props) {
         />
         {chooser(props)("source", "Measured by", [{ value: "", label: "The best source" }, ...sources.map(same)])}
       </SimpleGrid>
+      <Checkbox
+        label="The sides are meant to be measured at different times"
+        checked={view.apart === "yes"}
+        onChange={(event) => onChange({ ...view, apart: event.target.checked ? "yes" : undefined })}
+      />
     </Folded>
   );
 }

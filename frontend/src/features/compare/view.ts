@@ -2,7 +2,7 @@
 import type { Schemas } from "@/api/types";
 import { timelineSearch, type TimelineView } from "@/features/figures/timeline/view";
 import type { ChartName } from "@/features/figures/types";
-import { joinPair, splitPair } from "@/lib/labels";
+import { joinPair, valuesByKey } from "@/lib/labels";
 import { searchOf, stringifySearch } from "@/lib/search";
 import { CHART_TYPES, chartType, FIELDS } from "./chart-types";
 
@@ -20,8 +20,6 @@ export const scopeOf = ({ study, runs, batch }: CompareView): Schemas["Scope"] =
 /** What the view leaves open, the API proposes. What is wrong in it, the API refuses. */
 export function requestOf(view: CompareView): Schemas["FigureRequest"] {
   const { metric, second_metric, by, baseline, best_of, x, y, across, ignore, source, budget } = view;
-  const where = new Map<string, string[]>();
-  for (const [key, value] of (view.where ?? []).map(splitPair)) where.set(key, [...(where.get(key) ?? []), value]);
   return {
     ...scopeOf(view),
     ...{ metric, second_metric, by, baseline, best_of, x, y, across, ignore, source },
@@ -30,7 +28,7 @@ export function requestOf(view: CompareView): Schemas["FigureRequest"] {
     measured_apart: view.apart === "yes" || undefined,
     normalised: view.scale === NORMALISED || undefined,
     claim: budget === undefined ? undefined : { overhead_under_percent: Number(budget) },
-    where: Object.fromEntries(where),
+    where: valuesByKey(view.where),
   };
 }
 

@@ -129,7 +129,7 @@ function Unpaired({ data }: { data: Schemas["FigureData"] }) {
   );
 }
 
-function LeftOut({ left_out }: Pick<Schemas["FigureData"], "left_out">) {
+export function LeftOut({ left_out }: Pick<Schemas["FigureData"], "left_out">) {
   return (
     left_out.length > 0 && (
       <Part title="Left out" about="These runs and trials are not in this figure.">

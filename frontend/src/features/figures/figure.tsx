@@ -1,9 +1,9 @@
-import { Box, Group, Skeleton, Stack, Text } from "@mantine/core";
+import { Box, Group, Skeleton, Stack } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ComponentType, type ReactNode, useRef, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
-import { Message } from "@/components/ui/callout";
+import { Sentence } from "@/components/charts/sentence";
 import { LabelList } from "@/components/ui/labels";
 import { Loaded, Loading } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
@@ -91,9 +91,7 @@ export function Frame({ data, request, title = data.title, actions, compact, out
           </>
         }
       >
-        <Text fz={compact ? "md" : { base: "lg", sm: 19 }} fw={500} lh={1.45} lts="-0.01em" maw="62em" role="status">
-          <Message>{data.sentence}</Message>
-        </Text>
+        <Sentence compact={compact}>{data.sentence}</Sentence>
         {compact ? (
           <WarningCount findings={warnings} />
         ) : (

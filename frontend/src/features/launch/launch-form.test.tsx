@@ -83,6 +83,17 @@ test("only what was entered is sent, and off is not taken for empty", async () =
   });
 });
 
+test("the longest wait in the queue is sent in seconds, and what is no time is not sent", async () => {
+  const { user } = open();
+  const wait = screen.getByLabelText("Longest wait in the queue");
+  await user.type(wait, "30x{Enter}");
+  expect(wait).toHaveAccessibleDescription(/Give a time/);
+  await user.type(wait, "{Backspace}m{Enter}");
+  await waitFor(() => expect(launched).toHaveBeenCalled());
+  expect(launched.mock.calls).toMatchObject([[{ queue_timeout_s: 1800 }]]);
+  expect(screen.getByRole("group", { name: "the command" })).toHaveTextContent("--queue-timeout 1800");
+});
+
 test("a volume that the target lacks is not swapped for its default", () => {
   open({ volume: ["data=gone"] });
   expect(screen.getByLabelText("Volume")).toHaveValue("gone");

@@ -14,6 +14,7 @@ import { LABELS } from "@/features/runs/pair-kinds";
 import { StudyInput } from "@/features/studies/study-inputs";
 import { asRecord, filledPairs, repeatedKey, splitPair } from "@/lib/labels";
 import { count } from "@/lib/numbers";
+import { parseSeconds } from "@/lib/time";
 import { type Company, CompanyFields, companyRequest } from "./company";
 import { LaunchPreview, timeEstimate } from "./launch-preview";
 import { migrationFrom, migrationRequest } from "./migration";
@@ -47,6 +48,7 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
   const [labels, setLabels] = useState(initial.label?.map(splitPair) ?? []);
   const [study, setStudy] = useState(initial.study ?? "");
   const [repeat, setRepeat] = useState("3");
+  const [queueLimit, setQueueLimit] = useState("");
 
   const workload = named(workloads, load.workload);
   const target = named(targets, load.target);
@@ -64,7 +66,9 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
     repeat: Number(repeat),
     migration: guest && migration ? migrationRequest(migration) : undefined,
   };
-  const request = { ...order, study };
+  const queueLimitS = queueLimit.trim() ? Math.ceil(parseSeconds(queueLimit)) : undefined;
+  const queueFault = queueLimitS !== undefined && !(queueLimitS > 0) && "Give a time such as 90s, 30m or 2h.";
+  const request = { ...order, study, queue_timeout_s: queueLimitS || undefined };
   const preview = usePreview({
     ...order,
     labels: Object.fromEntries(filledPairs(labels).filter((pair) => pair.every(Boolean))),
@@ -82,7 +86,7 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
   }
 
   return (
-    <Form onSubmit={() => repeatedKey(labels) || launch.mutate(request)}>
+    <Form onSubmit={() => repeatedKey(labels) || queueFault || launch.mutate(request)}>
       <Grid gutter="md">
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack>
@@ -116,6 +120,14 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
                   value={repeat}
                   error={errors.repeat}
                   onChange={(event) => setRepeat(event.target.value)}
+                />
+                <TextInput
+                  label="Longest wait in the queue"
+                  description="A run that has not started by then fails."
+                  placeholder="No limit, or such as 30m"
+                  value={queueLimit}
+                  error={queueFault || errors.queue_timeout_s}
+                  onChange={(event) => setQueueLimit(event.target.value)}
                 />
               </SimpleGrid>
               <PairsInput

@@ -24,7 +24,7 @@ export function timeEstimate({ expected_s, prepare_s = 0, migration }: Schemas["
 }
 
 export function launchCommand(request: Schemas["LaunchIn"]): string {
-  const { workload, target, study, volumes, params, labels, repeat, migration } = request;
+  const { workload, target, study, volumes, params, labels, repeat, migration, queue_timeout_s } = request;
   return shellCommand([
     ["pmemdash", "run", workload, "--target", target, "--study", study || "STUDY"],
     ...flags("--volume", assignments(volumes)),
@@ -36,6 +36,7 @@ export function launchCommand(request: Schemas["LaunchIn"]): string {
     ),
     ...flags("--label", assignments(labels)),
     ...migrationFlags(migration),
+    ...flags("--queue-timeout", queue_timeout_s ? [String(queue_timeout_s)] : []),
     ["--repeat", String(repeat ?? 1), "--wait"],
   ]);
 }

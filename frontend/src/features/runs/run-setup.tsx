@@ -60,7 +60,7 @@ export function RunSetup({ run }: { run: Schemas["RunDetail"] }) {
               [
                 "Batch",
                 <TextLink to="/batches/$batch" params={{ batch: run.batch }}>
-                  All runs of this request
+                  All runs of this request, and their regression gate
                 </TextLink>,
               ],
             ]}
