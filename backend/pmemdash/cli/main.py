@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from typer.main import get_command
 
-from pmemdash.cli import admin, commands, hosts, output, runs, studies, targets, vsphere
+from pmemdash.cli import admin, commands, history, hosts, output, runs, studies, targets, vsphere
 from pmemdash.cli.acknowledge import acknowledge
 from pmemdash.cli.attach import attach
 from pmemdash.cli.check import check
@@ -40,6 +40,7 @@ app.command()(download)
 app.command()(compare)
 app.command()(acknowledge)
 app.command()(check)
+app.add_typer(history.app, name="history")
 app.add_typer(hosts.app, name="host")
 app.add_typer(targets.app, name="target")
 app.add_typer(commands.app, name="command")

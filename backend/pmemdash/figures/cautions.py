@@ -19,13 +19,10 @@ _OF_A_METRIC = ("too_few_trials",)
 
 
 def add_cautions(drawing: Drawing, lab: Trials, question: Question, spec: FigureSpec) -> None:
-    answers = drawing.comparisons
-    findings = list(drawing.findings)
-    if not answers:
-        answers = [lab.compare(one) for one in _implied(drawing, question, spec)]
-        said = {one.code for one in findings}
-        wanted = {*_BETWEEN_SIDES, *(("virtual_ahead", *_OF_A_METRIC) if drawing.curves else ())} - said
-        findings += [one for answer in answers for one in answer.findings if one.code in wanted]
+    answers = drawing.comparisons or [lab.compare(one) for one in _implied(drawing, question, spec)]
+    wanted = {*_BETWEEN_SIDES, *(("virtual_ahead", *_OF_A_METRIC) if drawing.curves else ())}
+    wanted -= {one.code for one in drawing.findings}
+    findings = drawing.findings + [one for answer in answers for one in answer.findings if one.code in wanted]
     if spec.chart == "series":
         sources = {(run_id, line.labels.get("source")) for line in drawing.lines for run_id in line.run_ids}
         findings += warnings_of(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from pmemdash.analysis.environments import merged
-from pmemdash.formats.assembly import AssembledTrial
+from pmemdash.formats.assembly import AssembledTrial, RunFile
 from pmemdash.hosts.inventory import HostEnvironment
 from pmemdash.metrics.cpu_lists import expand_cpu_list
 from pmemdash.runs.models import Run, RunTarget
@@ -22,7 +22,7 @@ _TELLING_OPTION = re.compile(r"dax.*|sync|dirsync|nobarrier|barrier=0|data=\w+|d
 
 def of_trial(run: Run, trial: AssembledTrial) -> Known:
     if run.kind == "upload":
-        return merged([of_file(file.parsed.facts) for file in trial.files])
+        return merged([of_file(file.parsed.facts) for file in trial.files if _is_the_servers(file)])
     servers = merged([_of_server(run, member) for member in run.targets if member.part == "server"])
     # A launch's files may be a host's or a client's, so only the tool's own word on its version counts.
     said = merged([of_file(file.parsed.facts) for file in trial.files if file.parsed.results])
@@ -59,6 +59,11 @@ def mitigation_states(words: Mapping[str, str]) -> dict[str, str]:
         for start, state in _KERNEL_WORDS.items()
         if words.get(name, "").startswith(start)
     }
+
+
+def _is_the_servers(file: RunFile) -> bool:
+    sources = {series.labels.get("source", "") for series in file.parsed.series}
+    return not any(source.startswith(("host-", "client-")) for source in sources)
 
 
 def _of_server(run: Run, member: RunTarget) -> Known:

@@ -56,7 +56,8 @@ def versus(values, baseline_values, metric="iops", **more):
 
 
 def codes(comparison):
-    return [finding.code for finding in comparison.findings]
+    """But for too_few_trials, since one trial a side is enough for most tests."""
+    return [finding.code for finding in comparison.findings if finding.code != "too_few_trials"]
 
 
 def ratios(cells, *labels):

@@ -127,7 +127,10 @@ def test_storage_and_its_settings_follow_from_config():
 def test_ignored_labels_are_listed():
     both = [trial(row(10), storage="nvme", users=80), trial(row(12), storage="pmem", users=70)]
     answer = by_storage(both, ignore=["users"])
-    assert (differences(answer.cells[0]), codes(answer)) == ([("users", "70", "80", "ignored")], [])
+    assert (differences(answer.cells[0]), codes(answer)) == (
+        [("users", "70", "80", "ignored")],
+        ["environment_differs"],
+    )
 
     answer = by_storage([*both, trial(row(14), storage="pmem", users=100)], ignore=["users"])
     assert (answer.cells[0].value, answer.cells[0].side.varying) == (13, {"users": ["70", "100"]})

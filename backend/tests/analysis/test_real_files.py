@@ -45,7 +45,7 @@ def test_the_oracle_pairs_give_the_published_ratios(year):
     found = ratios(answer.cells, "role", "direction")
     found = {name: found[part] for name, part in PARTS.items()} | {"total": answer.totals[0].ratio}
     assert {name: found[name] for name in expected["ratio"]} == pytest.approx(expected["ratio"], abs=5e-5)
-    assert answer.findings == []
+    assert [finding.code for finding in answer.findings] == ["too_few_trials"]
 
 
 @published

@@ -46,7 +46,7 @@ def test_a_breakdown_and_its_total_come_from_the_collector(pair):
     assert [(cell.labels, cell.value, cell.baseline_value) for cell in answer.totals] == [
         ({"storage": "pmem"}, 390, 130)
     ]
-    assert (answer.source, answer.findings) == ("iostat", [])
+    assert (answer.source, codes(answer)) == ("iostat", [])
     assert answer.sentence.startswith("In total, PMEM reaches 3x the IOPS of NVMe (390/s against 130/s)")
 
 
@@ -75,7 +75,7 @@ def test_a_device_that_is_asked_for_is_not_dropped_in_silence():
 
 def test_a_source_that_both_sides_have_is_preferred():
     answer = by_storage([trial(row(11), disk("sda", 10), storage="nvme"), trial(disk("pmem0", 30), storage="pmem")])
-    assert (answer.source, answer.cells[0].ratio, answer.findings) == ("iostat", 3, [])
+    assert (answer.source, answer.cells[0].ratio, codes(answer)) == ("iostat", 3, [])
 
 
 def test_sources_are_never_mixed_within_a_side():

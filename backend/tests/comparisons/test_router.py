@@ -79,7 +79,7 @@ def test_only_sound_trials_of_runs_that_succeeded_are_compared(client, add):
     add(row(1), storage="pmem", run={"status": "ingesting"})
     answer = compare(client)
     assert [(cell["ratio"], cell["n"]) for cell in answer["cells"]] == [(2, 1)]
-    assert [finding["code"] for finding in answer["findings"]] == ["interrupted"]
+    assert [finding["code"] for finding in answer["findings"]] == ["interrupted", "too_few_trials"]
     assert [(entry["code"], entry["reason"]) for entry in answer["left_out"]] == [
         ("excluded", "a backup ran"),
         ("invalid", "fio failed"),

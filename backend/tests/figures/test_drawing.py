@@ -84,7 +84,7 @@ def test_a_baseline_can_be_taken_at_its_own_best(client, heading, metric, best):
     assert (cell["baseline_side"]["labels"]["users"], unpaired) == (str(best), [])
     assert cell["ratio"] == pytest.approx(135 / {80: 105, 70: 100}[best])
     assert cell["baseline_side"]["name"] == f"NVMe at {best} users"
-    assert f"{best}, of 70, 80 and 90" in figure["findings"][0]["message"]
+    assert f"{best}, of 70, 80 and 90" in figure["findings"][-1]["message"]
 
 
 @pytest.mark.skipif(not PUBLISHED.is_dir(), reason="the folder of third-party samples is not beside the repo")
@@ -231,7 +231,7 @@ def test_an_excluded_trial_has_no_line(client):
 def test_a_label_stays_text_in_a_spreadsheet(client):
     table(client, ("Config", "IOPS"), ("base", 10), ("=1+1 <b>x</b>", 20))
 
-    [row] = as_csv(client, by="config", baseline="base")
+    row, _ = as_csv(client, by="config", baseline="base")
 
     assert (row["config"], row["ratio"], row["value"]) == ("'=1+1 <b>x</b>", "2.0", "20.0")
 
@@ -246,7 +246,7 @@ def test_a_figure_with_nothing_to_draw_says_why(client, chart):
 
     assert (figure["curves"], figure["lines"], figure["comparisons"]) == ([], [], [])
     assert figure["sentence"]
-    assert as_csv(client, chart=chart) == []
+    assert {row["row"] for row in as_csv(client, chart=chart)} <= {"finding"}
 
 
 def test_a_noisy_ratio_has_no_negative_limit(client):

@@ -32,8 +32,9 @@ def _diffs(work: Working) -> Iterator[tuple[Cell, SidesDiff]]:
         own, other = (merged([trial.environment for trial in trials_of(group)]) for group in pair)
         let_differ = [one.label for one in cell.differences if one.kind in ("follows", "ignored")]
         # Job parameters are case labels, so the sides of a cell differ in one only when it is ignored.
+        apart = work.grouping.ignored - {"source", *cell.side.varying, *cell.baseline_side.varying}
         for one in cell.differences:
-            if one.label in work.grouping.ignored and one.label != "source" and one.value and one.other_value:
+            if one.label in apart and one.value and one.other_value:
                 own, other = own | {one.label: one.value}, other | {one.label: one.other_value}
         between = diff(own, other, _Following(work, let_differ))
         yield cell, SidesDiff(**vars(between), side=cell.side.name, baseline=cell.baseline_side.name, cases=[])
