@@ -1,6 +1,8 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent as lazy } from "@tanstack/react-router";
 import { Loading } from "./components/ui/loaded";
+import { readBatchSearch } from "./features/checks/view";
 import { readCompareView } from "./features/compare/view";
+import { readFilters, readHistoryView } from "./features/history/view";
 import { readLaunchSearch } from "./features/launch/place";
 import { readPlanView } from "./features/plans/view";
 import { Crashed, NotFound } from "./features/shell/dead-ends";
@@ -70,7 +72,7 @@ const routeTree = root.addChildren([
     createRoute({
       ...page,
       path: "/batches/$batch",
-      validateSearch: searchOf(["finish"]),
+      validateSearch: readBatchSearch,
       component: lazy(() => import("./routes/batch")),
     }),
     createRoute({
@@ -78,6 +80,19 @@ const routeTree = root.addChildren([
       path: "/compare",
       validateSearch: readCompareView,
       component: lazy(() => import("./routes/compare")),
+    }),
+    createRoute({
+      ...page,
+      path: "/history",
+      validateSearch: readFilters,
+      component: lazy(() => import("./routes/histories")),
+    }),
+    createRoute({
+      ...page,
+      path: "/history/$case",
+      validateSearch: readHistoryView,
+      remountDeps: ({ params }) => params,
+      component: lazy(() => import("./routes/history")),
     }),
     createRoute({ ...page, path: "/studies", component: lazy(() => import("./routes/studies")) }),
     createRoute({

@@ -5,6 +5,7 @@ import type { Schemas } from "@/api/types";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
+import { OpenChanges } from "@/features/history/open-changes";
 import { AddRuns } from "@/features/runs/add-runs";
 import { runsQuery } from "@/features/runs/queries";
 import { RunTable } from "@/features/runs/run-table";
@@ -49,6 +50,7 @@ export function Overview() {
   return (
     <Page title="Home" actions={<AddRuns />}>
       <Active />
+      <OpenChanges />
       <Pinned />
       <Section title="Recent runs" actions={<TextLink to="/runs">All runs</TextLink>}>
         <Loaded query={recent}>

@@ -9,6 +9,7 @@ const PAGES = [
   { to: "/", name: "Home", Icon: icons.IconHome },
   { to: "/studies", name: "Studies", Icon: icons.IconNotebook },
   { to: "/compare", name: "Compare", Icon: icons.IconChartBar },
+  { to: "/history", name: "History", Icon: icons.IconHistory },
   { to: "/runs", name: "Runs", Icon: icons.IconList },
   { to: "/plans", name: "Plans", Icon: icons.IconListCheck },
   { to: "/launch", name: "Launch", Icon: icons.IconPlayerPlay },

@@ -2,6 +2,7 @@ import { Anchor, Text } from "@mantine/core";
 import type { Schemas } from "@/api/types";
 import { DataTable } from "@/components/ui/data-table";
 import { StorageDot } from "@/components/ui/labels";
+import { TextLink } from "@/components/ui/links";
 import { Aside, Quantity } from "@/components/ui/values";
 import { formatInterval } from "@/lib/numbers";
 import type { ChartProps } from "../types";
@@ -102,6 +103,20 @@ export function CellTable({ name = "cases", comparison, onOpen }: Props) {
               >
                 Runs
               </Anchor>
+            ),
+          },
+          {
+            title: "History",
+            header: null,
+            numeric: true,
+            cell: ({ name, side }) => (
+              <TextLink
+                to="/history"
+                search={{ trial: side.trials[0]?.trial_id, metric: metric.name }}
+                aria-label={`History of ${name} ${side.name}`}
+              >
+                History
+              </TextLink>
             ),
           },
         ]}
