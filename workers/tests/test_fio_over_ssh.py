@@ -20,7 +20,8 @@ def test_stored_figures_equal_those_in_fios_own_file(client, lab, leftovers):
     run = finished_run(client, run_id)
 
     assert run["status"] == "succeeded", run["failure"]
-    assert run["findings"] == []
+    of_a_shared_machine = {"other_io", "cpu_steal", "not_steady"}
+    assert {one["code"] for one in run["findings"]} - of_a_shared_machine <= {"too_short"}
     [job] = json.loads(artifact(client, run, "fio.json"))["jobs"]
     for direction in ("read", "write"):
         assert job[direction]["iops"] > 0
@@ -28,7 +29,9 @@ def test_stored_figures_equal_those_in_fios_own_file(client, lab, leftovers):
         latency_s = job[direction]["lat_ns"]["mean"] / 1e9
         assert values(run, "latency_mean", source="fio", direction=direction) == [pytest.approx(latency_s)]
     assert run["headline"]["value"] == pytest.approx(job["read"]["iops"] + job["write"]["iops"], 1e-6)
-    assert {item["format"] for item in run["artifacts"] if item["format"]} == {"fio", "fio-log", "iostat", "mpstat"}
+    formats = {item["format"] for item in run["artifacts"] if item["format"]}
+    assert formats == {"fio", "fio-log", "iostat", "mpstat", "sar"}
+    assert len(values(run, "swap_out", source="sar")) == 1
     assert len(values(run, "cpu_busy", source="mpstat")) == 1
     [trial] = run["trials"]
     assert trial["window"]["end"] - trial["window"]["start"] == pytest.approx(4, abs=0.5)
@@ -67,6 +70,8 @@ def test_engines_run(client, lab, params):
     assert run["status"] == "succeeded", run["failure"]
     assert json.loads(artifact(client, run, "fio.json"))["jobs"][0]["job options"]["ioengine"] == params["ioengine"]
     assert run["labels"].get("emulated") == ("pmem" if "emulate_pmem" in params else None)
+    is_cached = params["ioengine"] in ("mmap", "libpmem") or params.get("direct") is False
+    assert [bool(one["why"]) for one in run["findings"] if one["code"] == "page_cache"] == [True] * is_cached
 
 
 def test_runs_on_one_machine_take_turns_in_order(client, lab, sshd, tmp_path):

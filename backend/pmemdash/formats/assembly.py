@@ -264,7 +264,7 @@ def _finish(draft: _Draft, entered: Window | None, run: Sequence[RunFile]) -> As
                 f"{file.name} was averaged from start to end, with any warm-up and idle time, because the "
                 "benchmark's file does not say when it measured. Set the trial's window."
             )
-            trial.findings.append(Finding("clock_not_aligned", "warning", message, _source(file)))
+            trial.findings.append(Finding("no_window", "warning", message, _source(file)))
     if logs and not draft.results:
         trial.case["workload"] = _source(logs[0])
         trial.findings += _log_findings(logs)

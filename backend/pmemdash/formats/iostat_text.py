@@ -30,6 +30,7 @@ class TextScanner:
         self._heading: _Heading | None = None
         self._lone_name: str | None = None
         self._has_tables = False
+        self._after_text = False
 
     def scan(self) -> None:
         ending = ""
@@ -102,6 +103,7 @@ class TextScanner:
             self._heading = None
         else:
             self._lone_name = text if len(text.split()) == 1 else None
+            self._after_text |= self._has_tables and any(letter.isalpha() for letter in text)
 
     def _find_heading(self, line: str) -> _Heading | None:
         words = line.split()
@@ -118,6 +120,7 @@ class TextScanner:
 
     def _start_report(self, stamp: str = "") -> None:
         self.reports.start_report(stamp)
+        self.reports.has_text_between |= self._after_text
         self._has_tables = False
         if self._heading is not None and self._heading.is_cpu:
             self._heading = None
@@ -143,7 +146,7 @@ class TextScanner:
         if clocks.STAMP.fullmatch(line.strip()):
             return False
         if self._lone_name and len(cells) == table.width:  # -h before 11.7.2
-            name, self._lone_name = self._lone_name, None
+            name, self._lone_name, self._after_text = self._lone_name, None, False
         elif _NUMBER.fullmatch(cells[-1 if heading.name_last else 0]) and len(cells) <= table.width:
             self.reports.source.skip(number)
             return True

@@ -2,4 +2,5 @@
 
 INVENTORY_FORMATS = frozenset({"ndctl", "ipmctl", "sqlserver-config"})  # they describe the set-up, for every trial
 MIGRATION_FORMATS = frozenset({"migration-journal", "esxi-log", "domjobinfo", "qmp"})
-COMPANION_FORMATS = INVENTORY_FORMATS | MIGRATION_FORMATS | {"iostat", "mpstat", "perfmon", "esxtop", "pcm", "fio-log"}
+_RECORDINGS = frozenset({"iostat", "mpstat", "sar", "perfmon", "esxtop", "pcm", "fio-log"})
+COMPANION_FORMATS = INVENTORY_FORMATS | MIGRATION_FORMATS | _RECORDINGS

@@ -1,6 +1,6 @@
 """Windows perfmon logs as CSV or TSV: `typeperf`, a data collector set, or `relog FILE.blg -f csv`.
 
-Disk, processor and SQL Server counters become metrics of the catalogue. Any other keeps its path as its name.
+Disk, processor, paging and SQL Server counters become metrics of the catalogue. Any other keeps its path as its name.
 """
 
 from dataclasses import dataclass
@@ -69,7 +69,7 @@ def _part(counter: Counter, known: Known) -> _Part:
         case "databases":
             name = f"{known.server}/{instance}" if known.server else instance
             return _Part({"database": name}, "total" if total else "whole", int(total))
-        case "statistics":
+        case "statistics" | "memory":
             return _Part({"database": known.server} if known.server else {}, "whole", 0)
 
 
@@ -96,4 +96,4 @@ def _unit(name: str) -> str:
     return "B" if in_bytes else ""
 
 
-PARSER = Parser("perfmon", 2, pdh.recognises, _read)
+PARSER = Parser("perfmon", 3, pdh.recognises, _read)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pmemdash.formats.pdh import Counter
 
-Kind = Literal["physical", "logical", "processor information", "processor", "databases", "statistics"]
+Kind = Literal["physical", "logical", "processor information", "processor", "memory", "databases", "statistics"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,7 @@ _OBJECTS: dict[Kind, str] = {
     "processor information": "Processor Information|Prozessorinformationen|Informations sur le processeur"
     "|Información del procesador|Сведения о процессоре",
     "processor": "Processor|Prozessor|Processeur|Procesador|Процессор",
+    "memory": "Memory",
 }
 _KINDS = {_plain(name): kind for kind, names in _OBJECTS.items() for name in names.split("|")}
 _SQL_SERVER = re.compile(r"(?:SQLServer|MSSQL\$(?P<server>[^:]+)):(?P<object>Databases|SQL Statistics)", re.IGNORECASE)
@@ -105,6 +106,8 @@ _COUNTERS: dict[Kind, dict[str, Meaning]] = {
     "logical": _DISK,
     "processor information": _PROCESSOR,
     "processor": _PROCESSOR,
+    # Pages Input/sec also counts reads of mapped files, so it is no sign of swapping.
+    "memory": _by_name({Meaning("swap_out"): "Pages Output/sec"}),
     "databases": _DATABASES,
     "statistics": _by_name({Meaning("batch_requests"): "Batch Requests/sec"}),
 }

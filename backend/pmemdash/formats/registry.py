@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import BinaryIO
 
-from pmemdash.formats import esxtop, generic_json, iostat, mpstat, named_numbers, perfmon
+from pmemdash.formats import esxtop, generic_json, iostat, mpstat, named_numbers, perfmon, sar
 from pmemdash.formats.applications import registry as applications
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio import registry as fio
@@ -30,6 +30,7 @@ _PARSERS = (
     *memory.PARSERS,
     iostat.PARSER,
     mpstat.PARSER,
+    sar.PARSER,
     *migrations.PARSERS,
     *memory.INVENTORIES,  # scripts often print one before a collector's output
     fio.LOG,

@@ -1,4 +1,4 @@
-"""What iostat and mpstat have in common: the banner, the sequence of reports, their times, and the CPU columns."""
+"""What iostat, mpstat and sar have in common: the banner, the sequence of reports, their times, the CPU columns."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -58,6 +58,7 @@ class Reports:
         self.runs: list[Run] = []
         self.stamps: list[str] = []  # one for each report; empty where it has none
         self.last_is_cut = False
+        self.has_text_between = False  # such as a prompt or a caption
         self._tables: dict[tuple[str, tuple[str, ...]], Table] = {}
 
     @property
@@ -197,6 +198,11 @@ class Reports:
                 f"The file holds several runs of {self.parsed.format}, which are averaged together. "
                 "Set a window, or save each to its own file, to keep them apart."
             )
+        elif not self.runs[0].has_banner and (sign := self._sign_of_a_break(kept, times)):
+            self.source.warn(
+                f"The file has no banner, and {sign}, so it may hold several runs of {self.parsed.format}. They are "
+                "averaged together. Set a window, or save each to its own file, to keep them apart."
+            )
         if times is None or np.isnan(times.seconds[kept]).any():
             return kept, clocks.untimed_axis(int(kept.sum()), self.source)
         first = int(np.argmax(kept))
@@ -206,6 +212,14 @@ class Reports:
         axis = TimeAxis(times.seconds[kept], times.clock, None if np.isnan(start) else start)
         clocks.adopt_axis(axis, self.source, self.parsed)
         return kept, axis
+
+    def _sign_of_a_break(self, kept: Mask, times: TimeAxis | None) -> str | None:
+        steps = np.diff(times.seconds[kept]) if times else np.empty(0)
+        if len(steps) > 1 and steps.max() > 3 * np.median(steps) + 2:
+            return f"its times jump by {steps.max():,.0f} s"
+        if len(self.tables("device")) > 1:
+            return "its columns change"
+        return "other text stands between its tables" if self.has_text_between and times is None else None
 
     def deliver(self, series: list[Series], *, since_boot: bool) -> None:
         series = [one for one in series if not np.isnan(one.values).all()]

@@ -26,6 +26,8 @@ _METRICS = (
     Metric("cpu_iowait", "CPU waiting for I/O", "%", "lower", "mean"),
     Metric("cpu_steal", "CPU steal", "%", "lower", "mean"),
     Metric("cpu_idle", "CPU idle", "%", "neither", "mean"),
+    Metric("swap_in", "Pages swapped in", "1/s", "lower", "sum"),
+    Metric("swap_out", "Pages swapped out", "1/s", "lower", "sum"),
     Metric("batch_requests", "Batch requests", "1/s", "higher", "sum"),
     Metric("log_flushes", "Log flushes", "1/s", "neither", "sum"),
     Metric("log_flush_bandwidth", "Log bytes flushed", "B/s", "neither", "sum"),
@@ -38,6 +40,9 @@ _METRICS = (
 CATALOGUE = {
     metric.name: metric for metric in (*_METRICS, *applications.METRICS, *memory.METRICS, *migration_metrics.METRICS)
 }
+
+# Recorded in every run only as evidence of a fault, so they are offered for figures only where they are above zero.
+FAULT_METRICS = ("swap_in", "swap_out")
 
 _PERCENTILE = re.compile(r"(total_)?latency_p(\d{1,3}(?:\.\d+)?)")
 

@@ -15,7 +15,7 @@ PART_LABELS = frozenset({"direction", "device", "role", "job", "target", "cpu", 
 FOLLOWS_STORAGE = frozenset({"iodepth", "threads", "engine", "direct", "sync", "dax"})
 UNSAID = {"vm_count": "1", "neighbours": "no", "remote_client": "no"}  # what holds of a trial with no such label
 DURATIONS = frozenset({"runtime", "ramp_time"})  # they only describe
-OF_A_SYSTEM = ("iostat", "perfmon", "mpstat")  # sources that get host- or client- before them when they ran there
+OF_A_SYSTEM = ("iostat", "perfmon", "mpstat", "sar")  # these get host- or client- before them when they ran there
 
 MAX_LABELS = 64
 MAX_VALUE_LENGTH = 500

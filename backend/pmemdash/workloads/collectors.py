@@ -21,6 +21,8 @@ MPSTAT = Collector(
     "mpstat.txt",
     {"zone": "UTC"},
 )
+# sar comes in one package with mpstat, so a target is not asked for it, and is never told twice to install it.
+SAR = Collector(MPSTAT.tool, ("sar", "-W", "1"), _PLAIN, "sar.txt", {"zone": "UTC"})
 
 _DISK_COUNTERS = (
     "Disk Transfers/sec",
@@ -63,6 +65,7 @@ PERFMON = Collector(
     counters=(
         *(rf"\PhysicalDisk(*)\{name}" for name in _DISK_COUNTERS),
         *(rf"\Processor Information(_Total)\{name}" for name in _PROCESSOR_COUNTERS),
+        r"\Memory\Pages Output/sec",
         # SQLServer: stands for each instance, named ones too.
         *(rf"\SQLServer:Databases(*)\{name}" for name in _DATABASE_COUNTERS),
         r"\SQLServer:SQL Statistics\Batch Requests/sec",
@@ -71,7 +74,8 @@ PERFMON = Collector(
 
 
 def on_client(system: str) -> tuple[Collector, ...]:
-    """Only the CPU, which tells whether the client was the limit."""
+    """Only the CPU, which tells whether the client was the limit. One full core shows a client with too few threads."""
     processors = tuple(counter for counter in PERFMON.counters if counter.startswith(r"\Processor"))
-    collector = replace(PERFMON, counters=processors) if system == "windows" else MPSTAT
+    each_core = replace(MPSTAT, argv=("mpstat", "-P", "ALL", "1"))
+    collector = replace(PERFMON, counters=processors) if system == "windows" else each_core
     return (replace(collector, hints={**collector.hints, "recorded_on": "client"}),)

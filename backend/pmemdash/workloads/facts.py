@@ -81,12 +81,3 @@ class DatabaseUse(Facts):
     username: str
     database: str | None = Field(None, description="The database to connect to, or Oracle's service name.")
     admin_username: str | None = Field(None, description="For building HammerDB's schema.")
-
-
-def expand_cpu_list(text: str) -> set[int]:
-    """`0-2,8` is {0, 1, 2, 8}."""
-    numbers: set[int] = set()
-    for span in filter(None, text.split(",")):
-        first, _, last = span.partition("-")
-        numbers.update(range(int(first), int(last or first) + 1))
-    return numbers

@@ -65,7 +65,7 @@ def make_recipe(
             "info",
             f"{tool.name} is not installed on {placement.target}, so it records nothing. Use {tool.install}.",
         )
-        for tool in (collector.tool for collector in collectors)
+        for tool in dict.fromkeys(collector.tool for collector in collectors)
         if not placement.has(tool)
     ]
     findings += [finding for volume in placement.volumes.values() for finding in volume_findings(volume)]

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pmemdash.workloads.base import Collector, Workload
-from pmemdash.workloads.collectors import IOSTAT, MPSTAT, PERFMON
+from pmemdash.workloads.collectors import IOSTAT, MPSTAT, PERFMON, SAR
 from pmemdash.workloads.custom import Custom
 from pmemdash.workloads.custom_definition import CommandDefinition
 from pmemdash.workloads.fio.own_job import OwnJob
@@ -35,7 +35,7 @@ WORKLOADS: dict[str, Workload[Any]] = {
         Mlc(),
     )
 }
-COLLECTORS: tuple[Collector, ...] = (IOSTAT, MPSTAT, PERFMON)
+COLLECTORS: tuple[Collector, ...] = (IOSTAT, MPSTAT, SAR, PERFMON)
 
 
 def collectors_for(system: str) -> tuple[Collector, ...]:

@@ -87,7 +87,7 @@ def test_a_collector_that_overlaps_none_of_several_is_its_own_trial():
         (moved(3600), IOSTAT, "no_overlap", "60 min apart"),
         (moved(0), IOSTAT.replace("+0000", ""), "clock_not_aligned", "hint zone"),
         (FIO, re.sub(r"\d+-\d+-\d+T.*\n", "", IOSTAT), "clock_not_aligned", "hint interval"),
-        (FIO.replace('"timestamp', '"x'), IOSTAT, "clock_not_aligned", "Set the trial's window"),
+        (FIO.replace('"timestamp', '"x'), IOSTAT, "no_window", "Set the trial's window"),
     ],
     ids=["no overlap", "no zone", "no times", "no window"],
 )

@@ -45,7 +45,7 @@ def test_two_servers_with_clients_and_a_neighbour_outlive_a_worker_at_every_step
     assert {"vm_count": "2", "neighbours": "yes", "remote_client": "yes"}.items() <= run["labels"].items()
     assert stored(run_id).case_keys == ["neighbours", "remote_client", "rows", "storage", "vm_count", "workload"]
     results = {each["name"]: each["hints"] for each in run["artifacts"] if each["purpose"] == "result"}
-    on_servers = {f"{server}/{tool}.txt" for server in "ab" for tool in ("iostat", "mpstat")}
+    on_servers = {f"{server}/{tool}.txt" for server in "ab" for tool in ("iostat", "mpstat", "sar")}
     assert results.keys() == on_servers | {"ca/load.out", "cb/load.out", "ca/mpstat.txt", "cb/mpstat.txt"}
     assert results["ca/mpstat.txt"]["recorded_on"] == "client"
     one, other = results["ca/load.out"], results["cb/load.out"]

@@ -52,6 +52,10 @@ def add_results(runs: Iterable[Run], source: Source, parsed: Parsed) -> None:
             results.append((result, stage))
     _tell_apart(results)
     parsed.results = [result for result, _ in results]
+    for option in ("directory", "filename"):
+        paths = {job.options.get(option) for _, stage in results for job in stage.jobs}
+        if len(paths) == 1 and (path := paths.pop()):
+            parsed.facts[option] = path
     for result in parsed.results:
         for finding in result.findings:
             source.warn(finding.message)

@@ -38,9 +38,12 @@ def _devices(value: object, depth: int = 0) -> Iterator[Json]:
 
 def _read(source: Source, parsed: Parsed) -> None:
     devices: dict[str, Json] = {}
+    providers: set[str] = set()  # of the buses that have any
     whole, in_array = True, False
     for item in documents.scan(source.chunks(), rescue=_DEVICE):
         if isinstance(item, Document):
+            buses = documents.find(item.value, "provider")
+            providers |= {str(bus["provider"]) for bus in buses if any(_devices(bus))}
             for device in _devices(item.value):
                 earlier = devices.get(device["dev"], device)
                 if any(str(earlier.get(key)) != str(device.get(key)) for key in ("size", "available_size", "mode")):
@@ -55,6 +58,8 @@ def _read(source: Source, parsed: Parsed) -> None:
     if in_array or not whole:
         source.warn("The listing is cut off or damaged. Only its whole devices were read, so totals may be too low.")
 
+    if providers:
+        parsed.facts["providers"] = ", ".join(sorted(providers))
     for kind, plural in _COUNTS.items():
         own = {name: device for name, device in devices.items() if name.startswith(kind)}
         if own and whole and not in_array:

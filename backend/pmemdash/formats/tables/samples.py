@@ -26,6 +26,10 @@ _COUNTER = re.compile(
     r"(?:(?:total|cumulative|user|xact|com) )?(?:commits?|transactions|txns)(?: total| count)?|total commands processed"
 )
 _PER_SECOND = re.compile(r"(.*?) (?:per )?(?:s|sec|second)")
+_UNEVEN = (
+    "Its times rise in uneven steps, so each row was read as a trial. If the rows are samples of one run, intervals "
+    "come out too narrow: export them at even steps. If they are trials, add a column named trial."
+)
 _LONGEST_STEP_S = 10
 _SPREADSHEET_EPOCH_DAYS = 25569  # 1970, in a date that has lost its format
 
@@ -78,7 +82,11 @@ def read_throughput(table: Table, source: Source, parsed: Parsed) -> bool:
     is_rate = column in rates
     seconds, clock = _times(samples, source)
     timed = np.isfinite(seconds)
-    if timed.sum() < FEWEST_SAMPLES or not _are_samples(samples, seconds[timed], clock, is_rate=is_rate):
+    if timed.sum() < FEWEST_SAMPLES or _labels_differ(samples):
+        return False
+    if not _has_a_samplers_pace(seconds[timed], clock, is_rate=is_rate):
+        if _could_be_samples(seconds[timed], clock):
+            source.warn(_UNEVEN)
         return False
     untimed = [row for row, known in zip(samples.rows, timed, strict=True) if not known]
     rows.warn_rows(source, table, untimed, "Rows whose time cannot be read were left out")
@@ -125,11 +133,21 @@ def _times(table: Table, source: Source) -> tuple[Floats, Clock]:
     return seconds, "utc" if clocks.is_epoch(first) else "elapsed"
 
 
-def _are_samples(table: Table, seconds: Floats, clock: Clock, *, is_rate: bool) -> bool:
-    """Trials have dates and durations too, but not at a sampler's pace, and their labels differ."""
+def _labels_differ(table: Table) -> bool:
     labels = [at for at, text in enumerate(table.headings) if read_heading(text).kind == "label"]
-    if any(len({row.at(at).text for row in table.rows}) > 1 for at in labels):
-        return False
+    return any(len({row.at(at).text for row in table.rows}) > 1 for at in labels)
+
+
+def _could_be_samples(seconds: Floats, clock: Clock) -> bool:
+    """The durations of trials rarely keep rising, and their dates are rarely many and close."""
+    steps = np.diff(seconds)
+    if clock == "elapsed":
+        return len(steps) >= 4 and bool((steps > 0).all())
+    return len(steps) >= 9 and 0 < float(np.median(np.abs(steps))) <= 60
+
+
+def _has_a_samplers_pace(seconds: Floats, clock: Clock, *, is_rate: bool) -> bool:
+    """Trials have dates and durations too, but not at such a pace."""
     steps = np.diff(np.sort(seconds) if clock != "elapsed" else seconds)
     usual = float(np.median(steps))
     if usual <= 0 or steps.min() < 0:

@@ -1,9 +1,10 @@
 """HammerDB's TPROC-C, on an existing database or on a private server."""
 
+from pmemdash.metrics.cpu_lists import expand_cpu_list
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.base import Command, Footprint, OpenRun, Placement, Refusal, Tool, Workload
-from pmemdash.workloads.facts import Dbms, expand_cpu_list
+from pmemdash.workloads.facts import Dbms
 from pmemdash.workloads.hammerdb import advice, commands, sqlserver
 from pmemdash.workloads.hammerdb.dialects import DIALECTS
 from pmemdash.workloads.hammerdb.login import Login, check_login, login_to, private_login

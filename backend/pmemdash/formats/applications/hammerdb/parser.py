@@ -56,6 +56,8 @@ def _read(source: Source, parsed: Parsed) -> None:
         dates = [date for date in (*run.marks.values(), run.date, run.counter[0][0] if run.counter else "") if date]
         if not parsed.measured_at and (times := read_times(dates[:1], source, parsed)):
             parsed.measured_at = to_datetime(times[0][0], times[1])
+    if parsed.measurements and parsed.measured_at:
+        parsed.facts["profiled_at"] = parsed.measured_at.isoformat()
     if not parsed.results and parsed.series and not parsed.measurements:
         parsed.facts[LOG_SET_FACT] = source.name
         message = (
