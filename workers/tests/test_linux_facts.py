@@ -140,4 +140,5 @@ def test_a_label_is_held_against_what_was_found(storage, facts, cause):
 
     found = [(finding.code, cause in finding.message) for finding in volume_findings(volume)]
 
-    assert found == ([("storage_label_mismatch", True)] if cause else [])
+    code = "dax_missing" if cause == "no DAX" else "storage_label_mismatch"
+    assert found == ([(code, True)] if cause else [])

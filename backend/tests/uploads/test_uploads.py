@@ -137,3 +137,18 @@ def test_a_label_that_contradicts_the_file_is_said_until_it_is_taken_away(client
     assert [finding["code"] for finding in run["findings"]] == ["label_overridden"]
 
     assert ok(client.patch(f"/runs/{run['id']}", json={"labels": {}}))["findings"] == []
+
+
+def test_findings_are_explained_and_follow_the_labels(client):
+    captures = Path(__file__).parents[1] / "analysis" / "validity" / "fixtures" / "io"
+    files = {name: (captures / name).read_bytes() for name in ("cached.json", "stopped.json", "bad-size.json")}
+    runs, _ = upload(client, files, each="true")
+
+    def explained(run):
+        return {one["code"] for one in run["findings"] if one["why"] and one["advice"]}
+
+    assert {"page_cache", "interrupted", "io_errors"} <= set().union(*map(explained, runs))
+    [cached] = [run for run in runs if "page_cache" in explained(run)]
+    assert cached["status"] == "succeeded"
+    ok(client.patch(f"/runs/{cached['id']}", json={"labels": {"storage": "ram"}}))
+    assert "page_cache" not in explained(finished_run(client, cached["id"]))

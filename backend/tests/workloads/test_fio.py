@@ -77,7 +77,8 @@ def test_what_cannot_work_is_refused_beforehand(params, setting, code):
     ("params", "setting", "code"),
     [
         ({"ioengine": "psync", "iodepth": 8}, {}, "sync_engine_depth"),
-        ({}, {"filesystem": "zfs", "direct_io": False}, "page_cache"),
+        ({"ioengine": "libaio", "direct": False}, {}, "sync_engine_depth"),
+        ({"ioengine": "psync"}, {"filesystem": "zfs", "direct_io": False}, "page_cache"),
         ({"ioengine": "mmap"}, {}, "page_cache"),
         ({}, {"filesystem": "tmpfs"}, "storage_label_mismatch"),
         ({}, {"target": {"tools": {"fio": "3", "mpstat": "12"}}}, "collector_missing"),
