@@ -46,7 +46,7 @@ def _load_occasions(db: Session, case_id: uuid.UUID) -> tuple[dict[uuid.UUID, Oc
     uploaded = Run.kind == "upload"
     # A launch is dated by our clock, since a target's may be wrong.
     at = case(
-        (uploaded, func.coalesce(Trial.measured_at, Run.measured_at)),
+        (uploaded, Trial.measured_at),
         else_=func.coalesce(Run.started_at, Run.measured_at),
     )
     rows = db.execute(

@@ -3,7 +3,7 @@ import platform
 
 import pytest
 
-from testing.waiting import ok, run_when
+from testing.waiting import eventually, ok, run_when
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workers")]
 LAUNCH = ("run", "fio", "--target=local", "--study=s", "--param=size=16m", "--param=ramp_time=0", "--param=direct=0")
@@ -27,6 +27,10 @@ def test_from_launch_to_comparison(cli, client, server, local):
     answer = cli.json("compare", *(f"--{name}={value}" for name, value in question.items()))
     assert answer == ok(client.post("/comparisons", json=question))
     assert [(cell["n"], cell["baseline_n"]) for cell in answer["cells"]] == [(1, 2)]
+
+    [case] = ok(client.get("/histories", params={"run": number}))["items"]
+    assert (case["metric"]["name"], case["source"], case["point_count"]) == ("iops", "fio", 1)
+    assert case["last_value"] == answer["cells"][0]["baseline_value"]
 
 
 def test_a_failed_run_is_status_1_with_its_step_words_and_advice(cli, local):
@@ -57,3 +61,26 @@ def test_other_findings_leave_the_status_alone(cli, captures):
     batch = cli.json("upload", captures / "run", "--study=s", "--role=nothing*=log", "--wait")
     assert "role_unmatched" in [finding["code"] for finding in batch["runs"][0]["findings"]]
     assert batch["skipped"] == []
+
+
+def test_a_worker_finds_a_change_in_uploaded_nights_and_the_decision_outlasts_parsing(cli, client):
+    results = [
+        {
+            "labels": {"workload": "mybench", "storage": "pmem"},
+            "details": {"build": "1" if day <= 6 else "2"},
+            "time": f"2026-03-{day:02}T02:00:00Z",
+            "measurements": [{"metric": "iops", "value": (1000 if day <= 6 else 800) + day % 3, "unit": "1/s"}],
+        }
+        for day in range(1, 13)
+    ]
+    document = json.dumps({"pmemdash": 1, "source": "mybench", "results": results})
+    [run] = ok(client.post("/uploads", data={"study": "s"}, files={"file": ("nights.json", document)}))["runs"]
+    [change] = eventually(lambda: ok(client.get("/change-points"))["items"])
+    assert "hypervisor build: 1 to 2" in cli("history", "decide", change["id"], "accepted", "--reason=Known").words
+
+    ok(client.patch(f"/runs/{run['id']}", json={"roles": []}))
+    run_when(client, run["id"], lambda latest: not latest["parsing_again"])
+    shown = cli("history", "show", change["case_id"]).words
+    assert "IOPS fell by 20.0% (19.9 to 20.1) on 2026-03-07" in shown
+    assert "accepted by admin" in shown
+    assert change["id"] in shown
