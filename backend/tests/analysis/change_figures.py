@@ -30,8 +30,8 @@ def conditions() -> None:
 def long_histories() -> None:
     for noise in (0.02, 0.05):
         histories = simulate(31, count=200, length=1000, noise=noise)
-        at_end, ever = sum(map(bool, detect_each(histories.values))), len(first_alarms(histories.values))
-        print(f"200 histories of 1,000 points at {noise:.0%}: {at_end} with a change at the end, {ever} ever alarmed")
+        at_end, ever = sum(map(bool, detect_each(histories.values))), len(first_alarms(histories.values[:30]))
+        print(f"1,000 points at {noise:.0%}: {at_end} of 200 with a change at the end, {ever} of 30 ever alarmed")
 
 
 def positions_and_sizes() -> None:

@@ -73,7 +73,7 @@ def detect_each(
         if end - start < 2 * min_segment:
             continue
         rows = histories[:, start:end]
-        logarithmic = (rows > 0).all(axis=1)
+        logarithmic = rows.min(axis=1) > 0
         cleaned = without_spikes(rescaled(rows, logarithmic), min_segment)
         unwanted = [index - start for index in dismissed if start < index < end]
         for row, indexes in enumerate(splits.candidates(cleaned, min_segment)):
