@@ -22,7 +22,6 @@ test("a run's finding is explained, acknowledged and withdrawn", async ({ page }
   await page.getByLabel("Reason").fill("Stopped on purpose");
   await page.keyboard.press("Enter");
   await expect(finding).toContainText("Acknowledged by admin, just now: Stopped on purpose");
-  await inspect(page, "findings-run");
   await finding.getByRole("button", { name: "Withdraw" }).click();
   await expect(finding.getByRole("button", { name: "Acknowledge interrupted" })).toBeVisible();
 });
@@ -62,11 +61,11 @@ test("a figure says how its sides differ, also in its exports, and the gate judg
   await page.getByRole("option", { name: "IOPS" }).click();
   await page.getByLabel("Tolerance").fill("15");
   const verdict = page.getByRole("status", { name: "Verdict" });
-  await expect(verdict).toContainText("Pass · exit status 0");
+  await expect(verdict).toContainText("pass, exit status 0");
   await page.getByLabel("Tolerance").fill("5");
   await expect(page).toHaveURL(/tolerance=5/);
   await page.reload();
-  await expect(verdict).toContainText("Regressed · exit status 4");
+  await expect(verdict).toContainText("regressed, exit status 4");
   await expect(page.getByRole("group", { name: "the command" })).toContainText(
     `pmemdash check --batch ${batch} \\ --against Kernels --tolerance 5 \\ --metric iops \\ --baseline-where platform=native`,
   );

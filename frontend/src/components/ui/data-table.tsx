@@ -13,7 +13,7 @@ export interface Column<Row> {
   numeric?: boolean;
   /** Left out on a phone. */
   wide?: boolean;
-  width?: number;
+  width?: number | `${number}%`;
   minWidth?: number;
 }
 

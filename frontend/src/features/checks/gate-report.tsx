@@ -15,12 +15,7 @@ import { Findings } from "@/features/findings/findings";
 import { count } from "@/lib/numbers";
 import type { Report } from "./view";
 
-const VERDICTS = {
-  pass: { tone: "good", title: "Pass" },
-  regressed: { tone: "error", title: "Regressed" },
-  undecided: { tone: "warning", title: "Undecided" },
-  error: { tone: "error", title: "Error" },
-} as const;
+const TONES = { pass: "good", regressed: "error", undecided: "warning", error: "error" } as const;
 
 function Ratios({ comparison, onOpen }: { comparison: Schemas["Comparison"]; onOpen: (opened: Opened) => void }) {
   const drawn = useMemo(() => drawRatios(comparison), [comparison]);
@@ -31,18 +26,20 @@ function Ratios({ comparison, onOpen }: { comparison: Schemas["Comparison"]; onO
 export function GateReport({ report, subject }: { report: Report; subject: Subject }) {
   const { verdict, sentence, problems, cases, comparisons, not_in_batch } = report;
   const [opened, setOpened] = useState<Opened | null>(null);
-  const { tone, title } = VERDICTS[verdict];
   const diffs = new Map(comparisons.flatMap((one) => one.environments ?? []).map((one) => [JSON.stringify(one), one]));
   return (
     <>
       <div role="status" aria-label="Verdict">
-        <Callout tone={tone} title={`${title} · exit status ${report.exit_status}`}>
-          <Text fz="lg" fw={500} lh={1.45}>
+        <Callout tone={TONES[verdict]}>
+          <Text fz="lg" fw={600} lh={1.35}>
             <Message>{sentence}</Message>
           </Text>
           {problems.map(
             ({ message }, place) => !sentence.includes(message) && <Message key={place}>{message}</Message>,
           )}
+          <Aside>
+            Verdict: {verdict}, exit status {report.exit_status}
+          </Aside>
         </Callout>
       </div>
       <Findings findings={report.findings} subject={subject} />
@@ -59,7 +56,7 @@ export function GateReport({ report, subject }: { report: Report; subject: Subje
             {
               title: "Verdict",
               width: 130,
-              cell: (one) => <Status look={VERDICTS[one.verdict].tone}>{one.verdict}</Status>,
+              cell: (one) => <Status look={TONES[one.verdict]}>{one.verdict}</Status>,
             },
             {
               title: report.against ? "Case" : "Claim",

@@ -22,6 +22,12 @@ const KINDS = {
 // These only number the trials.
 const COUNTERS = ["trial", "run", "repeat"];
 
+/** Whether the environment diff already holds a label's two values. */
+const isInEnvironment = ({ environments = [] }: Schemas["Comparison"], side: string, label: string) =>
+  environments.some(
+    (diff) => diff.side === side && [...diff.differences, ...diff.expected].some(({ key }) => key === label),
+  );
+
 function Differences({ comparison }: Props) {
   const rows = rowsOf(comparison);
   const found = new Map<string, { what: string; kind: keyof typeof KINDS; cases: Set<string> }>();
@@ -36,6 +42,7 @@ function Differences({ comparison }: Props) {
     );
     const differing = row.differences
       .filter((one) => one.kind !== "describing" || !COUNTERS.includes(one.label))
+      .filter((one) => !isInEnvironment(comparison, row.side.name, one.label))
       .map((one) => ({
         what: `${describeDifference(one)} (${row.side.name} against ${row.baseline_side.name})`,
         kind: one.kind,

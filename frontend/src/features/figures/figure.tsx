@@ -37,7 +37,7 @@ interface Props {
   request: Schemas["FigureRequest"];
   title?: string;
   actions?: ReactNode;
-  /** Only the sentence and the chart, with a count of the caveats. */
+  /** Only the sentence and the chart, with a count of the warnings and caveats. */
   compact?: boolean;
 }
 

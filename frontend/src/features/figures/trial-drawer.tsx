@@ -46,7 +46,7 @@ function Origin({ point }: { point: Point }) {
       ))}
       {files.length > MOST_FILES && <Aside>and {count(files.length - MOST_FILES, "more file")}</Aside>}
       {point.outlier && <Status look="warning">Far from its fellows</Status>}
-      <WarningCount findings={trial?.findings ?? []} />
+      <WarningCount findings={trial?.findings.filter((one) => one.code !== "outlier") ?? []} />
       {error && <Aside>{error.message}</Aside>}
       {trial?.excluded_reason && (
         <>

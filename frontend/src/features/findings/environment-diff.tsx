@@ -28,8 +28,8 @@ export function EnvironmentDiff({ diff, side, baseline }: Props) {
       rows={rows}
       rowKey={(row) => row.key}
       columns={[
-        { title: "What", width: 200, cell: (row) => row.title },
-        { title: "Baseline", header: baseline, width: 360, cell: (row) => breakable(row.other_value) },
+        { title: "What", width: "26%", cell: (row) => row.title },
+        { title: "Baseline", header: baseline, width: "37%", cell: (row) => breakable(row.other_value) },
         { title: "Side", header: side, cell: (row) => breakable(row.value) },
       ]}
     />

@@ -70,7 +70,7 @@ export function TrialTable({ run, chosen, onChoose }: Props) {
               {trial.findings.some((one) => one.code === "outlier") && (
                 <Status look="warning">Far from its fellows</Status>
               )}
-              <WarningCount findings={trial.findings} />
+              <WarningCount findings={trial.findings.filter((one) => one.code !== "outlier")} />
               {trial.excluded_reason && (
                 <>
                   <Status look="stopped">Excluded</Status>
