@@ -11,10 +11,6 @@ EXPLANATIONS: dict[str, tuple[str, str]] = {
         "The mean then describes no one set-up, and its interval takes the difference for noise.",
         "Label the runs by what differs and compare across that label, or exclude the odd trials.",
     ),
-    "native_is_virtual": (
-        "The baseline already pays for virtualization, so the ratio is not the overhead against bare metal.",
-        "Measure the baseline on bare metal, or label it with the platform that it ran on.",
-    ),
     "virtual_ahead": (
         "A hypervisor seldom makes I/O faster. The host may be caching what the guest takes for direct I/O.",
         "Turn off the host's cache for the disk (cache=none in libvirt), and check the native side's set-up.",

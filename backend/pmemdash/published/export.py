@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 
 from pmemdash.analysis.charts.tidy import inert
+from pmemdash.metrics.records import Finding
 from pmemdash.published.matching import spell
 from pmemdash.published.schemas import ValueBeside
 
@@ -14,12 +15,18 @@ _FIELDS = (
 )
 
 
-def to_csv(values: Sequence[ValueBeside], citation: str, study_name: str | None) -> str:
+def to_csv(
+    values: Sequence[ValueBeside], citation: str, study_name: str | None, findings: Sequence[Finding] = ()
+) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, _FIELDS)
     writer.writeheader()
     for row in (row for value in values for row in _rows(value, citation, study_name)):
         writer.writerow({name: inert(item) for name, item in row.items()})
+    for one in findings:
+        accepted = one.acknowledged and f"Acknowledged by {one.acknowledged.by}: {one.acknowledged.reason}"
+        remarks = " ".join(filter(None, (one.message, one.why, one.advice, accepted)))
+        writer.writerow({"origin": "finding", "source": inert(study_name), "name": one.code, "remarks": inert(remarks)})
     return text.getvalue()
 
 

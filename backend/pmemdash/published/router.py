@@ -46,6 +46,8 @@ def export_published_figure(
     citation = get_study(db, str(found.study_id)).citation or ""
     if study:
         answer = put_study_beside(db, figure, study, where)
-        return Response(export.to_csv(answer.values, citation, answer.study_name), media_type="text/csv")
+        return Response(
+            export.to_csv(answer.values, citation, answer.study_name, answer.findings), media_type="text/csv"
+        )
     values = [ValueBeside(published=service.show_value(value)) for value in service.values_of(db, [found])]
     return Response(export.to_csv(values, citation, None), media_type="text/csv")

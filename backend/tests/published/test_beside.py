@@ -167,8 +167,9 @@ def test_the_csv_keeps_published_and_measured_rows_apart(client, db, figures, st
 
     citation = studies["2019"]["citation"]
     gain, cpu = ("published", citation, "'+28%", "1.28", "", ""), ("published", citation, "94%", "", "94.0", "")
+    too_few = ("finding", "'=ours", "", "", "", "")
     assert rows() == [gain, cpu]
-    assert rows(study="=ours") == [gain, ("measured", "'=ours", "", "1.5", "", "1"), cpu]
+    assert rows(study="=ours") == [gain, ("measured", "'=ours", "", "1.5", "", "1"), cpu, too_few]
 
 
 def test_configurations_match_however_they_are_capitalised(add, beside):
