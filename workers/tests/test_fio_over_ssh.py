@@ -20,7 +20,7 @@ def test_stored_figures_equal_those_in_fios_own_file(client, lab, leftovers):
     run = finished_run(client, run_id)
 
     assert run["status"] == "succeeded", run["failure"]
-    of_a_shared_machine = {"other_io", "cpu_steal", "not_steady"}
+    of_a_shared_machine = {"other_io", "cpu_steal", "swapping", "client_saturated", "native_is_virtual"}
     assert {one["code"] for one in run["findings"]} - of_a_shared_machine <= {"too_short"}
     [job] = json.loads(artifact(client, run, "fio.json"))["jobs"]
     for direction in ("read", "write"):

@@ -68,7 +68,7 @@ def ingested(db, client):
 
 
 def codes(run):
-    return [finding["code"] for finding in run["findings"]]
+    return [finding["code"] for finding in run["findings"] if finding["code"] != "too_short"]
 
 
 def compare(client, metric, **more):

@@ -125,7 +125,7 @@ def test_the_same_result_in_another_file_counts_once(client):
 
     [copy], _ = upload(client, {"b.json": FIO.replace(b"\n", b"\r\n")}, label="platform=kvm")
 
-    assert [finding["code"] for finding in copy["findings"]] == ["repeated_result"]
+    assert [finding["code"] for finding in copy["findings"]] == ["too_short", "repeated_result"]
     question = {"study": "s", "metric": "iops", "by": "platform", "baseline": "native"}
     answer = ok(client.post("/comparisons", json=question))
     assert [case["n"] for case in answer["cells"] + answer["unpaired"] if case["labels"]["platform"] == "kvm"] == [1]
@@ -134,9 +134,10 @@ def test_the_same_result_in_another_file_counts_once(client):
 
 def test_a_label_that_contradicts_the_file_is_said_until_it_is_taken_away(client):
     [run], _ = upload(client, {"fio.json": FIO}, label="bs=64k")
-    assert [finding["code"] for finding in run["findings"]] == ["label_overridden"]
+    assert [finding["code"] for finding in run["findings"]] == ["too_short", "label_overridden"]
 
-    assert ok(client.patch(f"/runs/{run['id']}", json={"labels": {}}))["findings"] == []
+    run = ok(client.patch(f"/runs/{run['id']}", json={"labels": {}}))
+    assert [finding["code"] for finding in run["findings"]] == ["too_short"]
 
 
 def test_findings_are_explained_and_follow_the_labels(client):
