@@ -63,7 +63,7 @@ def batch_exists(db: Session, batch: uuid.UUID) -> bool:
 
 def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
     """The trials in a scope, with no measurements yet, and all that may not be compared."""
-    rows = (
+    rows: Sequence[Any] = (
         db.connection()
         .execute(
             select(

@@ -24,7 +24,7 @@ def to_csv(
     for row in (row for value in values for row in _rows(value, citation, study_name)):
         writer.writerow({name: inert(item) for name, item in row.items()})
     for one in findings:
-        accepted = one.acknowledged and f"Acknowledged by {one.acknowledged.by}: {one.acknowledged.reason}"
+        accepted = f"Acknowledged by {mark.by}: {mark.reason}" if (mark := one.acknowledged) else None
         remarks = " ".join(filter(None, (one.message, one.why, one.advice, accepted)))
         writer.writerow({"origin": "finding", "source": inert(study_name), "name": one.code, "remarks": inert(remarks)})
     return text.getvalue()

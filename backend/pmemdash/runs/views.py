@@ -88,7 +88,8 @@ def show_run(db: Session, run: Run) -> RunDetail:
         for warning in file.warnings
         if not (migrations and warning.startswith(HAS_GAPS))  # they are the stalls that its timeline shows
     ]
-    marks, outliers = Marks(db, [run.id], [run.study_id]), outliers_of(db, run, (one["metric"] for one in measurements))
+    marks = Marks(db, [run.id], [run.study_id])
+    outliers = outliers_of(db, run, (str(one["metric"]) for one in measurements))
     shown_trials = [
         TrialOut.model_validate(trial).model_copy(
             update={"findings": _findings(marks, run, trial.findings, outliers.get(trial.id, ()))}
