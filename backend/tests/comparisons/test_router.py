@@ -180,6 +180,14 @@ def test_a_bad_query_is_refused(client, query):
     assert client.get("/comparisons", params=QUESTION | query).status_code == 422
 
 
+def test_swapping_is_offered_only_where_there_was_some(client, add):
+    add(row(1), row(0, "swap_in", "sar"), row(40, "swap_out", "sar"))
+
+    options = post(client, "/comparisons/options", study="s")
+
+    assert [one["metric"]["name"] for one in options["metrics"]] == ["iops", "swap_out"]
+
+
 def test_options_describe_the_scope(client, add):
     for platform in ("kvm", "kvm", "native"):
         rows = row(1, "bandwidth"), row(1, direction="read"), disk("sda", 1, direction="read")
