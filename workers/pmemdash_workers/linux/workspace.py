@@ -60,10 +60,10 @@ class Workspace:
         files = files_of(command, *rounds)
         files[".pmemdash/supervise"] = source("supervise")
         files[f".pmemdash/{command.name}.command"] = _script(command, rounds)
-        for output, collector in collectors.items():
+        for place, (output, collector) in enumerate(collectors.items()):
             redirection = f" >{quote([output])} 2>{quote([output + '.err'])}"
             script = f"exec {_line(collector.argv, collector.env)}{redirection}\n"
-            files[f".pmemdash/{command.name}.collector.{collector.tool.name}"] = script
+            files[f".pmemdash/{command.name}.collector.{place}"] = script
         self._upload(files)
         self._do("start", command.name, str(command.deadline_s), doing=f"start {program_of(command)}")
 
