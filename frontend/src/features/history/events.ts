@@ -68,7 +68,7 @@ export function laneTrace({ name, symbol, signs }: Lane, row: number, [from, to]
     x: signs.map((sign) => onAxis(sign.at)),
     y: signs.map(() => row),
     marker: { symbol, color, size: 9 },
-    text: labels.map((label) => label.text),
+    text: labels.map(({ text }) => `\u00a0${text}\u00a0`),
     textposition: labels.map((label) => (label.toLeft ? "middle left" : "middle right")),
     textfont: { color },
     hovertext: signs.map((sign) => sign.lines.map(wrapped).join("\n")),

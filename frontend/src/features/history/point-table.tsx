@@ -7,7 +7,7 @@ import { SideValue } from "@/features/figures/bars/cell-table";
 import { formatInterval, formatQuantity, formatRatio, MISSING } from "@/lib/numbers";
 import { formatDay } from "@/lib/time";
 import { pointKey } from "./point-traces";
-import { momentText } from "./words";
+import { momentText, warningName } from "./words";
 
 type Point = Schemas["HistoryPoint"];
 
@@ -16,9 +16,9 @@ function Remarks({ point: { warnings, in_progress, band, bound, value } }: { poi
     <>
       {in_progress && <Aside>Its batch is still running</Aside>}
       {band && !bound && (value < band.low || value > band.high) && <Aside>Outside the noise band</Aside>}
-      {[...new Map(warnings.map((one) => [one.code, one])).values()].map(({ code, message }) => (
-        <div key={code} title={message}>
-          <Status look="warning">{code}</Status>
+      {[...new Map(warnings.map((one) => [warningName(one), one.message]))].map(([name, message]) => (
+        <div key={name} title={message}>
+          <Status look="warning">{name}</Status>
         </div>
       ))}
     </>
@@ -61,18 +61,22 @@ export function PointTable({ history, onOpen }: { history: Schemas["HistoryOut"]
               <span title={native.reason ?? undefined}>
                 {formatRatio(native)}
                 <Aside>{formatInterval(native)}</Aside>
-                <Aside>
-                  <TextLink
-                    to="/history/$case"
-                    params={{ case: native.native_case_id }}
-                    search={{ metric: metric.name }}
-                  >
-                    native of {formatDay(native.native_at)}
-                  </TextLink>
-                </Aside>
               </span>
             ) : (
               MISSING
+            ),
+        },
+        points.some((point) => point.native) && {
+          title: "Native",
+          numeric: true,
+          cell: ({ native }) =>
+            native && (
+              <>
+                <TextLink to="/history/$case" params={{ case: native.native_case_id }} search={{ metric: metric.name }}>
+                  {quantity(native.native_value)}
+                </TextLink>
+                <Aside>{formatDay(native.native_at)}</Aside>
+              </>
             ),
         },
         { title: "Study", wide: true, cell: (point) => point.study },

@@ -1,7 +1,7 @@
 /** How the chart, the lists and the exports speak of points and changes. */
 import type { Schemas } from "@/api/types";
 import type { Look } from "@/components/ui/values";
-import { count, formatNumber, formatQuantity } from "@/lib/numbers";
+import { count, formatQuantity } from "@/lib/numbers";
 import { formatDay, formatInZone } from "@/lib/time";
 
 type Change = Schemas["ChangePointOut"];
@@ -15,7 +15,8 @@ export const STATUSES: Record<Change["status"], { name: string; look: Look }> = 
 
 export const momentText = (iso: string) => formatInZone(iso, "UTC");
 
-const percent = (ratio: number) => `${ratio < 1 ? "−" : "+"}${formatNumber(Math.abs(ratio - 1) * 100)}%`;
+// To one decimal, as in the API's sentences.
+const percent = (ratio: number) => `${ratio < 1 ? "−" : "+"}${(Math.abs(ratio - 1) * 100).toFixed(1)}%`;
 
 export const levelsText = ({ before, after, metric }: Change) =>
   `${formatQuantity(before, metric.unit)} to ${formatQuantity(after, metric.unit)}`;
@@ -40,9 +41,13 @@ export const footnotes = ({ native_sentence, changes, marks, notes, undated }: S
   ...(undated.length ? [`Undated trials, which are not plotted: ${undated.length}.`] : []),
 ];
 
+/** Such as `page_cache` or `not_steady, acknowledged`. */
+export const warningName = ({ code, acknowledged }: Schemas["Finding"]) =>
+  acknowledged ? `${code}, acknowledged` : code;
+
 /** Each kind of warning once, with the number of points that have it. */
 export function warningsOf({ points }: Schemas["HistoryOut"]): string[] {
-  const codes = points.flatMap((point) => [...new Set(point.warnings.map((warning) => warning.code))]);
+  const codes = points.flatMap((point) => [...new Set(point.warnings.map(warningName))]);
   const affected = (code: string) => codes.filter((one) => one === code).length;
   return [...new Set(codes)].map((code) => `Warning ${code}: ${affected(code)} of ${count(points.length, "point")}.`);
 }
