@@ -84,6 +84,6 @@ class CheckResult(Output):
     comparisons: list[Comparison] = Field(description="One for each metric, with the trials behind each case.")
 
 
-class CheckReport(CheckResult):
+class GateReport(CheckResult):
     markdown: str
     junit: str = Field(description="JUnit XML.")

@@ -7,7 +7,7 @@ from pmemdash.checks.claims import hear_claims
 from pmemdash.checks.junit import as_junit
 from pmemdash.checks.markdown import as_markdown
 from pmemdash.checks.problems import find_problems
-from pmemdash.checks.schemas import CheckReport, CheckRequest, CheckResult
+from pmemdash.checks.schemas import CheckRequest, CheckResult, GateReport
 from pmemdash.checks.verdicts import Hearing, decide, worst_first
 from pmemdash.comparisons.queries import batch_exists
 from pmemdash.comparisons.schemas import Asked, Scope
@@ -19,7 +19,7 @@ from pmemdash.studies.models import Study
 from pmemdash.studies.service import get_study
 
 
-def check(db: Session, request: CheckRequest) -> CheckReport:
+def check(db: Session, request: CheckRequest) -> GateReport:
     execution = db.get(Execution, request.batch)
     study = get_study(db, request.against) if request.against else None
     # Before the trials are read, or a run that ends in between would be in neither.
@@ -40,7 +40,7 @@ def check(db: Session, request: CheckRequest) -> CheckReport:
         environment=environment_of(hearing.comparisons),
         comparisons=hearing.comparisons,
     )
-    return CheckReport(**dict(result), markdown=as_markdown(result), junit=as_junit(result))
+    return GateReport(**dict(result), markdown=as_markdown(result), junit=as_junit(result))
 
 
 def _baseline(db: Session, request: CheckRequest, batch: Trials, study: Study) -> Hearing:

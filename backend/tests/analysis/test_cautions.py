@@ -54,7 +54,7 @@ def test_a_fair_comparison_has_no_finding_and_its_diff_only_counts():
 )
 def test_sides_that_differ_in_something_else(key, value, words):
     answer = ask(pair(GUEST | {key: value}))
-    assert said(answer) == {"environment_differs": f"KVM also differs from native in {words}."}
+    assert said(answer) == {"environment_differs": f"Besides what is compared, KVM differs from native in {words}."}
     assert [one.key for one in answer.environments[0].differences] == [key]
     unknown = {name: known for name, known in GUEST.items() if name != key}
     assert said(ask(pair(unknown))) == {}

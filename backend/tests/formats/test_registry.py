@@ -49,7 +49,7 @@ def test_a_file_reads_the_same_however_it_was_saved(path, way):
 
 @pytest.mark.parametrize("path", FILES)
 def test_the_size_of_the_pieces_does_not_matter(path, monkeypatch):
-    whole = fixture(path)
+    whole = fixture(path, format=fixture(path).format)
     monkeypatch.setattr(source, "CHUNK_BYTES", 37)
     pieces = fixture(path, format=whole.format)
     assert (figures(pieces), pieces.warnings) == (figures(whole), whole.warnings)

@@ -65,7 +65,7 @@ def environment_differs(work: Working) -> Iterator[Finding]:
                 words = f"{one.title} ({one.value} against {one.other_value})"
                 by_sides.setdefault((between.side, between.baseline), {})[words] = None
     for (side, baseline), phrases in by_sides.items():
-        message = f"{side} also differs from {baseline} in {listing(phrases, _MOST_NAMED)}."
+        message = f"Besides what is compared, {side} differs from {baseline} in {listing(phrases, _MOST_NAMED)}."
         yield Finding("environment_differs", "warning", message)
 
 

@@ -2530,6 +2530,27 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** CheckReport */
+        CheckReport: {
+            /** Reachable */
+            reachable: boolean;
+            failure: components["schemas"]["Failure"] | null;
+            /**
+             * Tools
+             * @default []
+             */
+            tools: components["schemas"]["ToolReport"][];
+            /**
+             * Findings
+             * @default []
+             */
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Contract
+             * @default []
+             */
+            contract: components["schemas"]["ContractCheck"][];
+        };
         /**
          * CheckRequest
          * @description Give one of `against`, `claims` and `plan`.
@@ -3860,6 +3881,72 @@ export interface components {
             /** Pmem Bytes */
             pmem_bytes: number | null;
         };
+        /** GateReport */
+        GateReport: {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "pass" | "regressed" | "undecided" | "error";
+            /**
+             * Exit Status
+             * @description That of `pmemdash check`.
+             */
+            exit_status: number;
+            /** Sentence */
+            sentence: string;
+            /**
+             * Batch
+             * Format: uuid
+             */
+            batch: string;
+            /**
+             * Against
+             * @description The baseline study's name. Null when claims are judged.
+             */
+            against: string | null;
+            /** Tolerance Percent */
+            tolerance_percent: number | null;
+            /**
+             * More Trials
+             * @description When undecided. Null if more trials alone would not decide it.
+             */
+            more_trials: number | null;
+            /** Problems */
+            problems: components["schemas"]["CheckProblem"][];
+            /**
+             * Cases
+             * @description The worst first.
+             */
+            cases: components["schemas"]["CheckedCase"][];
+            /**
+             * Not In Batch
+             * @description The baseline's cases that the batch lacks.
+             */
+            not_in_batch: string[];
+            /**
+             * Findings
+             * @description They do not change the verdict.
+             */
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Environment
+             * @description Where the batch differs from the baseline.
+             */
+            environment: components["schemas"]["EnvironmentDifference"][];
+            /**
+             * Comparisons
+             * @description One for each metric, with the trials behind each case.
+             */
+            comparisons: components["schemas"]["Comparison"][];
+            /** Markdown */
+            markdown: string;
+            /**
+             * Junit
+             * @description JUnit XML.
+             */
+            junit: string;
+        };
         /**
          * GuestLoginIn
          * @description An SSH login without an address. In an edit, leave the credentials out to keep the stored ones.
@@ -4465,7 +4552,7 @@ export interface components {
             /** Leftover Count */
             leftover_count: number;
             offered_key: components["schemas"]["OfferedKey"] | null;
-            report: components["schemas"]["pmemdash__hosts__schemas__CheckReport"] | null;
+            report: components["schemas"]["CheckReport"] | null;
             /** Checked At */
             checked_at: string | null;
             /**
@@ -7495,7 +7582,7 @@ export interface components {
             facts: components["schemas"]["TargetFacts"] | null;
             /** Volumes */
             volumes: components["schemas"]["VolumeOut"][];
-            report: components["schemas"]["pmemdash__hosts__schemas__CheckReport"] | null;
+            report: components["schemas"]["CheckReport"] | null;
             /** @description As its host last listed it. */
             vm: components["schemas"]["Vm"] | null;
             /**
@@ -8407,93 +8494,6 @@ export interface components {
              * @default 1000
              */
             points?: number;
-        };
-        /** CheckReport */
-        pmemdash__checks__schemas__CheckReport: {
-            /**
-             * Verdict
-             * @enum {string}
-             */
-            verdict: "pass" | "regressed" | "undecided" | "error";
-            /**
-             * Exit Status
-             * @description That of `pmemdash check`.
-             */
-            exit_status: number;
-            /** Sentence */
-            sentence: string;
-            /**
-             * Batch
-             * Format: uuid
-             */
-            batch: string;
-            /**
-             * Against
-             * @description The baseline study's name. Null when claims are judged.
-             */
-            against: string | null;
-            /** Tolerance Percent */
-            tolerance_percent: number | null;
-            /**
-             * More Trials
-             * @description When undecided. Null if more trials alone would not decide it.
-             */
-            more_trials: number | null;
-            /** Problems */
-            problems: components["schemas"]["CheckProblem"][];
-            /**
-             * Cases
-             * @description The worst first.
-             */
-            cases: components["schemas"]["CheckedCase"][];
-            /**
-             * Not In Batch
-             * @description The baseline's cases that the batch lacks.
-             */
-            not_in_batch: string[];
-            /**
-             * Findings
-             * @description They do not change the verdict.
-             */
-            findings: components["schemas"]["Finding"][];
-            /**
-             * Environment
-             * @description Where the batch differs from the baseline.
-             */
-            environment: components["schemas"]["EnvironmentDifference"][];
-            /**
-             * Comparisons
-             * @description One for each metric, with the trials behind each case.
-             */
-            comparisons: components["schemas"]["Comparison"][];
-            /** Markdown */
-            markdown: string;
-            /**
-             * Junit
-             * @description JUnit XML.
-             */
-            junit: string;
-        };
-        /** CheckReport */
-        pmemdash__hosts__schemas__CheckReport: {
-            /** Reachable */
-            reachable: boolean;
-            failure: components["schemas"]["Failure"] | null;
-            /**
-             * Tools
-             * @default []
-             */
-            tools: components["schemas"]["ToolReport"][];
-            /**
-             * Findings
-             * @default []
-             */
-            findings: components["schemas"]["Finding"][];
-            /**
-             * Contract
-             * @default []
-             */
-            contract: components["schemas"]["ContractCheck"][];
         };
     };
     responses: never;
@@ -11341,7 +11341,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["pmemdash__checks__schemas__CheckReport"];
+                    "application/json": components["schemas"]["GateReport"];
                 };
             };
             /** @description An RFC 9457 problem */
