@@ -50,6 +50,9 @@ def check(
         raise Refused("usage", "Give one of --against STUDY, --claims and --plan FILE.")
     if against is not None and (not metric or tolerance is None):
         raise Refused("usage", "--against needs --metric and --tolerance.")
+    of_a_baseline = (metric, where, baseline_where, across, ignore, source, all_cases, tolerance is not None)
+    if against is None and any(of_a_baseline):
+        raise Refused("usage", "Claims state their own metrics, limits and filters. Leave out those of --against.")
     if tolerance is not None and not 0 <= tolerance < 100:
         raise Refused("usage", "--tolerance: give a percentage from 0 to under 100.")
     filters = {"where": _filter("--where", where), "baseline_where": _filter("--baseline-where", baseline_where)}

@@ -34,7 +34,7 @@ def list_histories(
     Example: pmemdash history list --where platform=kvm --where bs=4k
     """
     query = {"label": where, "metric": metric, "study": study, "run": run}
-    output.report({"items": list(connect().list_all("histories", query=query))}, show_histories, as_json)
+    output.report(list(connect().list_all("histories", query=query)), show_histories, as_json)
 
 
 @app.command()
@@ -66,7 +66,7 @@ def changes(*, study: InStudy = None, as_json: options.AsJson = False) -> None:
 
     Example: pmemdash history changes --study nightly
     """
-    output.report({"items": list(connect().list_all("change-points", query={"study": study}))}, show_changes, as_json)
+    output.report(list(connect().list_all("change-points", query={"study": study})), show_changes, as_json)
 
 
 @app.command()
@@ -88,7 +88,7 @@ def decide(
     if status == "open" and reason:
         raise Refused("usage", "Undoing a decision keeps no reason. Leave --reason out.")
     decided = api.delete(*path) if status == "open" else api.put(*path, body={"status": status, "reason": reason})
-    output.report(decided, lambda one: show_changes({"items": [one]}), as_json)
+    output.report(decided, lambda one: show_changes([one]), as_json)
 
 
 @app.command()

@@ -82,7 +82,8 @@ def _resolve(db: Session, scope: Scope) -> queries.InScope:
     if scope.batch:
         if not queries.batch_exists(db, scope.batch):
             raise NotFound(
-                f"There is no batch {scope.batch}. A launch or an upload gives its id.", code="no_such_batch"
+                f"There is no batch {scope.batch}. A launch gives its id, and so does an upload that has a new file.",
+                code="no_such_batch",
             )
         conditions.append(Run.batch == scope.batch)
     return and_(*conditions)

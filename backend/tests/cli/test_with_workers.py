@@ -76,6 +76,8 @@ def test_a_worker_finds_a_change_in_uploaded_nights_and_the_decision_outlasts_pa
     document = json.dumps({"pmemdash": 1, "source": "mybench", "results": results})
     [run] = ok(client.post("/uploads", data={"study": "s"}, files={"file": ("nights.json", document)}))["runs"]
     [change] = eventually(lambda: ok(client.get("/change-points"))["items"])
+    assert [one["id"] for one in cli("history", "changes", "--json").json] == [change["id"]]
+    assert [one["case_id"] for one in cli("history", "list", "--json").json] == [change["case_id"]]
     assert "hypervisor build: 1 to 2" in cli("history", "decide", change["id"], "accepted", "--reason=Known").words
 
     ok(client.patch(f"/runs/{run['id']}", json={"roles": []}))

@@ -158,3 +158,15 @@ def test_workers_at_once_store_one_change_and_hold_up_no_run(nights, db):
         db.execute(text("SET LOCAL lock_timeout = '1s'"))
         nights.add(14, 90)
     assert db.scalars(select(Touch.case_id)).all() == [case_id]
+
+
+def test_a_decided_change_whose_trials_are_gone_is_not_called_worse(nights):
+    trials = nights.step()
+    nights.decide(nights.history(trials[0])["changes"][0], "confirmed")
+    for trial in trials[8:]:
+        nights.exclude(trial)
+    nights.level(range(14, 20), 99.8)
+    (change,) = nights.history(trials[0])["changes"]
+    assert change["low"] < change["ratio"] < 1 < change["high"]
+    assert change["effect"] == "neither"
+    assert change["sentence"].endswith(", which is inside the noise.")

@@ -29,8 +29,13 @@ class Sized(Known, Protocol):
     def high(self) -> float | None: ...
 
 
-def effect_of(metric: Metric, change: Known) -> Literal["better", "worse", "neither"]:
-    if metric.better == "neither" or change.after == change.before:
+def _is_noise(change: Sized) -> bool:
+    """A decided change point stays when the trials that showed it are gone."""
+    return change.low is not None and change.high is not None and change.low <= 1 <= change.high
+
+
+def effect_of(metric: Metric, change: Sized) -> Literal["better", "worse", "neither"]:
+    if metric.better == "neither" or change.after == change.before or _is_noise(change):
         return "neither"
     return "better" if (change.after > change.before) == (metric.better == "higher") else "worse"
 
@@ -47,6 +52,8 @@ def change_sentence(metric: Metric, change: Sized) -> str:
     before, after = (show_quantity(level, metric.unit, digits=digits) for level in (change.before, change.after))
     effect = effect_of(metric, change)
     verdict = "" if effect == "neither" else f", which is {effect}"
+    if _is_noise(change):
+        verdict = ", which is inside the noise"
     return f"{metric.title} {verb}{size} on {_day(change.at)}, from {before} to {after}{verdict}."
 
 

@@ -7,9 +7,9 @@ from pmemdash.cli.views.values import count, moment, quantity
 _EFFECT_STYLES = {"better": "green", "worse": "red", "neither": ""}
 
 
-def show_histories(found: Document) -> None:
-    if not found["items"]:
-        output.say("No such case has a history. One starts when a batch with that case has ended.")
+def show_histories(found: list[Document]) -> None:
+    if not found:
+        output.say("No such case has a history. One starts shortly after a batch with that case has ended.")
         return
 
     def row(one: Document) -> list[str]:
@@ -19,7 +19,7 @@ def show_histories(found: Document) -> None:
         return [one["name"], one["machine"] or "", one["metric"]["name"], *figures, one["case_id"]]
 
     headers = ["Case", "Machine", "Metric", "Points", "Last", "Measured", "Open changes", "Id"]
-    output.table(headers, map(row, found["items"]), figures=("Points", "Last", "Open changes"), whole=("Id",))
+    output.table(headers, map(row, found), figures=("Points", "Last", "Open changes"), whole=("Id",))
 
 
 def show_history(history: Document) -> None:
@@ -45,10 +45,10 @@ def show_history(history: Document) -> None:
         output.say("Lines, to pick with --source and --part: ", "; ".join(one["name"] for one in history["lines"]))
 
 
-def show_changes(found: Document) -> None:
-    if not found["items"]:
+def show_changes(found: list[Document]) -> None:
+    if not found:
         output.say("No change point is open.")
-    for change in found["items"]:
+    for change in found:
         _show_change(change, _place(change))
 
 
