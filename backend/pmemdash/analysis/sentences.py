@@ -51,8 +51,7 @@ class Narrator:
             else:
                 text += f" ({values})"
             text += f", {_trials([side], [baseline])}{_caveat(ratio)}"
-        apart = [one for one in differences if one.kind in ("follows", "ignored")]
-        return f"{self._prefix(labels, side)}{text}." + (f" The sides differ in {_contrast(apart)}." if apart else "")
+        return f"{self._prefix(labels, side)}{text}.{_apart([differences])}"
 
     def alone(self, labels: Labels, side: Side) -> str:
         subject = f"{self._prefix(labels, side)}{self._subject([side])}"
@@ -103,7 +102,7 @@ class Narrator:
             text += "; some figures are near the tool's resolution"
         if missing := len(cells) - len(ratios):
             text += f"; there is no ratio in {count(missing, 'other case')}"
-        return f"{text}."
+        return f"{text}.{_apart([cell.differences for cell in cells])}"
 
     def _form(self, ratios: Sequence[Ratio]) -> _Form:
         values = [ratio.value or 0 for ratio in ratios]
@@ -179,6 +178,15 @@ def _trials(sides: Sequence[Side], baselines: Sequence[Side]) -> str:
     if len(sides) == 1:
         return f"{count(sides[0].n, 'trial')} against {baselines[0].n}"
     return f"{counts[0]} to {counts[-1]} trials a side"
+
+
+def _apart(cases: Sequence[Sequence[Difference]]) -> str:
+    """How the sides were driven differently. Values are given where every case has the same."""
+    first, *others = ([one for one in own if one.kind in ("follows", "ignored")] for own in cases)
+    if all(own == first for own in others):
+        return f" The sides differ in {_contrast(first)}." if first else ""
+    labels = dict.fromkeys(one.label for own in (first, *others) for one in own)
+    return f" The sides differ in {listing(labels)}{'' if first and all(others) else ', in some cases'}."
 
 
 def _contrast(differences: Sequence[Difference]) -> str:

@@ -14,6 +14,7 @@ from pmemdash.history.models import ChangePoint, HistoryCase, Touch
 from pmemdash.history.schemas import ChangePointOut, ChangeStatus, HistoryFilter, HistorySummary
 from pmemdash.history.service import show_change
 from pmemdash.history.tracking import track
+from pmemdash.history.waking import goes_on
 from pmemdash.results.models import Trial
 from pmemdash.runs.models import Run
 from pmemdash.runs.queries import label_conditions
@@ -60,7 +61,23 @@ def list_changes(status: ChangeStatus, study: str | None, page: PageRequest) -> 
             query = query.where(_in_study(db, ChangePoint.case_id, study))
         return paginate(db, query, ChangePoint.number, page, lambda rows: list(map(show_change, rows)), descending=True)
 
+    _catch_up(study)
     return _fresh(load)
+
+
+def _catch_up(study: str | None) -> None:
+    """Search what a worker has yet to, since an empty list reads as an all-clear. Callers share the work."""
+    done: set[uuid.UUID] = set()
+    while True:
+        with transaction() as db:
+            due = select(Touch.case_id).where(~goes_on(Touch.batch), Touch.case_id.not_in(done))
+            if study:
+                due = due.where(_in_study(db, Touch.case_id, study))
+            case_id = db.scalar(due.order_by(func.random()).limit(1))
+        if case_id is None:
+            return
+        refresh(case_id)
+        done.add(case_id)
 
 
 def _fresh(load: Callable[[Session], Page[Item]]) -> Page[Item]:

@@ -162,3 +162,19 @@ def test_any_input_gives_finite_json_and_accounts_for_every_trial(drawn, metric,
     assert all(len({point.trial_id for point in side.trials}) == side.n for side in shown)
     accounted = {point.trial_id for side in shown for point in side.trials} | {one.trial_id for one in answer.left_out}
     assert accounted == {one.id for one in given_trials}
+
+
+@pytest.mark.parametrize(
+    ("depths", "ending"),
+    [
+        (("16", "16"), "The sides differ in iodepth (1 against 16)."),
+        (("16", "32"), "The sides differ in iodepth."),
+        (("1", "32"), "The sides differ in iodepth, in some cases."),
+        (("1", "1"), "so the noise is unknown."),
+    ],
+)
+def test_a_range_over_cases_says_how_the_sides_were_driven(depths, ending):
+    cases = list(zip(("randread", "randwrite"), depths, strict=True))
+    ssd = [trial(row(100.0), storage="nvme", rw=rw, iodepth=depth) for rw, depth in cases]
+    pmem = [trial(row(300.0), storage="pmem", rw=rw, iodepth="1") for rw, _ in cases]
+    assert by_storage(ssd + pmem).sentence.endswith(ending)

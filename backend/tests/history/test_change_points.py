@@ -23,10 +23,10 @@ def woken():
         return [one.id for one in db.info.pop("wake_ups", [])]
 
 
-def test_a_step_has_a_size_an_interval_and_what_differed(nights):
+def test_a_step_has_a_size_an_interval_and_what_differed(nights, db):
     trials = nights.step()
-    assert open_changes(nights) == []
     nights.detect()
+    assert db.scalar(select(func.count(ChangePoint.id))) == 1
     (change,) = open_changes(nights)
     assert (change["at"][:10], change["effect"], change["status"]) == ("2026-03-09", "worse", "open")
     assert 0.89 < change["low"] < change["ratio"] < change["high"] < 0.91
@@ -170,3 +170,9 @@ def test_a_decided_change_whose_trials_are_gone_is_not_called_worse(nights):
     assert change["low"] < change["ratio"] < 1 < change["high"]
     assert change["effect"] == "neither"
     assert change["sentence"].endswith(", which is inside the noise.")
+
+
+@pytest.mark.parametrize("scope", [{}, {"study": "s"}])
+def test_the_list_has_a_change_that_no_worker_has_searched_for(nights, scope):
+    nights.step()
+    assert len(nights.get("/change-points", **scope)["items"]) == 1

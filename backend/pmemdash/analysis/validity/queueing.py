@@ -6,7 +6,7 @@ from dataclasses import replace
 from pmemdash.analysis.validity.fio_job import FioJob, fio_job
 from pmemdash.analysis.validity.subject import Subject
 from pmemdash.metrics.fio_engines import SYNC_ENGINES, idle_depth
-from pmemdash.metrics.records import Finding
+from pmemdash.metrics.records import Finding, Severity
 
 _QUEUED_ENGINES = ("libaio", "io_uring", "posixaio", "windowsaio")
 # With these, fio waits or works between requests on purpose.
@@ -24,18 +24,20 @@ def sync_engine_depth(subject: Subject) -> Iterator[Finding]:
     if job is None or not depth or job.option("io_submit_mode") == "offload":
         return
     reached, submitting = job.busy_with("latency_mean"), job.busy_with("submission_latency_mean")
+    storage = subject.labels.get("storage")
     finding = idle_depth(job.engine, depth, buffered=job.option("direct") == "0")
     if finding and job.engine in SYNC_ENGINES and reached:
         if reached < _TOO_MANY:  # else it offloads, which text output does not show
             yield replace(finding, message=f"{finding.message} IOPS times latency gives {reached:.2f} a thread.")
     elif finding:
         yield finding
-    elif depth > 1 and subject.labels.get("storage") == "pmem" and submitting and submitting > _ALWAYS_SUBMITTING:
+    elif depth > 1 and storage in ("pmem", "ram", "cxl") and submitting and submitting > _ALWAYS_SUBMITTING:
         message = (
-            f"fio spent {min(submitting, 1):.0%} of its time submitting. PMEM finishes each request in that call, so "
+            f"fio spent {min(submitting, 1):.0%} of its time submitting. Memory finishes each request in that call, so "
             f"this measures depth 1, not {depth}, and the latency is mostly time in fio's own queue."
         )
-        yield Finding("sync_engine_depth", "warning", message, advice="Use more threads at iodepth=1.")
+        severity: Severity = "warning" if storage == "pmem" else "info"
+        yield Finding("sync_engine_depth", severity, message, advice="Use more threads at iodepth=1.")
 
 
 def depth_mismatch(subject: Subject) -> Iterator[Finding]:
