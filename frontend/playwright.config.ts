@@ -15,7 +15,7 @@ export default defineConfig({
   use: {
     actionTimeout: 30_000,
     viewport: { width: 1360, height: 860 },
-    launchOptions: { executablePath: chromium },
+    launchOptions: { executablePath: chromium, args: ["--disable-gpu"] },
     contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
   },

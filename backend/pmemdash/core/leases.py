@@ -7,9 +7,10 @@ later write requires that value, so a worker that lost its lease can change noth
 import uuid
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cache
 from typing import ClassVar, Generic, TypeVar
 
-from sqlalchemy import ColumnElement, case, func, or_, select, update
+from sqlalchemy import ColumnElement, Executable, case, func, or_, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from pmemdash.core.database import UuidKey
@@ -105,8 +106,8 @@ def claim(db: Session, model: type[Row], row_id: uuid.UUID, queue: str) -> Lease
     return None if attempt is None else Lease(model, row_id, attempt)
 
 
-def wake_overdue(db: Session, model: type[Leased]) -> int:
-    """Make up for lost messages and dead workers. Several callers at once do no harm."""
+@cache  # it runs every second, and building a statement costs more than running it
+def _mark_overdue(model: type[Leased]) -> Executable:
     # A row that nobody picks up is sent less and less often, so a site with no worker does not fill Redis.
     waited_s = func.extract("epoch", from_now(0) - model.due_at)
     rested_s = func.extract("epoch", from_now(0) - model.resent_at)
@@ -117,9 +118,13 @@ def wake_overdue(db: Session, model: type[Leased]) -> int:
         .where(or_(model.resent_at.is_(None), rested_s > pause_s))
         .with_for_update(skip_locked=True, key_share=True)
     )
-    rows = db.execute(
-        update(model).where(model.id.in_(overdue)).values(resent_at=from_now(0)).returning(model.id, model.queue)
-    ).all()
+    marking = update(model).where(model.id.in_(overdue)).values(resent_at=from_now(0))
+    return marking.returning(model.id, model.queue).execution_options(synchronize_session=False)
+
+
+def wake_overdue(db: Session, model: type[Leased]) -> int:
+    """Make up for lost messages and dead workers. Several callers at once do no harm."""
+    rows = db.execute(_mark_overdue(model)).all()
     for row_id, queue in rows:
         enqueue_after_commit(db, WakeUp(model.task, queue, row_id))
     return len(rows)

@@ -1,8 +1,9 @@
 """Wakes a worker for each batch that has ended and whose cases are still to be searched for change points."""
 
 import uuid
+from functools import cache
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, exists, or_, select, update
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, exists, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from pmemdash.core.leases import from_now
@@ -25,11 +26,16 @@ def goes_on(batch: SQLColumnExpression[uuid.UUID], *, parsing: bool = False) -> 
     )
 
 
-def wake_detection(db: Session) -> None:
-    """One message for each batch that has ended, and again if it is lost."""
+@cache
+def _ended_batches() -> Select[uuid.UUID]:
     unsent = or_(Touch.sent_at.is_(None), Touch.sent_at < from_now(-_RESEND_S))
     batches = select(Touch.batch).where(unsent).distinct().subquery()
-    if ended := db.scalars(select(batches.c.batch).where(~goes_on(batches.c.batch, parsing=True))).all():
+    return select(batches.c.batch).where(~goes_on(batches.c.batch, parsing=True))
+
+
+def wake_detection(db: Session) -> None:
+    """One message for each batch that has ended, and again if it is lost."""
+    if ended := db.scalars(_ended_batches()).all():
         due = select(Touch.id).where(Touch.batch.in_(ended)).with_for_update(skip_locked=True)
         db.execute(update(Touch).where(Touch.id.in_(due)).values(sent_at=from_now(0)))
     for batch in ended:

@@ -2,8 +2,9 @@
 
 import uuid
 from datetime import timedelta
+from functools import cache
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, Text, cast, exists, func, select
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, Text, cast, exists, func, select
 from sqlalchemy.orm import Session
 
 from pmemdash.hosts.models import Target
@@ -22,15 +23,18 @@ def goes_on(batch: uuid.UUID | SQLColumnExpression[uuid.UUID], *runs: ColumnElem
     return on_hosts | exists().where(Execution.id == batch, Execution.finished_at.is_(None))
 
 
-def discard_unwanted(db: Session) -> int:
-    """Start a job for each set whose batch has ended without discarding it."""
+@cache
+def _unwanted() -> Select[DataSet]:
     lately = Job.finished_at.is_(None) | (Job.finished_at > func.now() - _AGAIN_AFTER)
     tried = exists().where(
         Job.target_id == DataSet.target_id, Job.input["data_set"].astext == cast(DataSet.id, Text), lately
     )
-    unwanted = db.scalars(
-        select(DataSet).where(~goes_on(DataSet.batch), ~tried).with_for_update(skip_locked=True)
-    ).all()
+    return select(DataSet).where(~goes_on(DataSet.batch), ~tried).with_for_update(skip_locked=True)
+
+
+def discard_unwanted(db: Session) -> int:
+    """Start a job for each set whose batch has ended without discarding it."""
+    unwanted = db.scalars(_unwanted()).all()
     for each in unwanted:
         start_job(db, "discard_data_set", db.get_one(Target, each.target_id), {"data_set": str(each.id)})
     return len(unwanted)

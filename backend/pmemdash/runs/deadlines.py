@@ -1,8 +1,9 @@
 """Ends runs that waited too long in the queue. The scheduler does it, since a site may have no worker."""
 
 from datetime import datetime
+from functools import cache
 
-from sqlalchemy import ColumnElement, and_, exists, func, or_, select
+from sqlalchemy import ColumnElement, Select, and_, exists, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from pmemdash.core.leases import from_now, release
@@ -29,10 +30,15 @@ def is_late(db: Session, run: Run) -> bool:
     return run.start_by is not None and db.scalar(select(Run.id).where(Run.id == run.id, _is_late())) is not None
 
 
-def fail_late_runs(db: Session) -> None:
+@cache
+def _late_runs() -> Select[Run, datetime]:
     late = select(Run, from_now(0)).where(_is_late()).order_by(Run.number)
+    return late.with_for_update(of=Run, key_share=True, skip_locked=True)
+
+
+def fail_late_runs(db: Session) -> None:
     # Every reason is found first, since a run that ends wakes the next.
-    rows = db.execute(late.with_for_update(of=Run, key_share=True, skip_locked=True)).all()
+    rows = db.execute(_late_runs()).all()
     for run, failure in [(run, _failure(db, run, now)) for run, now in rows]:
         run.status = run.outcome = "failed"
         run.failure, run.finished_at = failure.model_dump(), func.now()
