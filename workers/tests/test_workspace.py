@@ -62,6 +62,20 @@ def test_a_start_that_comes_after_the_cancel_does_nothing(workspace, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_killed_timer_is_not_a_passed_deadline(workspace, tmp_path):
+    command = shell(f"until [ -e {tmp_path}/go ]; do sleep 0.05; done", deadline_s=777)
+    workspace.start(command, {})
+    [timer] = eventually(
+        lambda: [one for one in processes_of(str(workspace.run_id)) if one.info["cmdline"] == ["sleep", "777"]]
+    )
+    its_shell = timer.parent()
+    timer.kill()
+    eventually(lambda: its_shell not in processes_of(str(workspace.run_id)))
+    (tmp_path / "go").touch()
+
+    assert ended(workspace, command).state == "0"
+
+
 def test_the_deadline_is_kept_on_the_target(workspace):
     command = shell("setsid sleep 600 & sleep 600", deadline_s=1)
     workspace.start(command, {})

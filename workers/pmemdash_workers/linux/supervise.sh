@@ -18,8 +18,9 @@ done
 date +%s.%N >"$marker/started"
 PMEMDASH_COMMAND=$tag sh ".pmemdash/$name.command" >"$name.out" 2>"$name.err" 9>"$marker/tag" &
 child=$!
+# When the command ends, this sleep may be killed just before its shell. That is no deadline.
 # shellcheck disable=SC2016
-PMEMDASH_COMMAND=$tag sh -c 'sleep "$1"; : >"$2/overdue"; kill -TERM "$3"; sleep 10; kill -KILL "$3"' \
+PMEMDASH_COMMAND=$tag sh -c 'sleep "$1" || exit; : >"$2/overdue"; kill -TERM "$3"; sleep 10; kill -KILL "$3"' \
     deadline "$deadline_s" "$marker" "$child" &
 
 wait "$child"
