@@ -124,7 +124,7 @@ def _mark_overdue(model: type[Leased]) -> Executable:
 
 def wake_overdue(db: Session, model: type[Leased]) -> int:
     """Make up for lost messages and dead workers. Several callers at once do no harm."""
-    rows = db.execute(_mark_overdue(model)).all()
+    rows = db.execute(_mark_overdue(model)).all()  # type: ignore[arg-type]  # a class is hashable
     for row_id, queue in rows:
         enqueue_after_commit(db, WakeUp(model.task, queue, row_id))
     return len(rows)

@@ -7,12 +7,13 @@ import re
 
 import numpy as np
 
-from pmemdash.formats import clocks, sysstat
+from pmemdash.formats import sysstat
 from pmemdash.formats.base import Parsed
 from pmemdash.formats.documents import mappings
 from pmemdash.formats.report_tables import Table
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.sysstat import ALL_CPUS, CPU_COLUMNS, Reports
+from pmemdash.formats.timed_rows import timed_rows
 
 _HEADING = re.compile(r"\sCPU\s[^\n%]{0,40}%use?r\s[^\n]{0,200}%idle", re.IGNORECASE)
 
@@ -54,30 +55,24 @@ def _scan_json(reports: Reports) -> None:
 
 def _scan_text(reports: Reports) -> None:
     table: Table | None = None
-    for first_line, text in reports.source.chunks():
-        for number, line in enumerate(text.split("\n"), first_line):
-            line = line.lstrip()
-            time = clocks.TIME.match(line)
-            if time is None:  # `Average:` rows too, in any language
-                if reports.read_banner(line):
-                    table = None
-                continue
-            cells = line[time.end() :].split()
-            if cells and cells[0].upper() in ("CPU", "NODE"):
-                table = _open_table(reports, cells, time[0])
-            elif table is None or not cells:
-                continue
-            elif not text.endswith("\n") and not table.is_whole(" ".join(cells[1:][-table.width :])):
-                reports.last_is_cut = time[0] == reports.stamps[-1]
-                reports.source.warn_cut("report")
-            elif name := _cpu_name(cells[0]):
-                if time[0] != reports.stamps[-1] or table.last_seen.get(name) == reports.current:
-                    reports.start_report(time[0])
-                if table.last_report != reports.current:
-                    table.show(reports.current)
-                table.add(name, " ".join(cells[1:][-table.width :]), number)  # -T puts the CPU's place first
-            else:
-                reports.source.skip(number)
+    for number, time, cells, may_be_cut in timed_rows(reports):
+        if time is None:
+            table = None
+        elif cells and cells[0].upper() in ("CPU", "NODE"):
+            table = _open_table(reports, cells, time)
+        elif table is None or not cells:
+            continue
+        elif may_be_cut and not table.is_whole(" ".join(cells[1:][-table.width :])):
+            reports.last_is_cut = time == reports.stamps[-1]
+            reports.source.warn_cut("report")
+        elif name := _cpu_name(cells[0]):
+            if time != reports.stamps[-1] or table.last_seen.get(name) == reports.current:
+                reports.start_report(time)
+            if table.last_report != reports.current:
+                table.show(reports.current)
+            table.add(name, " ".join(cells[1:][-table.width :]), number)  # -T puts the CPU's place first
+        else:
+            reports.source.skip(number)
     reports.last_is_cut |= reports.current > 0 and any(
         table.last_report == reports.current and sysstat.lacks_rows(table, reports.current)
         for table in reports.tables()

@@ -7,11 +7,11 @@ import re
 
 import numpy as np
 
-from pmemdash.formats import clocks
 from pmemdash.formats.base import Parsed
 from pmemdash.formats.report_tables import Column, Table, to_grids
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.sysstat import Reports, pick
+from pmemdash.formats.timed_rows import timed_rows
 from pmemdash.metrics.records import Series
 
 _COLUMNS = {"pswpin/s": Column("swap_in"), "pswpout/s": Column("swap_out")}
@@ -41,30 +41,24 @@ def _read(source: Source, parsed: Parsed) -> None:
 
 def _scan(reports: Reports) -> None:
     table: Table | None = None
-    for first_line, text in reports.source.chunks():
-        for number, line in enumerate(text.split("\n"), first_line):
-            line = line.lstrip()
-            time = clocks.TIME.match(line)
-            if time is None:  # `Average:` rows too, in any language
-                if reports.read_banner(line):
-                    table = None
-                continue
-            cells = line[time.end() :].split()
-            if [cell.lower() for cell in cells] == list(_COLUMNS):
-                if not reports.in_report:
-                    reports.start_report(time[0])
-                table = reports.table("swap", cells, _COLUMNS)
-            elif len(cells) > 1 and not any(cell[0].isdigit() for cell in cells[:2]):  # another table, or a restart
-                table = None
-            elif table is None or not cells:
-                continue
-            elif not text.endswith("\n") and not table.is_whole(" ".join(cells)):
-                reports.source.warn_cut("report")
-            else:
-                if time[0] != reports.stamps[-1] or table.last_report == reports.current:
-                    reports.start_report(time[0])
-                table.show(reports.current)
-                table.add("", " ".join(cells), number)
+    for number, time, cells, may_be_cut in timed_rows(reports):
+        if time is None:
+            table = None
+        elif [cell.lower() for cell in cells] == list(_COLUMNS):
+            if not reports.in_report:
+                reports.start_report(time)
+            table = reports.table("swap", cells, _COLUMNS)
+        elif len(cells) > 1 and not any(cell[0].isdigit() for cell in cells[:2]):  # another table, or a restart
+            table = None
+        elif table is None or not cells:
+            continue
+        elif may_be_cut and not table.is_whole(" ".join(cells)):
+            reports.source.warn_cut("report")
+        else:
+            if time != reports.stamps[-1] or table.last_report == reports.current:
+                reports.start_report(time)
+            table.show(reports.current)
+            table.add("", " ".join(cells), number)
 
 
 PARSER = Parser("sar", 1, _recognises, _read)
