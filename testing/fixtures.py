@@ -5,8 +5,10 @@ import secrets
 
 import pytest
 from fastapi.testclient import TestClient
+from psycopg.errors import DeadlockDetected, LockNotAvailable
 from redis import Redis
 from sqlalchemy import text
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from pmemdash import bootstrap
@@ -17,6 +19,7 @@ from pmemdash.tables import metadata
 from testing import factories
 from testing.services import services
 from testing.sshd import Sshd
+from testing.waiting import eventually
 from testing.workers import Workers
 
 
@@ -33,11 +36,24 @@ def backing_services():
         get_engine().dispose()
 
 
+def _empty_the_tables():
+    """A worker may still be busy with the last test's rows. This gives way to it, before either meets a deadlock."""
+    names = [f'"{table.name}"' for table in reversed(metadata.sorted_tables)]
+    locking = f"SET LOCAL lock_timeout = '200ms'; LOCK TABLE {', '.join(names)} IN EXCLUSIVE MODE"
+    try:
+        with transaction() as db:
+            db.execute(text("; ".join([locking, *(f"DELETE FROM {name}" for name in names)])))
+    except OperationalError as error:
+        if not isinstance(error.orig, LockNotAvailable | DeadlockDetected):
+            raise
+        return False
+    return True
+
+
 def start_empty(backing_services, monkeypatch):
     for name, value in backing_services.items():
         monkeypatch.setenv(name, value)
-    with transaction() as db:
-        db.execute(text("; ".join(f'DELETE FROM "{table.name}"' for table in reversed(metadata.sorted_tables))))
+    eventually(_empty_the_tables, what="a moment at which no worker writes")
     with get_celery().connection_for_write() as connection:
         broker: Redis = connection.default_channel.client
         broker.delete("ingest", *broker.keys("site.*"))
