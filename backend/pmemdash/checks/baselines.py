@@ -13,7 +13,7 @@ from pmemdash.checks.unjudged import unjudged_trials
 from pmemdash.checks.verdicts import OF_A_CLAIM, Hearing
 from pmemdash.comparisons.schemas import Asked
 from pmemdash.comparisons.service import question_of
-from pmemdash.metrics.labels import CASE_LABELS, UNSAID, Labels
+from pmemdash.metrics.labels import CASE_LABELS, Labels, unsaid_among
 from pmemdash.metrics.records import Finding
 
 _SIDE = "side of the check"  # no label of a trial has a space in its name
@@ -33,8 +33,7 @@ def compare_sides(
 ) -> Comparison:
     """`study` may hold the batch too."""
     own = _runs_of(batch)
-    every = (*batch.trials, *study.trials)
-    unsaid = {key: value for key, value in UNSAID.items() if any(key in trial.labels for trial in every)}
+    unsaid = unsaid_among([trial.labels for trial in (*batch.trials, *study.trials)])
     baseline = [
         trial
         for trial in study.trials

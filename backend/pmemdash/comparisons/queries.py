@@ -17,7 +17,7 @@ from pmemdash.analysis.options import metric_order
 from pmemdash.analysis.sources import rank_sources
 from pmemdash.metrics import records
 from pmemdash.metrics.catalogue import FAULT_METRICS, describe
-from pmemdash.metrics.labels import UNSAID, Labels
+from pmemdash.metrics.labels import Labels, unsaid_among
 from pmemdash.plans.models import Execution
 from pmemdash.results.models import Measurement, Trial
 from pmemdash.runs.models import Run
@@ -46,9 +46,8 @@ def _label_reader() -> Callable[[str], Labels]:
 
 
 def _with_unsaid(texts: Iterable[str]) -> dict[str, Labels]:
-    """Each text's labels. Once some trial has a `vm_count`, say, those that have none are of one VM."""
     decoded: dict[str, Labels] = {text: json.loads(text) for text in texts}
-    unsaid = {key: value for key, value in UNSAID.items() if any(key in labels for labels in decoded.values())}
+    unsaid = unsaid_among(decoded.values())
     return {text: unsaid | labels for text, labels in decoded.items()}
 
 

@@ -1,7 +1,7 @@
 """Labels: which ones say what was measured, and their one spelling."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 Labels = dict[str, str]
 
@@ -38,6 +38,11 @@ _STORAGE_NAMES = {
     "ram disk": "RAM disk",
 }
 _PLATFORM_NAMES = {"esxi": "ESXi", "kvm": "KVM"}
+
+
+def unsaid_among(sets: Collection[Labels]) -> Labels:
+    """Once some trial has a `vm_count`, say, those that have none are of one VM."""
+    return {key: value for key, value in UNSAID.items() if any(key in labels for labels in sets)}
 
 
 def parse_size(text: str) -> int | None:

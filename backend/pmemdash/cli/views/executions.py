@@ -1,7 +1,6 @@
 """A plan at work, and what came of it."""
 
 import shlex
-from typing import Self
 
 from rich.spinner import Spinner
 
@@ -9,7 +8,7 @@ from pmemdash.cli import output
 from pmemdash.cli.output import Document
 from pmemdash.cli.views.notes import show_findings
 from pmemdash.cli.views.plans import show_omissions, span
-from pmemdash.cli.views.progress import is_live, live_display
+from pmemdash.cli.views.progress import LiveOnTerminal
 from pmemdash.cli.views.values import count
 
 _VERDICT_STYLES = {"shown": "green", "refuted": "red", "undecided": "yellow"}
@@ -39,24 +38,15 @@ def _call_to_act(execution: Document) -> str | None:
     return f"To go on: {_command(execution, 'resume')}" if execution["status"] == "paused" else None
 
 
-class PlanProgress:
+class PlanProgress(LiveOnTerminal):
     """On standard error: one live line on a terminal, and a line for each change anywhere else."""
 
     def __init__(self) -> None:
-        self._live = live_display() if is_live() else None
+        super().__init__()
         self._spinner = Spinner("dots")
         self._state = ""
         self._call: str | None = None
         self._failures: list[Document] = []
-
-    def __enter__(self) -> Self:
-        if self._live:
-            self._live.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._live:
-            self._live.stop()
 
     def show(self, execution: Document) -> None:
         for failed in execution["failures"]:

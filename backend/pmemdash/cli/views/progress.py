@@ -69,11 +69,11 @@ class Transfer:
             self._bar.update(self._task, description=self._afterwards)
 
 
-class RunProgress:
+class LiveOnTerminal:
+    """A display that lasts as long as its `with` block, where there is a terminal."""
+
     def __init__(self) -> None:
         self._live = live_display() if is_live() else None
-        self._spinner = Spinner("dots", style="cyan")
-        self._told: dict[str, str] = {}
 
     def __enter__(self) -> Self:
         if self._live:
@@ -83,6 +83,13 @@ class RunProgress:
     def __exit__(self, *_: object) -> None:
         if self._live:
             self._live.stop()
+
+
+class RunProgress(LiveOnTerminal):
+    def __init__(self) -> None:
+        super().__init__()
+        self._spinner = Spinner("dots", style="cyan")
+        self._told: dict[str, str] = {}
 
     def show(self, runs: list[Document]) -> None:
         tally = f"{sum(map(has_ended, runs)):,} of {len(runs):,} runs have ended"
