@@ -1,6 +1,7 @@
-"""Who is asking: a bearer token, or a browser's cookie with its CSRF token."""
+"""Who is asking, by a bearer token or by a browser's cookie with its CSRF token, and what they may do."""
 
 import secrets
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -38,9 +39,32 @@ def current_user(request: Request, bearer: Bearer, cookie: Cookie) -> User:
 CurrentUser = Annotated[User, Depends(current_user)]
 
 
-def require_admin(user: CurrentUser) -> None:
-    if user.role != "admin":
+@dataclass(frozen=True)
+class Identity:
+    user: User
+    role: str  # in force for this request
+
+
+def identify(user: CurrentUser) -> Identity:
+    return Identity(user, user.role)
+
+
+Caller = Annotated[Identity, Depends(identify)]
+
+
+def require_admin(caller: Caller) -> None:
+    if caller.role != "admin":
         raise Forbidden("Only an admin may do this.")
 
 
+def only_reads() -> None:
+    """Marks a POST that changes nothing."""
+
+
+def is_personal() -> None:
+    """Marks a route that changes only what is the caller's own."""
+
+
 ADMIN_ONLY = [Depends(require_admin)]
+READ_ONLY = [Depends(only_reads)]
+PERSONAL = [Depends(is_personal)]

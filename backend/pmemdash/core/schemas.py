@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic.config import JsonDict
 
 from pmemdash.metrics.labels import clean_labels
 
@@ -14,6 +15,11 @@ class Input(BaseModel):
     """A request body. An unknown field is refused, so that a misspelling cannot pass for a default."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+def examples(*bodies: JsonDict) -> ConfigDict:
+    """A model's `model_config`, with examples for the OpenAPI document."""
+    return ConfigDict(json_schema_extra={"examples": list(bodies)})
 
 
 class Output(BaseModel):

@@ -16,6 +16,7 @@ export const authQuery = queryOptions({
 
 export const useUser = () => useQuery(authQuery).data?.user;
 export const useIsAdmin = () => useUser()?.role === "admin";
+export const useIsMember = () => ["member", "admin"].includes(useUser()?.role ?? "");
 
 /** Signing in, by either route. What was fetched for someone else is dropped. */
 export function useEnter<Input>(enter: (input: Input) => Promise<Schemas["AuthState"]>) {
