@@ -1,0 +1,8 @@
+"""Add what a team shares"""
+
+revision = "0011"
+down_revision = "0010"
+
+
+def upgrade() -> None:
+    pass
