@@ -14,6 +14,7 @@ from pmemdash.plans import models as plans
 from pmemdash.published import models as published
 from pmemdash.results import models as results
 from pmemdash.runs import models as runs
+from pmemdash.search import models as search
 from pmemdash.studies import models as studies
 from pmemdash.timelines import models as timelines
 from pmemdash.vsphere import models as vsphere
@@ -33,6 +34,7 @@ __all__ = [
     "published",
     "results",
     "runs",
+    "search",
     "studies",
     "timelines",
     "vsphere",

@@ -1,0 +1,1 @@
+"""Finding runs, and changing many at once."""
