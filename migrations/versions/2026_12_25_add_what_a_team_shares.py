@@ -10,6 +10,55 @@ down_revision = "0010"
 
 def upgrade() -> None:
     op.create_table(
+        "known_address",
+        sa.Column("name_hash", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("name_hash", "address", name=op.f("pk_known_address")),
+    )
+    op.create_table(
+        "password_attempt",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name_hash", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_password_attempt")),
+    )
+    op.create_index(op.f("ix_password_attempt_address"), "password_attempt", ["address"], unique=False)
+    op.create_index(op.f("ix_password_attempt_name_hash"), "password_attempt", ["name_hash"], unique=False)
+    op.create_table(
+        "invitation",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("number", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("created_by_id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["created_by_id"], ["account.id"], name=op.f("fk_invitation_created_by_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_invitation")),
+        sa.UniqueConstraint("number", name=op.f("uq_invitation_number")),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_invitation_token_hash")),
+    )
+    op.create_index(op.f("ix_invitation_created_by_id"), "invitation", ["created_by_id"], unique=False)
+    op.create_table(
+        "reset_link",
+        sa.Column("user_id", sa.Uuid(), nullable=False),
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("created_by_id", sa.Uuid(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["created_by_id"], ["account.id"], name=op.f("fk_reset_link_created_by_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name=op.f("fk_reset_link_user_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("user_id", name=op.f("pk_reset_link")),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_reset_link_token_hash")),
+    )
+    op.create_index(op.f("ix_reset_link_created_by_id"), "reset_link", ["created_by_id"], unique=False)
+    op.create_table(
         "saved_filter",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("owner_id", sa.Uuid(), nullable=False),
@@ -23,3 +72,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_saved_filter")),
         sa.UniqueConstraint("owner_id", "name", name=op.f("uq_saved_filter_owner_id_name")),
     )
+    op.add_column("account", sa.Column("active", sa.Boolean(), server_default=sa.text("true"), nullable=False))
+    op.add_column("account", sa.Column("sso_issuer", sa.Text(), nullable=True))
+    op.add_column("account", sa.Column("sso_subject", sa.Text(), nullable=True))
+    op.create_unique_constraint(op.f("uq_account_sso_issuer_sso_subject"), "account", ["sso_issuer", "sso_subject"])
+    op.add_column("api_token", sa.Column("scope", sa.Text(), server_default="admin", nullable=False))
+    op.add_column("api_token", sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True))
