@@ -1,6 +1,7 @@
 """Imports every feature's tables, so that foreign keys resolve and Alembic sees them all."""
 
 from pmemdash.accounts import models as accounts
+from pmemdash.audit import models as audit
 from pmemdash.commands import models as commands
 from pmemdash.core import instance
 from pmemdash.core.database import Base
@@ -21,6 +22,7 @@ from pmemdash.vsphere import models as vsphere
 
 __all__ = [
     "accounts",
+    "audit",
     "commands",
     "databases",
     "figures",
