@@ -10,6 +10,24 @@ down_revision = "0010"
 
 def upgrade() -> None:
     op.create_table(
+        "audit_entry",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("token", sa.Text(), nullable=True),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("subject", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
+        sa.Column("changes", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("changes_left_out", sa.Integer(), nullable=False),
+        sa.Column("concerns", postgresql.ARRAY(sa.Uuid()), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_entry")),
+    )
+    op.create_index("ix_audit_entry_action_id", "audit_entry", ["action", "id"], unique=False)
+    op.create_index("ix_audit_entry_at", "audit_entry", ["at"], unique=False)
+    op.create_index("ix_audit_entry_concerns", "audit_entry", ["concerns"], unique=False, postgresql_using="gin")
+    op.create_index("ix_audit_entry_person_id", "audit_entry", ["person", "id"], unique=False)
+    op.create_table(
         "known_address",
         sa.Column("name_hash", sa.Text(), nullable=False),
         sa.Column("address", sa.Text(), nullable=False),
@@ -44,6 +62,17 @@ def upgrade() -> None:
         sa.UniqueConstraint("token_hash", name=op.f("uq_invitation_token_hash")),
     )
     op.create_index(op.f("ix_invitation_created_by_id"), "invitation", ["created_by_id"], unique=False)
+    op.create_table(
+        "keyed_request",
+        sa.Column("user_id", sa.Uuid(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name=op.f("fk_keyed_request_user_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("user_id", "key", name=op.f("pk_keyed_request")),
+    )
+    op.create_index(op.f("ix_keyed_request_created_at"), "keyed_request", ["created_at"], unique=False)
     op.create_table(
         "reset_link",
         sa.Column("user_id", sa.Uuid(), nullable=False),
