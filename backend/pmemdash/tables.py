@@ -3,6 +3,7 @@
 from pmemdash.accounts import models as accounts
 from pmemdash.audit import models as audit
 from pmemdash.commands import models as commands
+from pmemdash.comments import models as comments
 from pmemdash.core import instance
 from pmemdash.core.database import Base
 from pmemdash.databases import models as databases
@@ -10,6 +11,7 @@ from pmemdash.figures import models as figures
 from pmemdash.findings import models as findings
 from pmemdash.history import models as history
 from pmemdash.hosts import models as hosts
+from pmemdash.idempotency import models as idempotency
 from pmemdash.jobs import models as jobs
 from pmemdash.plans import models as plans
 from pmemdash.published import models as published
@@ -24,11 +26,13 @@ __all__ = [
     "accounts",
     "audit",
     "commands",
+    "comments",
     "databases",
     "figures",
     "findings",
     "history",
     "hosts",
+    "idempotency",
     "instance",
     "jobs",
     "metadata",

@@ -5,6 +5,7 @@ from sqlalchemy import BigInteger, ForeignKey, Identity, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pmemdash.accounts.models import User
+from pmemdash.core.binned import Binnable
 from pmemdash.core.database import Base, CreatedAt, Json, SerialKey, UuidKey
 from pmemdash.core.leases import Leased
 from pmemdash.core.queue import ADVANCE_RUN
@@ -12,12 +13,13 @@ from pmemdash.hosts.models import Target
 from pmemdash.studies.models import Study
 
 
-class Run(Leased, Base):
+class Run(Leased, Binnable, Base):
     """One execution of a workload, or one upload."""
 
     __tablename__ = "run"
     __table_args__ = (
         Index("ix_run_due_at", "due_at", postgresql_where=text("due_at IS NOT NULL")),
+        Index("ix_run_purge_at", "purge_at", postgresql_where=text("purge_at IS NOT NULL")),
         Index("ix_run_study_id_number", "study_id", "number"),
         Index("ix_run_status_number", "status", "number"),
         Index("ix_run_label_index", "label_index", postgresql_using="gin"),
@@ -66,6 +68,7 @@ class Run(Leased, Base):
     awaits_boot: Mapped[bool] = mapped_column(default=False, server_default="false")  # so younger runs may pass it
     start_by: Mapped[datetime | None]  # it fails if it is still queued then
     cancel_requested: Mapped[bool] = mapped_column(default=False)
+    deleted_with_study: Mapped[bool] = mapped_column(default=False, server_default="false")  # and comes back with it
 
     created_at: Mapped[CreatedAt]
     started_at: Mapped[datetime | None]
