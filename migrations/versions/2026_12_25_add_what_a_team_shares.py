@@ -101,9 +101,45 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_saved_filter")),
         sa.UniqueConstraint("owner_id", "name", name=op.f("uq_saved_filter_owner_id_name")),
     )
+    op.create_table(
+        "comment",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("run_id", sa.Uuid(), nullable=True),
+        sa.Column("figure_id", sa.Uuid(), nullable=True),
+        sa.Column("change_point_id", sa.Uuid(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("created_by_id", sa.Uuid(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("edited_at", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint("num_nonnulls(run_id, figure_id, change_point_id) = 1", name=op.f("ck_comment_one_subject")),
+        sa.ForeignKeyConstraint(
+            ["change_point_id"], ["change_point.id"], name=op.f("fk_comment_change_point_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["created_by_id"], ["account.id"], name=op.f("fk_comment_created_by_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(["figure_id"], ["figure.id"], name=op.f("fk_comment_figure_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"], name=op.f("fk_comment_run_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_comment")),
+    )
+    op.create_index(op.f("ix_comment_change_point_id"), "comment", ["change_point_id"], unique=False)
+    op.create_index(op.f("ix_comment_figure_id"), "comment", ["figure_id"], unique=False)
+    op.create_index(op.f("ix_comment_run_id"), "comment", ["run_id"], unique=False)
     op.add_column("account", sa.Column("active", sa.Boolean(), server_default=sa.text("true"), nullable=False))
     op.add_column("account", sa.Column("sso_issuer", sa.Text(), nullable=True))
     op.add_column("account", sa.Column("sso_subject", sa.Text(), nullable=True))
     op.create_unique_constraint(op.f("uq_account_sso_issuer_sso_subject"), "account", ["sso_issuer", "sso_subject"])
     op.add_column("api_token", sa.Column("scope", sa.Text(), server_default="admin", nullable=False))
     op.add_column("api_token", sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True))
+    op.add_column("run", sa.Column("deleted_with_study", sa.Boolean(), server_default="false", nullable=False))
+    op.add_column("run", sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True))
+    op.add_column("run", sa.Column("deleted_by", sa.Text(), nullable=True))
+    op.add_column("run", sa.Column("purge_at", sa.DateTime(timezone=True), nullable=True))
+    op.create_index(
+        "ix_run_purge_at", "run", ["purge_at"], unique=False, postgresql_where=sa.text("purge_at IS NOT NULL")
+    )
+    op.add_column("study", sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True))
+    op.add_column("study", sa.Column("deleted_by", sa.Text(), nullable=True))
+    op.add_column("study", sa.Column("purge_at", sa.DateTime(timezone=True), nullable=True))
+    op.drop_constraint(op.f("uq_study_name"), "study", type_="unique")
+    op.create_index("ix_study_name", "study", ["name"], unique=True, postgresql_where=sa.text("deleted_at IS NULL"))
