@@ -21,12 +21,14 @@ from pmemdash.core.headers import StandardHeaders
 from pmemdash.core.problems import MEDIA_TYPE, Problem, install_problem_handlers
 from pmemdash.core.secrets import get_cipher
 from pmemdash.databases import router as databases
+from pmemdash.exports import router as exports
 from pmemdash.figures import router as figures
 from pmemdash.figures import saved_router as saved_figures
 from pmemdash.findings import router as findings
 from pmemdash.history import router as history
 from pmemdash.hosts import router as hosts
 from pmemdash.hosts import target_router as targets
+from pmemdash.idempotency.keys import AnsweredBefore, replay
 from pmemdash.jobs import router as jobs
 from pmemdash.plans import router as plans
 from pmemdash.plans import schedule_router as schedules
@@ -58,6 +60,7 @@ _FEATURES = (
     checks,
     figures,
     saved_figures,
+    exports,
     findings,
     history,
     published,
@@ -96,6 +99,7 @@ def create_app() -> FastAPI:
         lifespan=_lifespan,
     )
     install_problem_handlers(app)
+    app.add_exception_handler(AnsweredBefore, replay)
     app.add_middleware(GZipMiddleware, compresslevel=4)
     app.add_middleware(StandardHeaders)
 

@@ -61,6 +61,14 @@ def transaction() -> Iterator[Session]:
         yield db
 
 
+@contextmanager
+def snapshot() -> Iterator[Session]:
+    """A session whose queries all see one moment."""
+    with transaction() as db:
+        db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+        yield db
+
+
 def request_session(request: Request) -> Iterator[Session]:
     with transaction() as db:
         if request.method == "GET":  # all its queries see one moment, whatever the workers commit meanwhile

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 from pmemdash.analysis.charts import bars, curves
 from pmemdash.analysis.charts.documents import Drawing
 from pmemdash.analysis.charts.latency import latency, latency_metrics
-from pmemdash.analysis.charts.tidy import to_csv
+from pmemdash.analysis.charts.tidy import Table, to_table
 from pmemdash.comparisons.schemas import Scope
 from pmemdash.comparisons.service import Trials, question_of
 from pmemdash.figures.cautions import add_cautions
@@ -14,6 +14,7 @@ from pmemdash.figures.recordings import series_metrics
 from pmemdash.figures.schemas import FigureData, FigureRequest, FigureSpec, Suggested, Zoom
 from pmemdash.figures.series import draw_series
 from pmemdash.figures.timeline import draw_timeline
+from pmemdash.formats.csv_output import csv_blocks
 
 _ALL_SAMPLES = 1_000_000
 
@@ -75,9 +76,17 @@ def draw(db: Session, request: FigureRequest) -> FigureData:
     return _Studio(db, request).draw(_spec_of(request), request.zoom)
 
 
+def draw_whole(db: Session, request: FigureRequest) -> FigureData:
+    """With all the samples of its series."""
+    return _Studio(db, request).draw(_spec_of(request), request.zoom.model_copy(update={"points": _ALL_SAMPLES}))
+
+
+def table_of(data: FigureData) -> Table:
+    return to_table(data, lines_are_series=data.spec.chart == "series")
+
+
 def as_csv(db: Session, request: FigureRequest) -> str:
-    data = _Studio(db, request).draw(_spec_of(request), request.zoom.model_copy(update={"points": _ALL_SAMPLES}))
-    return to_csv(data, lines_are_series=data.spec.chart == "series")
+    return "".join(csv_blocks(*table_of(draw_whole(db, request))))
 
 
 def suggestions(db: Session, scope: Scope) -> list[Suggested]:

@@ -1,10 +1,7 @@
 """A history's points as CSV, in base units."""
 
-import csv
-import io
-
-from pmemdash.analysis.charts.tidy import inert
 from pmemdash.analysis.history.documents import HistoryPoint
+from pmemdash.formats.csv_output import csv_of_records
 from pmemdash.history.schemas import HistoryOut
 from pmemdash.published.matching import spell
 
@@ -16,12 +13,7 @@ _FIELDS = (
 
 
 def to_csv(history: HistoryOut) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, _FIELDS)
-    writer.writeheader()
-    for point in history.points:
-        writer.writerow({name: inert(item) for name, item in _row(history, point).items()})
-    return text.getvalue()
+    return csv_of_records(_FIELDS, (_row(history, point) for point in history.points))
 
 
 def _row(history: HistoryOut, point: HistoryPoint) -> dict[str, object]:

@@ -1,10 +1,8 @@
 """A published figure as CSV, in base units. A published value and a team's result never share a row."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 
-from pmemdash.analysis.charts.tidy import inert
+from pmemdash.formats.csv_output import csv_of_records
 from pmemdash.metrics.records import Finding
 from pmemdash.published.matching import spell
 from pmemdash.published.schemas import ValueBeside
@@ -18,16 +16,12 @@ _FIELDS = (
 def to_csv(
     values: Sequence[ValueBeside], citation: str, study_name: str | None, findings: Sequence[Finding] = ()
 ) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, _FIELDS)
-    writer.writeheader()
-    for row in (row for value in values for row in _rows(value, citation, study_name)):
-        writer.writerow({name: inert(item) for name, item in row.items()})
+    rows = [row for value in values for row in _rows(value, citation, study_name)]
     for one in findings:
         accepted = f"Acknowledged by {mark.by}: {mark.reason}" if (mark := one.acknowledged) else None
         remarks = " ".join(filter(None, (one.message, one.why, one.advice, accepted)))
-        writer.writerow({"origin": "finding", "source": inert(study_name), "name": one.code, "remarks": inert(remarks)})
-    return text.getvalue()
+        rows.append({"origin": "finding", "source": study_name, "name": one.code, "remarks": remarks})
+    return csv_of_records(_FIELDS, rows)
 
 
 def _rows(value: ValueBeside, citation: str, study_name: str | None) -> Iterator[dict[str, object]]:

@@ -1,13 +1,13 @@
 import uuid
 from pathlib import PurePosixPath
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 from pydantic import Field, FiniteFloat
 
 from pmemdash.core.database import Db
+from pmemdash.core.downloads import disposition
 from pmemdash.results import artifacts
 from pmemdash.results.schemas import SeriesData
 from pmemdash.results.series import load_series
@@ -37,12 +37,11 @@ def download_artifact(
 ) -> StreamingResponse:
     """A raw file, byte for byte as it was stored."""
     artifact = artifacts.get_artifact(db, artifact_id)
-    name = quote(PurePosixPath(artifact.name).name, safe="")
     return StreamingResponse(
         artifacts.stream(artifact),
         media_type="text/plain" if inline else "application/octet-stream",
         headers={
-            "Content-Disposition": f"{'inline' if inline else 'attachment'}; filename*=UTF-8''{name}",
+            **disposition(PurePosixPath(artifact.name).name, inline=inline),
             "Content-Length": str(artifact.size_bytes),
             "Content-Security-Policy": "sandbox; default-src 'none'",
             "ETag": f'"{artifact.sha256}"',

@@ -1,8 +1,7 @@
-"""A figure's numbers as CSV: a row for each value, in base units."""
+"""A figure's numbers as a table: a row for each value, in base units."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from pmemdash.analysis.charts.documents import Drawing
 from pmemdash.analysis.documents import Comparison, Side
@@ -14,10 +13,14 @@ from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Finding
 
 _Row = tuple[Labels, dict[str, object]]
-_FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def to_csv(drawing: Drawing, *, lines_are_series: bool) -> str:
+class Table(NamedTuple):
+    heading: Sequence[str]
+    rows: Iterable[Sequence[object]]
+
+
+def to_table(drawing: Drawing, *, lines_are_series: bool) -> Table:
     rows = [
         *(row for comparison in drawing.comparisons for row in _comparison_rows(comparison)),
         *(() if drawing.comparisons else _curve_rows(drawing)),
@@ -27,17 +30,12 @@ def to_csv(drawing: Drawing, *, lines_are_series: bool) -> str:
     ]
     fields = list(dict.fromkeys(name for _, own in rows for name in own))
     labels = in_order({label for own, _ in rows for label in own})
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(inert, [*(f"label:{label}" if label in fields else label for label in labels), *fields]))
-    for own_labels, own in rows:
-        writer.writerow(map(inert, [*map(own_labels.get, labels), *map(own.get, fields)]))
-    return text.getvalue()
+    cells = ([*map(own_labels.get, labels), *map(own.get, fields)] for own_labels, own in rows)
+    return Table([*label_headings(labels, fields), *fields], cells)
 
 
-def inert(value: object) -> object:
-    """A spreadsheet would run text that looks like a formula. An apostrophe keeps it text."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_MARKS) else value
+def label_headings(labels: Iterable[str], fixed: Container[str]) -> list[str]:
+    return [f"label:{label}" if label in fixed or label.startswith("label:") else label for label in labels]
 
 
 def _finding_row(finding: Finding) -> _Row:
