@@ -13,11 +13,13 @@ from pmemdash.history import models as history
 from pmemdash.hosts import models as hosts
 from pmemdash.idempotency import models as idempotency
 from pmemdash.jobs import models as jobs
+from pmemdash.notifications import models as notifications
 from pmemdash.plans import models as plans
 from pmemdash.published import models as published
 from pmemdash.results import models as results
 from pmemdash.runs import models as runs
 from pmemdash.search import models as search
+from pmemdash.sharing import models as sharing
 from pmemdash.studies import models as studies
 from pmemdash.timelines import models as timelines
 from pmemdash.vsphere import models as vsphere
@@ -36,11 +38,13 @@ __all__ = [
     "instance",
     "jobs",
     "metadata",
+    "notifications",
     "plans",
     "published",
     "results",
     "runs",
     "search",
+    "sharing",
     "studies",
     "timelines",
     "vsphere",

@@ -1,7 +1,7 @@
 import uuid
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ForeignKey, Identity, Index
+from sqlalchemy import BigInteger, ForeignKey, Identity, Index, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pmemdash.accounts.models import User
@@ -30,7 +30,10 @@ class ChangePoint(Base):
     """Never deleted, so that its id holds if the data stops showing it and then shows it again."""
 
     __tablename__ = "change_point"
-    __table_args__ = (Index("ix_change_point_status_number", "status", "number"),)
+    __table_args__ = (
+        Index("ix_change_point_status_number", "status", "number"),
+        Index("ix_change_point_unannounced", "number", postgresql_where=text("unannounced AND watched")),
+    )
 
     id: Mapped[UuidKey]
     number: Mapped[int] = mapped_column(BigInteger, Identity(), unique=True)
@@ -40,6 +43,7 @@ class ChangePoint(Base):
     source: Mapped[str]
     part: Mapped[dict[str, str]]
     found_at: Mapped[CreatedAt]
+    unannounced: Mapped[bool] = mapped_column(default=False, server_default="false")  # no channel has been told
 
     # As the detector last saw it.
     detected: Mapped[bool]

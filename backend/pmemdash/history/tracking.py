@@ -50,7 +50,7 @@ class Tracked:
         for change, stored in follow(points, self.known_in(metric, line)):
             if stored is None:
                 stored = ChangePoint(case=self.row, metric=metric.name, source=line.source, part=line.part)
-                stored.status, stored.watched = "open", False
+                stored.status, stored.watched, stored.unannounced = "open", False, True
                 self.db.add(stored)
                 self.known.append(stored)
             stored.unit, stored.detected = metric.unit, True

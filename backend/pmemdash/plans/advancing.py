@@ -33,6 +33,7 @@ def advance(db: Session, execution: Execution) -> None:
     if ended and not agenda.runs("queued"):
         execution.status = "cancelled" if execution.status == "cancelling" else "finished"
         execution.finished_at = db.scalars(func.clock_timestamp().select()).one()
+        execution.unannounced = True
     db.flush()
 
 

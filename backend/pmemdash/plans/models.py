@@ -43,7 +43,10 @@ class Execution(Leased, Base):
     """One application of a plan. Its id is the batch of its runs."""
 
     __tablename__ = "execution"
-    __table_args__ = (Index("ix_execution_due_at", "due_at", postgresql_where=text("due_at IS NOT NULL")),)
+    __table_args__ = (
+        Index("ix_execution_due_at", "due_at", postgresql_where=text("due_at IS NOT NULL")),
+        Index("ix_execution_unannounced", "finished_at", postgresql_where=text("unannounced")),
+    )
     task = ADVANCE_PLAN
 
     study_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("study.id", ondelete="CASCADE"), index=True)
@@ -61,6 +64,7 @@ class Execution(Leased, Base):
     created_by_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("account.id", ondelete="SET NULL"))
     created_at: Mapped[CreatedAt]
     finished_at: Mapped[datetime | None]
+    unannounced: Mapped[bool] = mapped_column(default=False, server_default="false")  # it has ended, and no channel knows
 
 
 class Item(Base):

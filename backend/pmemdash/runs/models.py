@@ -20,6 +20,7 @@ class Run(Leased, Binnable, Base):
     __table_args__ = (
         Index("ix_run_due_at", "due_at", postgresql_where=text("due_at IS NOT NULL")),
         Index("ix_run_purge_at", "purge_at", postgresql_where=text("purge_at IS NOT NULL")),
+        Index("ix_run_unannounced", "batch", postgresql_where=text("unannounced")),
         Index("ix_run_study_id_number", "study_id", "number"),
         Index("ix_run_status_number", "status", "number"),
         Index("ix_run_label_index", "label_index", postgresql_using="gin"),
@@ -67,6 +68,8 @@ class Run(Leased, Binnable, Base):
     waiting_for: Mapped[str | None]
     awaits_boot: Mapped[bool] = mapped_column(default=False, server_default="false")  # so younger runs may pass it
     start_by: Mapped[datetime | None]  # it fails if it is still queued then
+    length: Mapped[Json | None]  # a Length: how long the launch expected it to hold its machines
+    unannounced: Mapped[bool] = mapped_column(default=False, server_default="false")  # notifications await its end
     cancel_requested: Mapped[bool] = mapped_column(default=False)
     deleted_with_study: Mapped[bool] = mapped_column(default=False, server_default="false")  # and comes back with it
 
