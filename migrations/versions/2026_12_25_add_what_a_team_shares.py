@@ -35,6 +35,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name_hash", "address", name=op.f("pk_known_address")),
     )
     op.create_table(
+        "notification_channel",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("sealed_address", sa.LargeBinary(), nullable=False),
+        sa.Column("masked_address", sa.Text(), nullable=False),
+        sa.Column("events", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("study_ids", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_notification_channel")),
+        sa.UniqueConstraint("name", name=op.f("uq_notification_channel_name")),
+    )
+    op.create_table(
         "password_attempt",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("name_hash", sa.Text(), nullable=False),
@@ -73,6 +86,61 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("user_id", "key", name=op.f("pk_keyed_request")),
     )
     op.create_index(op.f("ix_keyed_request_created_at"), "keyed_request", ["created_at"], unique=False)
+    op.create_table(
+        "notification",
+        sa.Column("channel_id", sa.Uuid(), nullable=False),
+        sa.Column("event", sa.Text(), nullable=False),
+        sa.Column("batch", sa.Uuid(), nullable=True),
+        sa.Column("subjects", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("tried_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("queue", sa.Text(), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("lease_until", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("resent_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("crashes", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["channel_id"], ["notification_channel.id"], name=op.f("fk_notification_channel_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_notification")),
+    )
+    op.create_index(op.f("ix_notification_batch"), "notification", ["batch"], unique=False)
+    op.create_index(op.f("ix_notification_channel_id"), "notification", ["channel_id"], unique=False)
+    op.create_index(
+        "ix_notification_due_at",
+        "notification",
+        ["due_at"],
+        unique=False,
+        postgresql_where=sa.text("due_at IS NOT NULL"),
+    )
+    op.create_table(
+        "reservation",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("machine_id", sa.Uuid(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Uuid(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("starts_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("ends_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("wake_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(["machine_id"], ["machine.id"], name=op.f("fk_reservation_machine_id")),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name=op.f("fk_reservation_user_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reservation")),
+    )
+    op.create_index(op.f("ix_reservation_machine_id"), "reservation", ["machine_id"], unique=False)
+    op.create_index(
+        "ix_reservation_wake_at",
+        "reservation",
+        ["wake_at"],
+        unique=False,
+        postgresql_where=sa.text("wake_at IS NOT NULL"),
+    )
     op.create_table(
         "reset_link",
         sa.Column("user_id", sa.Uuid(), nullable=False),
@@ -131,6 +199,20 @@ def upgrade() -> None:
     op.create_unique_constraint(op.f("uq_account_sso_issuer_sso_subject"), "account", ["sso_issuer", "sso_subject"])
     op.add_column("api_token", sa.Column("scope", sa.Text(), server_default="admin", nullable=False))
     op.add_column("api_token", sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True))
+    op.add_column("change_point", sa.Column("unannounced", sa.Boolean(), server_default="false", nullable=False))
+    op.create_index(
+        "ix_change_point_unannounced",
+        "change_point",
+        ["number"],
+        unique=False,
+        postgresql_where=sa.text("unannounced AND watched"),
+    )
+    op.add_column("execution", sa.Column("unannounced", sa.Boolean(), server_default="false", nullable=False))
+    op.create_index(
+        "ix_execution_unannounced", "execution", ["finished_at"], unique=False, postgresql_where=sa.text("unannounced")
+    )
+    op.add_column("run", sa.Column("length", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True))
+    op.add_column("run", sa.Column("unannounced", sa.Boolean(), server_default="false", nullable=False))
     op.add_column("run", sa.Column("deleted_with_study", sa.Boolean(), server_default="false", nullable=False))
     op.add_column("run", sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True))
     op.add_column("run", sa.Column("deleted_by", sa.Text(), nullable=True))
@@ -138,6 +220,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_run_purge_at", "run", ["purge_at"], unique=False, postgresql_where=sa.text("purge_at IS NOT NULL")
     )
+    op.create_index("ix_run_unannounced", "run", ["batch"], unique=False, postgresql_where=sa.text("unannounced"))
     op.add_column("study", sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True))
     op.add_column("study", sa.Column("deleted_by", sa.Text(), nullable=True))
     op.add_column("study", sa.Column("purge_at", sa.DateTime(timezone=True), nullable=True))
