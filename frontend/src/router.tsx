@@ -140,6 +140,7 @@ const routeTree = root.addChildren([
       component: lazy(() => import("./routes/execution")),
     }),
     createRoute({ ...page, path: "/commands", component: lazy(() => import("./routes/commands")) }),
+    createRoute({ ...page, path: "/docs", component: lazy(() => import("./routes/api-docs")) }),
     createRoute({ ...page, path: "$", component: NotFound }),
   ]),
 ]);

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from pmemdash.analysis.documents import Comparison, EnvironmentDifference
 from pmemdash.comparisons.schemas import LabelName, LabelNames, LabelValue, LabelValues, MetricName, Percent
-from pmemdash.core.schemas import Input, Line, Output
+from pmemdash.core.schemas import Input, Line, Output, examples
 from pmemdash.metrics.labels import MAX_LABELS
 from pmemdash.metrics.records import Finding
 from pmemdash.plans.schemas import PlanText
@@ -45,6 +45,15 @@ class CheckRequest(Input):
         if not self.against and (has_tolerance or any(getattr(self, name) for name in _OF_A_BASELINE)):
             raise ValueError("claims state their own metrics, limits and filters")
         return self
+
+    model_config = examples(
+        {
+            "batch": "0b9f3c1e-6a52-4d7e-9c18-2f4a7d5e8b60",
+            "against": "nightly",
+            "metrics": ["iops"],
+            "tolerance_percent": 5,
+        }
+    )
 
 
 class CheckedCase(Output):

@@ -1,5 +1,7 @@
 """Requests to the REST API. Whatever goes wrong with one becomes a CommandError."""
 
+import time
+import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -15,6 +17,8 @@ _CONNECT_S = 10
 _ANSWER_S = 120
 _PAGE_SIZE = 500
 _PASSING_STATUSES = (429, 502, 503, 504)
+_RETRY_PAUSES_S = (0, 1, 2, 4, 8)
+_NOT_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout)
 
 
 class Api:
@@ -37,6 +41,21 @@ class Api:
 
     def post(self, *path: str, body: Document | None = None) -> Any:
         return self._json("POST", path, _ANSWER_S, json=body)
+
+    def post_once(self, *path: str, body: Document) -> Any:
+        """For launches. With its key, a request whose answer was lost can be sent again."""
+        key = {"Idempotency-Key": str(uuid.uuid4())}
+        lost: ServerAway | None = None
+        for pause_s in _RETRY_PAUSES_S:
+            time.sleep(pause_s)
+            try:
+                return self._json("POST", path, _ANSWER_S, json=body, headers=key)
+            except ServerAway as error:
+                if lost is None and isinstance(error.__cause__, _NOT_SENT):
+                    raise
+                lost = lost or error  # only the first one warns that the request may have been taken
+        assert lost
+        raise lost
 
     def post_form(self, *path: str, fields: Mapping[str, Any], files: list[tuple[str, Any]]) -> Any:
         """It has no time limit: the server answers only once it has stored every file."""
@@ -78,11 +97,12 @@ class Api:
     ) -> Iterator[httpx2.Response]:
         # Each time, since a local instance that has restarted has a new token, and perhaps a new port.
         server = self._server = find_server()
+        headers = content.pop("headers", {}) | ({"Authorization": f"Bearer {server.token}"} if server.token else {})
         try:
             with self._client.stream(
                 method,
                 "/".join([server.url + API_PATH, *map(_segment, path)]),
-                headers={"Authorization": f"Bearer {server.token}"} if server.token else {},
+                headers=headers,
                 timeout=httpx2.Timeout(timeout_s, connect=min(_CONNECT_S, timeout_s or _CONNECT_S)),
                 **content,
             ) as response:
@@ -95,7 +115,7 @@ class Api:
         except httpx2.InvalidURL as error:
             raise Refused("bad_url", f"Cannot make a request to {server.url}: {error}") from error
         except httpx2.RequestError as error:
-            unsure = method != "GET" and not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
+            unsure = method != "GET" and not isinstance(error, _NOT_SENT)
             advice = "It may have taken the request, so look before you repeat it." if unsure else "Is it running?"
             cause = str(error).rstrip(".") or type(error).__name__
             raise ServerAway("no_answer", f"{server.url} did not answer: {cause}. {advice}") from error

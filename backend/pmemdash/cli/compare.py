@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from pmemdash.cli import options, output
+from pmemdash.cli.completion import names_at
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import ExitStatus, Refused
 from pmemdash.cli.views.comparison import show_comparison
@@ -14,7 +15,10 @@ _VERDICTS = {"shown": ExitStatus.FINE, "refuted": ExitStatus.REGRESSED, "undecid
 
 def compare(
     *,
-    study: Annotated[str | None, typer.Option(metavar="NAME", help="The study whose runs are compared.")] = None,
+    study: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The study whose runs are compared.", autocompletion=names_at("studies")),
+    ] = None,
     metric: Annotated[str, typer.Option(metavar="M", help="iops, bandwidth, latency_mean, latency_p99, ...")],
     by: Annotated[str, typer.Option(metavar="LABEL", help="The label whose values are the sides.")],
     baseline: Annotated[str, typer.Option(metavar="VALUE", help="The side that the others are divided by.")],

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from pmemdash.cli import host_jobs, jobs, logins, options, output
+from pmemdash.cli.completion import names_at
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import ExitStatus, Refused
 from pmemdash.cli.logins import SecretFile, secret
@@ -14,7 +15,7 @@ from pmemdash.cli.views.inventory import show_inventory, show_leftovers
 
 app = typer.Typer(help="Register and check the machines that benchmarks run on.")
 
-HostName = Annotated[str, typer.Argument(metavar="NAME", help="The host's name.")]
+HostName = Annotated[str, typer.Argument(metavar="NAME", help="The host's name.", autocompletion=names_at("hosts"))]
 Machine = Annotated[str | None, typer.Option(metavar="NAME", help="Hosts of one machine never run at once.")]
 MigrationAddress = Annotated[
     str | None, typer.Option(metavar="[USER@]HOST[:PORT]", help="For KVM: as other hosts reach it. Else its host name.")

@@ -6,6 +6,7 @@ import typer
 
 from pmemdash.cli import members, options, output
 from pmemdash.cli.batches import report_batch
+from pmemdash.cli.completion import names_at
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import Refused
 from pmemdash.cli.prompts import read_text
@@ -24,8 +25,16 @@ def _member(name: str, metavar: str, text: str) -> Any:
 
 
 def run(
-    workload: Annotated[str, typer.Argument(metavar="WORKLOAD", help="The benchmark, such as fio.")],
-    target: Annotated[str, typer.Option(metavar="NAME", help="Where it runs. `pmemdash target list` shows them.")],
+    workload: Annotated[
+        str,
+        typer.Argument(metavar="WORKLOAD", help="The benchmark, such as fio.", autocompletion=names_at("workloads")),
+    ],
+    target: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME", help="Where it runs. `pmemdash target list` shows them.", autocompletion=names_at("targets")
+        ),
+    ],
     study: options.Study,
     volume: Annotated[
         list[str] | None, typer.Option(metavar="[ROLE=]NAME", help="What it writes. Else the target's default.")
@@ -112,7 +121,7 @@ def run(
         ),
     }
     if not dry_run:
-        batch = api.post("runs", body=spec | options.given(study=study, queue_timeout_s=queue_timeout))
+        batch = api.post_once("runs", body=spec | options.given(study=study, queue_timeout_s=queue_timeout))
         report_batch(api, batch, wait=wait, timeout_s=timeout, as_json=as_json)
     preview = api.post("runs", "preview", body=spec)
     if as_json:

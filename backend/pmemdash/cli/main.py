@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from typer.main import get_command
 
-from pmemdash.cli import admin, commands, history, hosts, output, runs, studies, targets, vsphere
+from pmemdash.cli import admin, commands, completion, history, hosts, output, runs, studies, targets, vsphere
 from pmemdash.cli.acknowledge import acknowledge
 from pmemdash.cli.attach import attach
 from pmemdash.cli.check import check
@@ -25,7 +25,7 @@ from pmemdash.cli.up import up
 from pmemdash.cli.upload import upload
 from pmemdash.startup import collect_garbage_less_often
 
-app = typer.Typer(add_completion=False)
+app = typer.Typer()
 app.command(epilog="Example: pmemdash up --data-dir ~/pmemdash --port 8081")(up)
 app.command()(parse)
 app.command()(upload)
@@ -73,6 +73,8 @@ def root(
 
 def main() -> None:
     collect_garbage_less_often()
+    if completion.VARIABLE in os.environ:
+        app(prog_name="pmemdash")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for terminals that lack µ

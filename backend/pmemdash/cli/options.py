@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from pmemdash.cli.completion import names_at
 from pmemdash.cli.errors import Refused
 from pmemdash.metrics.labels import split_pairs
 
@@ -21,7 +22,12 @@ def _finite(value: float | None) -> float | None:
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document, in base units.")]
-Study = Annotated[str, typer.Option("--study", metavar="NAME", help="The study. A new name creates it.")]
+Study = Annotated[
+    str,
+    typer.Option(
+        "--study", metavar="NAME", help="The study. A new name creates it.", autocompletion=names_at("studies")
+    ),
+]
 Labels = Annotated[list[str] | None, typer.Option("--label", metavar="K=V", help="A label. Repeat for more.")]
 Hints = Annotated[
     list[str] | None,
@@ -55,9 +61,13 @@ RunOrBatch = Annotated[str, typer.Argument(metavar="RUN", help="A run's number o
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
 Site = Annotated[str | None, typer.Option("--site", metavar="NAME", help="Which workers reach it.")]
 System = Annotated[Literal["linux", "windows"] | None, typer.Option("--system", help="What it runs.")]
-Hypervisor = Annotated[str, typer.Option("--host", metavar="NAME", help="The KVM or ESXi host.")]
-StudyName = Annotated[str, typer.Argument(help="The study's name or id.")]
-TargetName = Annotated[str, typer.Argument(metavar="TARGET", help="The target's name.")]
+Hypervisor = Annotated[
+    str, typer.Option("--host", metavar="NAME", help="The KVM or ESXi host.", autocompletion=names_at("hosts"))
+]
+StudyName = Annotated[str, typer.Argument(help="The study's name or id.", autocompletion=names_at("studies"))]
+TargetName = Annotated[
+    str, typer.Argument(metavar="TARGET", help="The target's name.", autocompletion=names_at("targets"))
+]
 VolumeName = Annotated[str, typer.Argument(metavar="VOLUME", help="The volume's name.")]
 IsDefault = Annotated[bool, typer.Option("--default", help="Use it for runs that name no volume.")]
 Fingerprints = Annotated[

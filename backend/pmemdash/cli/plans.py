@@ -75,7 +75,7 @@ def apply(
     body = _source(api, plan) | {"study": study, "bindings": bindings, "scale": scale}
     if not preview:
         body |= options.given(queue_timeout_s=queue_timeout)
-        report_execution(api, api.post("executions", body=body), wait=wait, timeout_s=timeout, as_json=as_json)
+        report_execution(api, api.post_once("executions", body=body), wait=wait, timeout_s=timeout, as_json=as_json)
     shown = api.post("plans", "preview", body=body)
     output.report(shown, show_plan_preview, as_json)
 

@@ -7,6 +7,7 @@ import typer
 
 from pmemdash.cli import options, output
 from pmemdash.cli.batches import report_batch
+from pmemdash.cli.completion import names_at
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import Refused
 from pmemdash.cli.following import exit_status, follow, runs_of
@@ -47,7 +48,9 @@ def show(
 
 
 def list_runs(
-    study: Annotated[str | None, typer.Option(metavar="NAME", help="Only this study's.")] = None,
+    study: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this study's.", autocompletion=names_at("studies"))
+    ] = None,
     batch: Annotated[str | None, typer.Option(metavar="ID", help="Only this batch's.")] = None,
     status: Annotated[
         list[str] | None, typer.Option(metavar="WORD", help="queued, running, succeeded, failed, ... Repeat for more.")

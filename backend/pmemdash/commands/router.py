@@ -12,6 +12,7 @@ router = APIRouter(tags=["commands"], dependencies=ADMIN_ONLY)
 
 @router.get("/commands")
 def list_commands(db: Db) -> list[CommandOut]:
+    """The programs that admins defined as workloads."""
     return CommandOut.from_rows(service.all_commands(db))
 
 
@@ -23,6 +24,7 @@ def add_command(db: Db, spec: CommandIn) -> CommandOut:
 
 @router.get("/commands/{command}")
 def get_command(db: Db, command: str) -> CommandOut:
+    """With its definition."""
     return CommandOut.model_validate(service.get_command(db, command))
 
 
@@ -36,4 +38,5 @@ def replace_command(db: Db, command: str, spec: CommandEdit) -> CommandOut:
 
 @router.delete("/commands/{command}", status_code=204)
 def remove_command(db: Db, command: str) -> None:
+    """Its runs keep their copy of the definition."""
     db.delete(service.get_command(db, command))

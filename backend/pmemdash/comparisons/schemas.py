@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, TypeAdapter, model_validator
 
-from pmemdash.core.schemas import Input, Line
+from pmemdash.core.schemas import Input, Line, examples
 from pmemdash.metrics.labels import MAX_LABELS, MAX_VALUE_LENGTH
 
 LabelName = Annotated[Line, AfterValidator(str.lower)]
@@ -40,6 +40,8 @@ class Scope(Input):
             raise ValueError("name a study, runs or a batch")
         return self
 
+    model_config = examples({"study": "nightly"})
+
 
 class Claim(Input):
     overhead_under_percent: Percent = Field(description="The claim that no side is this much worse than the baseline.")
@@ -69,6 +71,8 @@ class ComparisonRequest(Asked, Scope):
     metric: MetricName
     by: LabelName = Field(description=_BY)
     baseline: LabelValue = Field(description=_BASELINE)
+
+    model_config = examples({"study": "nightly", "metric": "iops", "by": "platform", "baseline": "native"})
 
 
 WherePairs = list[Annotated[str, AfterValidator(_key_and_value)]]

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pmemdash.core.errors import AppError
-from pmemdash.core.schemas import Output
+from pmemdash.core.schemas import Output, examples
 
 log = logging.getLogger(__name__)
 MEDIA_TYPE = "application/problem+json"
@@ -30,6 +30,17 @@ class Problem(Output):
     code: str = Field(description="Stable: programs may branch on it.")
     detail: str = Field(description="The subject, the cause and the next step, for people.")
     fields: dict[str, str] = Field(default={}, description="A message for each field at fault, by its dotted path.")
+
+    model_config = examples(
+        {
+            "type": "about:blank",
+            "title": "Not Found",
+            "status": 404,
+            "code": "no_such_study",
+            "detail": "There is no study 'nightly'.",
+            "fields": {},
+        }
+    )
 
 
 def field_messages(errors: Iterable[Mapping[str, Any]]) -> dict[str, str]:

@@ -12,6 +12,7 @@ router = APIRouter(tags=["hosts"])
 
 @router.get("/targets/{target}/databases")
 def list_databases(db: Db, target: str) -> list[DatabaseOut]:
+    """The existing database servers that workloads may use. Passwords are never returned."""
     return DatabaseOut.from_rows(service.databases_of(db, get_target(db, target).id))
 
 
@@ -25,6 +26,7 @@ def add_database(db: Db, target: str, spec: DatabaseIn) -> DatabaseOut:
 
 @router.patch("/targets/{target}/databases/{database}", dependencies=ADMIN_ONLY)
 def edit_database(db: Db, target: str, database: str, patch: DatabasePatch) -> DatabaseOut:
+    """Fields that are left out stay as they are."""
     return DatabaseOut.model_validate(service.edit_database(db, get_target(db, target), database, patch))
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr, StringConstraints
 
-from pmemdash.core.schemas import Input, Line, Output, Slug
+from pmemdash.core.schemas import Input, Line, Output, Slug, examples
 from pmemdash.workloads.facts import Dbms
 
 
@@ -38,11 +38,15 @@ class DatabaseIn(_Settings):
     dbms: Dbms
     username: Identifier
 
+    model_config = examples({"name": "orders", "dbms": "postgresql", "username": "bench", "password": "its password"})
+
 
 class DatabasePatch(_Settings):
     """Only the fields that are sent change."""
 
     username: Identifier = ""
+
+    model_config = examples({"port": 5433})
 
 
 class DatabaseOut(Output):

@@ -19,6 +19,7 @@ def list_study_figures(db: Db, study: str) -> list[SavedFigure]:
 
 @router.put("/studies/{study}/figures/order")
 def order_study_figures(db: Db, study: str, order: FigureOrder) -> list[SavedFigure]:
+    """Give all its figures, in their new order."""
     found = get_study(db, study)
     saved.set_order(db, found, order.figures)
     return saved.list_figures(db, Figure.study_id == found.id)
@@ -38,11 +39,13 @@ def save_figure(db: Db, figure: SavedFigureIn) -> SavedFigure:
 
 @router.get("/figures/{figure_id}")
 def get_figure(db: Db, figure_id: uuid.UUID) -> SavedFigure:
+    """Send its `request` to `/figures/data` for its numbers."""
     return saved.get_figure(db, figure_id)
 
 
 @router.patch("/figures/{figure_id}")
 def edit_figure(db: Db, figure_id: uuid.UUID, patch: SavedFigurePatch) -> SavedFigure:
+    """Fields that are left out stay as they are."""
     return saved.edit_figure(db, figure_id, patch)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from pmemdash.core.schemas import Input, Line, Output
+from pmemdash.core.schemas import Input, Line, Output, examples
 from pmemdash.figures.schemas import FigureRequest, FigureSpec
 from pmemdash.published.schemas import PublishedFigureOut
 
@@ -18,6 +18,14 @@ class SavedFigureIn(Input):
     spec: FigureSpec
     pinned: bool = Field(False, description="Show it on everyone's home page.")
 
+    model_config = examples(
+        {
+            "study": "nightly",
+            "title": "IOPS against native",
+            "spec": {"metric": "iops", "by": "platform", "baseline": "native"},
+        }
+    )
+
 
 class SavedFigurePatch(Input):
     """What is left out stays as it is."""
@@ -27,9 +35,15 @@ class SavedFigurePatch(Input):
     spec: FigureSpec | None = Field(None, description="Replaces the whole spec.")
     pinned: bool | None = None
 
+    model_config = examples({"pinned": True})
+
 
 class FigureOrder(Input):
     figures: list[uuid.UUID] = Field(max_length=10_000, description="The id of each of the study's figures, once.")
+
+    model_config = examples(
+        {"figures": ["7d1e4a90-3b6c-4f25-8e07-c5a2b9d6f413", "0b9f3c1e-6a52-4d7e-9c18-2f4a7d5e8b60"]}
+    )
 
 
 class PublishedLink(Output):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from pmemdash.analysis.charts.documents import Drawing
 from pmemdash.comparisons.schemas import Asked, LabelName, MetricName, Scope
-from pmemdash.core.schemas import Input, Line, Output
+from pmemdash.core.schemas import Input, Line, Output, examples
 
 Chart = Literal["ratio", "values", "breakdown", "latency", "two_metrics", "scaling", "sweep", "series", "timeline"]
 
@@ -33,6 +33,10 @@ class Zoom(Input):
 
 class FigureRequest(FigureSpec, Scope):
     zoom: Zoom = Zoom()
+
+    model_config = examples(
+        {"study": "nightly", "metric": "iops", "by": "platform", "baseline": "native", "chart": "ratio"}
+    )
 
 
 @dataclass(kw_only=True)

@@ -32,4 +32,5 @@ def list_acknowledgements(db: Db, study: str) -> list[AcknowledgementOut]:
 
 @router.delete("/acknowledgements/{acknowledgement_id}", status_code=204)
 def withdraw_acknowledgement(db: Db, acknowledgement_id: uuid.UUID) -> None:
+    """The finding stands open again."""
     service.withdraw(db, acknowledgement_id)

@@ -4,13 +4,21 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from pmemdash.core.schemas import Input, Line, Output
+from pmemdash.core.schemas import Input, Line, Output, examples
 
 
 class AcknowledgementIn(Input):
     code: Line = Field(description="The finding's code.")
     message: str = Field(min_length=1, max_length=20_000, description="The finding's message, exactly as it came.")
     reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+
+    model_config = examples(
+        {
+            "code": "page_cache",
+            "message": "The finding's message, unchanged.",
+            "reason": "This case measures the cache.",
+        }
+    )
 
 
 class AcknowledgementOut(Output):

@@ -46,6 +46,7 @@ def export_history(case_id: uuid.UUID, query: Annotated[HistoryQuery, Query()]) 
 
 @router.post("/histories/{case_id}/notes", status_code=201)
 def add_history_note(db: Db, user: CurrentUser, case_id: uuid.UUID, note: HistoryNoteIn) -> HistoryNoteOut:
+    """Mark a moment in a history, such as a firmware update."""
     return notes.add_note(db, user, case_id, note)
 
 
@@ -69,6 +70,7 @@ def list_change_points(page: Paging, status: ChangeStatus = "open", study: str |
 
 @router.get("/change-points/{change_id}")
 def get_change_point(change_id: uuid.UUID) -> ChangePointOut:
+    """The step, and what changed in the environment."""
     with transaction() as db:
         return service.show_change(service.get_change(db, change_id))
 

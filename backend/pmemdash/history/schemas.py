@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints
 
 from pmemdash.analysis.documents import EnvironmentDiff, LeftOut, TrialPoint
 from pmemdash.analysis.history.documents import EnvironmentMark, HistoryLine, HistoryPoint
-from pmemdash.core.schemas import Input, Moment, Output
+from pmemdash.core.schemas import Input, Moment, Output, examples
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Bound
@@ -85,15 +85,21 @@ class DecisionIn(Input):
     status: Decision
     reason: Remark | None = None
 
+    model_config = examples({"status": "accepted", "reason": "The new kernel is slower, and stays."})
+
 
 class HistoryNoteIn(Input):
     at: Moment = Field(description="Where it stands on the time axis.")
     text: Remark
 
+    model_config = examples({"at": "2026-03-14T09:00:00Z", "text": "New firmware"})
+
 
 class HistoryNotePatch(Input):
     at: Moment | None = None
     text: Remark | None = None
+
+    model_config = examples({"text": "New drive firmware"})
 
 
 class HistoryNoteOut(Output):

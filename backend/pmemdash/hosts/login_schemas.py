@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, SecretStr, StringConstraints, model_validator
 
-from pmemdash.core.schemas import Input, Line, Output
+from pmemdash.core.schemas import Input, Line, Output, examples
 
 Hop = Literal["jump", "host"]
 Address = Annotated[str, StringConstraints(strip_whitespace=True, max_length=253, pattern=r"^[\w.:%-]+$")]
@@ -47,6 +47,8 @@ class SshIn(LoginIn, GuestLoginIn):
 
 class ConfirmKeyIn(Input):
     fingerprint: Line = Field(description="As `ssh-keygen -lf` prints it on the host: SHA256:...")
+
+    model_config = examples({"fingerprint": "SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s"})
 
 
 class HostKey(Output):

@@ -21,6 +21,7 @@ router = APIRouter(tags=["hosts"])
 
 @router.get("/hosts")
 def list_hosts(db: Db, page: Paging) -> Page[HostOut]:
+    """Every host, with its targets and its last check."""
     hosts = select(Host).options(selectinload(Host.targets))
     return paginate(db, hosts, Host.name, page, lambda rows: show_hosts(db, rows))
 
@@ -33,11 +34,13 @@ def register_host(db: Db, spec: HostIn) -> HostOut:
 
 @router.get("/hosts/{host}")
 def get_host(db: Db, host: str) -> HostOut:
+    """By id or name. Credentials are never returned."""
     return show_host(db, service.get_host(db, host))
 
 
 @router.patch("/hosts/{host}", dependencies=ADMIN_ONLY)
 def edit_host(db: Db, host: str, patch: HostPatch) -> HostOut:
+    """Fields that are left out stay as they are."""
     found = service.get_host(db, host)
     service.edit_host(db, found, patch)
     return show_host(db, found)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from pmemdash.core.schemas import Failure, Input, Line, Output, Slug
+from pmemdash.core.schemas import Failure, Input, Line, Output, Slug, examples
 from pmemdash.hosts.inventory import Hardware, Limit, Vm
 from pmemdash.hosts.login_schemas import GuestLoginIn, GuestLoginOut, OfferedKey, SshIn, SshOut
 from pmemdash.hosts.volume_schemas import Directory, VolumeIn, VolumeOut
@@ -55,6 +55,14 @@ class HostIn(Input):
             raise ValueError("a native host has no guests, so it takes no guest_login")
         return self
 
+    model_config = examples(
+        {
+            "name": "db-01",
+            "kind": "native",
+            "ssh": {"address": "db-01.example.com", "username": "bench", "password": "its password"},
+        }
+    )
+
 
 class HostPatch(Input):
     machine: Slug | None = None
@@ -69,6 +77,8 @@ class HostPatch(Input):
     )
     guest_login: GuestLoginIn | None = Field(None, description="For guests that are added later. Null removes it.")
     work_dir: Directory | None = Field(None, description="Null goes back to the default.")
+
+    model_config = examples({"bios_profile": "performance"})
 
 
 class ToolReport(Output):

@@ -20,11 +20,13 @@ router = APIRouter(tags=["hosts"])
 
 @router.get("/targets")
 def list_targets(db: Db, page: Paging) -> Page[TargetOut]:
+    """Wherever a workload can run: hosts and guests, with their volumes."""
     return paginate(db, select(Target), Target.name, page, lambda rows: show_targets(db, rows))
 
 
 @router.get("/targets/{target}")
 def get_target(db: Db, target: str) -> TargetOut:
+    """By id or name."""
     return show_target(db, service.get_target(db, target))
 
 
@@ -52,6 +54,7 @@ def add_volume(db: Db, target: str, spec: VolumeIn) -> VolumeOut:
 
 @router.patch("/targets/{target}/volumes/{volume}", dependencies=ADMIN_ONLY)
 def edit_volume(db: Db, target: str, volume: str, patch: VolumePatch) -> VolumeOut:
+    """Runs that have started keep the label that they had."""
     return VolumeOut.model_validate(volumes.edit_volume(service.get_target(db, target), volume, patch))
 
 

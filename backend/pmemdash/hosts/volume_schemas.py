@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from pmemdash.core.schemas import Input, Line, Output, Slug
+from pmemdash.core.schemas import Input, Line, Output, Slug, examples
 from pmemdash.hosts.inventory import Provision
 from pmemdash.metrics.labels import spell_value
 from pmemdash.workloads.facts import VolumeFacts, VolumeKind
@@ -59,10 +59,14 @@ class VolumeIn(Input):
             )
         return self
 
+    model_config = examples({"name": "pmem", "path": "/mnt/pmem0", "storage": "pmem"})
+
 
 class VolumePatch(Input):
     storage: Storage | None = Field(None, description="For later runs. Earlier ones keep their labels.")
     is_default: Literal[True] | None = None
+
+    model_config = examples({"is_default": True})
 
 
 class VolumeOut(Output):

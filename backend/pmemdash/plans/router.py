@@ -7,6 +7,7 @@ from sqlalchemy import select
 from pmemdash.accounts.access import CurrentUser
 from pmemdash.core.database import Db
 from pmemdash.core.schemas import Line
+from pmemdash.idempotency.keys import Once
 from pmemdash.planning.schema import plan_schema
 from pmemdash.plans import applying, controls, previews, texts, verdicts, views
 from pmemdash.plans.execution_schemas import ClaimOut, ExecutionOut, ExecutionSummary
@@ -35,11 +36,13 @@ def get_plan_schema() -> dict[str, Any]:
 
 @router.get("/built-in-plans")
 def list_built_in_plans() -> list[BuiltInPlan]:
+    """The plans that come with pmemdash."""
     return texts.list_built_in()
 
 
 @router.get("/built-in-plans/{name}")
 def get_built_in_plan(name: str) -> BuiltInPlanText:
+    """With its text."""
     return texts.show_built_in(name)
 
 
@@ -75,9 +78,9 @@ def list_claims(db: Db, study: str, batch: uuid.UUID | None = None) -> list[Clai
 
 
 @router.post("/executions", status_code=201)
-def apply_plan(db: Db, user: CurrentUser, spec: ApplyIn) -> ExecutionOut:
+def apply_plan(db: Db, user: CurrentUser, spec: ApplyIn, once: Once) -> ExecutionOut:
     """Store the plan on the study, save its figures and start it. A study has one unfinished execution at most."""
-    return views.show_execution(db, applying.apply(db, spec, user))
+    return once(lambda: views.show_execution(db, applying.apply(db, spec, user)), spec)
 
 
 @router.get("/executions")
@@ -95,6 +98,7 @@ def list_executions(
 
 @router.get("/executions/{execution_id}")
 def get_execution(db: Db, execution_id: uuid.UUID) -> ExecutionOut:
+    """Poll it until `finished_at` is set."""
     return views.show_execution(db, controls.get_execution(db, execution_id))
 
 

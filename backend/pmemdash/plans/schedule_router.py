@@ -13,6 +13,7 @@ router = APIRouter(tags=["plans"])
 
 @router.get("/studies/{study}/schedules")
 def list_schedules(db: Db, study: str) -> list[ScheduleOut]:
+    """When the study's plan runs by itself."""
     return schedules.list_schedules(db, get_study(db, study))
 
 
@@ -30,6 +31,7 @@ def preview_schedule(db: Db, spec: ScheduleTimesIn) -> ScheduleTimes:
 
 @router.patch("/schedules/{schedule_id}")
 def edit_schedule(db: Db, schedule_id: uuid.UUID, patch: SchedulePatch) -> ScheduleOut:
+    """Fields that are left out stay as they are."""
     return schedules.edit(db, schedule_id, patch)
 
 

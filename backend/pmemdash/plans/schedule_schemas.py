@@ -3,17 +3,21 @@ from datetime import datetime
 
 from pydantic import Field
 
-from pmemdash.core.schemas import Input, Line, Output, Slug
+from pmemdash.core.schemas import Input, Line, Output, Slug, examples
 
 
 class ScheduleTimesIn(Input):
     cron: Line = Field(description="Five fields: minute, hour, day, month, weekday.", examples=["0 2 * * 1-5"])
     zone: Line = Field("UTC", description="An IANA time zone.", examples=["Europe/Berlin"])
 
+    model_config = examples({"cron": "0 2 * * 1-5"})
+
 
 class ScheduleIn(ScheduleTimesIn):
     scale: Slug | None = Field(None, description="Else the scale that is stored with the study's plan.")
     enabled: bool = True
+
+    model_config = examples({"cron": "0 2 * * *", "zone": "Europe/Berlin"})
 
 
 class SchedulePatch(Input):
@@ -23,6 +27,8 @@ class SchedulePatch(Input):
     zone: Line | None = None
     scale: Slug | None = None
     enabled: bool | None = None
+
+    model_config = examples({"enabled": False})
 
 
 class ScheduleTimes(Output):

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from pmemdash.core.schemas import Input, Line, Name, Output, Slug
+from pmemdash.core.schemas import Input, Line, Name, Output, Slug, examples
 from pmemdash.metrics.records import Finding
 from pmemdash.planning.document import FULL
 from pmemdash.runs.schemas import FootprintOut, QueueTimeout
@@ -20,10 +20,16 @@ Bindings = Annotated[
 class PlanTextIn(Input):
     text: PlanText
 
+    model_config = examples({"text": "title: Block sizes\nworkload: fio\nmatrix:\n  bs: [4k, 64k]\n"})
+
 
 class StudyPlanIn(PlanTextIn):
     bindings: Bindings = {}
     scale: Slug = FULL
+
+    model_config = examples(
+        {"text": "title: Block sizes\nworkload: fio\nmatrix:\n  bs: [4k, 64k]\n", "bindings": {"target": "local"}}
+    )
 
 
 class PlanChoice(Input):
@@ -42,10 +48,16 @@ class PlanChoice(Input):
 class PlanPreviewIn(PlanChoice):
     study: Name | None = None
 
+    model_config = examples({"built_in": "fio-sweep", "bindings": {"target": "local"}, "scale": "quick"})
+
 
 class ApplyIn(PlanChoice):
     study: Name = Field(description="A name or an id. A new name creates the study.")
     queue_timeout_s: QueueTimeout = None
+
+    model_config = examples(
+        {"built_in": "fio-sweep", "bindings": {"target": "local"}, "scale": "quick", "study": "sweep"}
+    )
 
 
 class ProblemInPlan(Output):

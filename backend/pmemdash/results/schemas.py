@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from pmemdash.analysis.migration.documents import MigrationReport
-from pmemdash.core.schemas import Input, LabelsIn, Line, Output
+from pmemdash.core.schemas import Input, LabelsIn, Line, Output, examples
 from pmemdash.formats.base import Hints, LabelValue
 from pmemdash.metrics.metric import Better
 from pmemdash.metrics.records import Bound, Clock, Event, Finding, Layer, Window
@@ -135,6 +135,8 @@ class TrialPatch(Input):
         Field(None, description="Keeps the trial out of comparisons, where the reason stays visible.")
     )
 
+    model_config = examples({"excluded_reason": "A backup ran at the same time."})
+
 
 class ArtifactOut(Output):
     id: uuid.UUID
@@ -154,6 +156,8 @@ class ArtifactOut(Output):
 
 class ArtifactPatch(Input):
     hints: Hints
+
+    model_config = examples({"hints": {"zone": "Europe/Berlin"}})
 
 
 class Figures(Output):

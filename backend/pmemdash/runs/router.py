@@ -11,6 +11,7 @@ from pmemdash.accounts.access import CurrentUser
 from pmemdash.commands.service import custom_workloads
 from pmemdash.core.database import Db
 from pmemdash.core.paging import Page, Paging, paginate
+from pmemdash.idempotency.keys import Once
 from pmemdash.results.schemas import ArtifactOut, ArtifactPatch, TrialOut, TrialPatch
 from pmemdash.runs import launch, queries, quick_start, service
 from pmemdash.runs.models import LogEntry, Run
@@ -58,9 +59,9 @@ def list_workloads(db: Db) -> list[WorkloadOut]:
 
 
 @router.post("/runs", status_code=202)
-def launch_runs(db: Db, user: CurrentUser, spec: LaunchIn) -> BatchOut:
+def launch_runs(db: Db, user: CurrentUser, spec: LaunchIn, once: Once) -> BatchOut:
     """Queue a workload on a target. Poll `/batches/{batch}` until every run has succeeded, failed or been cancelled."""
-    return show_batch(db, launch.launch(db, spec, user))
+    return once(lambda: show_batch(db, launch.launch(db, spec, user)), spec)
 
 
 @router.post("/runs/preview")
@@ -76,9 +77,9 @@ def parse_runs_again(db: Db, spec: ParseAgainIn) -> ParseAgainOut:
 
 
 @router.post("/quick-start", status_code=202)
-def start_quick_study(db: Db, user: CurrentUser) -> BatchOut:
+def start_quick_study(db: Db, user: CurrentUser, once: Once) -> BatchOut:
     """Compare the disk of `local` with its RAM: about a minute, three trials a side."""
-    return show_batch(db, quick_start.start(db, user))
+    return once(lambda: show_batch(db, quick_start.start(db, user)))
 
 
 @router.get("/runs")
@@ -96,6 +97,7 @@ def list_labels(db: Db, wanted: queries.Filter) -> list[LabelFacet]:
 
 @router.get("/runs/{run}")
 def get_run(db: Db, run: str) -> RunDetail:
+    """By number or id, with its trials, measurements, series and files."""
     return show_run(db, service.get_run(db, run))
 
 
@@ -134,6 +136,7 @@ def parse_run_again(db: Db, run: str) -> RunSummary:
 
 @router.patch("/trials/{trial_id}")
 def edit_trial(db: Db, trial_id: uuid.UUID, patch: TrialPatch) -> TrialOut:
+    """Relabel a trial, set its window, or exclude it with a reason."""
     return TrialOut.model_validate(service.edit_trial(db, trial_id, patch))
 
 
@@ -145,6 +148,7 @@ def edit_artifact(db: Db, artifact_id: uuid.UUID, patch: ArtifactPatch) -> Artif
 
 @router.get("/batches/{batch}")
 def get_batch(db: Db, batch: uuid.UUID) -> BatchOut:
+    """The runs of one launch, upload or execution."""
     return show_batch(db, batch)
 
 

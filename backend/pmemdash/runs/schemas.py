@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from pmemdash.core.schemas import Failure, Input, LabelsIn, Line, Moment, Name, Output
+from pmemdash.core.schemas import Failure, Input, LabelsIn, Line, Moment, Name, Output, examples
 from pmemdash.hosts.inventory import HostEnvironment
 from pmemdash.hosts.login_schemas import Address
 from pmemdash.metrics.records import Finding, Window
@@ -63,10 +63,22 @@ class PreviewIn(ServerIn):
     repeat: int = Field(1, ge=1, le=100, description="How many runs.")
     migration: LaunchMigrationIn | None = Field(None, description="Moves the target's VM while the workload runs.")
 
+    model_config = examples({"workload": "fio", "target": "local", "params": {"rw": "randread", "runtime": 10}})
+
 
 class LaunchIn(PreviewIn):
     study: Name = Field(description="A name or an id. A new name creates the study.")
     queue_timeout_s: QueueTimeout = None
+
+    model_config = examples(
+        {
+            "workload": "fio",
+            "target": "local",
+            "study": "nightly",
+            "repeat": 3,
+            "params": {"rw": "randread", "runtime": 10},
+        }
+    )
 
 
 class FootprintOut(Output):
@@ -176,10 +188,14 @@ class RunPatch(Input):
     measured_at: Moment | None = Field(None, description="For files that give no date, or another day.")
     migration: MigrationChoices | None = Field(None, description="Replaces all such choices. Null clears them.")
 
+    model_config = examples({"labels": {"platform": "esxi", "storage": "nvme"}})
+
 
 class ParseAgainIn(Input):
     study: Line | None = Field(None, description="A name or an id. Every study unless given.")
     only_outdated: bool = Field(False, description="Only runs with a file that an older parser read, or none could.")
+
+    model_config = examples({"study": "nightly", "only_outdated": True})
 
 
 class ParseAgainOut(Output):

@@ -14,6 +14,7 @@ router = APIRouter(tags=["studies"])
 
 @router.get("/studies")
 def list_studies(db: Db, page: Paging) -> Page[StudyOut]:
+    """In the order of their names."""
     return paginate(db, select(Study), Study.name, page, lambda rows: show_studies(db, rows))
 
 
@@ -37,4 +38,5 @@ def edit_study(db: Db, study: str, patch: StudyPatch) -> StudyOut:
 
 @router.get("/studies/{study}/test-bed")
 def get_test_bed(db: Db, study: str) -> StudyTestBed:
+    """The machines, systems and tools that its runs were measured on."""
     return describe_test_bed(db, service.get_study(db, study))

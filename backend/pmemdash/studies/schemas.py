@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from pmemdash.core.schemas import Input, Name, Output
+from pmemdash.core.schemas import Input, Name, Output, examples
 
 Notes = Annotated[str, StringConstraints(max_length=100_000)]
 
@@ -12,6 +12,8 @@ Notes = Annotated[str, StringConstraints(max_length=100_000)]
 class StudyIn(Input):
     name: Name
     notes: Notes = Field("", description="Markdown.")
+
+    model_config = examples({"name": "nightly", "notes": "fio on every build."})
 
 
 class StudyPatch(Input):
@@ -22,6 +24,8 @@ class StudyPatch(Input):
     previous_notes: str | None = Field(
         None, description="The notes that the edit began from. If they have changed since, the edit is refused."
     )
+
+    model_config = examples({"name": "nightly-nvme"})
 
 
 class StudyOut(Output):

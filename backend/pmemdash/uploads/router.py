@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from pmemdash.accounts.access import CurrentUser
 from pmemdash.core.database import Db
+from pmemdash.idempotency.keys import Once
 from pmemdash.uploads import service
 from pmemdash.uploads.form import MAX_BODY_BYTES, Form, describe_form
 from pmemdash.uploads.inspection import inspect
@@ -13,11 +14,11 @@ router = APIRouter(tags=["uploads"], max_body_size=MAX_BODY_BYTES)
 
 
 @router.post("/uploads", status_code=202, openapi_extra=describe_form(UploadOptions))
-def upload_files(form: Form, db: Db, user: CurrentUser) -> UploadOut:
+def upload_files(form: Form, db: Db, user: CurrentUser, once: Once) -> UploadOut:
     """Store result files and archives of them, and queue them for parsing. Then poll `/batches/{batch}`."""
     options = form.options(UploadOptions)
     with form.items() as items:
-        return service.upload(db, items, options, user)
+        return once(lambda: service.upload(db, items, options, user), options, items)
 
 
 @router.post("/uploads/inspect", openapi_extra=describe_form(InspectOptions))

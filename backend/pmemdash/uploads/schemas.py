@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, Json, StringConstraints
 
-from pmemdash.core.schemas import Input, LabelsIn, Moment, Name, Output
+from pmemdash.core.schemas import Input, LabelsIn, Moment, Name, Output, examples
 from pmemdash.formats.base import Hints, LabelValue
 from pmemdash.metrics.labels import split_pairs
 from pmemdash.results.schemas import RoleRule, TrialReport, WindowIn
@@ -47,6 +47,16 @@ class Rules(Input):
 
 class PlanIn(Rules):
     files: list[FileFacts] = Field(max_length=MAX_PLANNED_FILES, description="As `/uploads/inspect` describes them.")
+
+    model_config = examples(
+        {
+            "study": "nightly",
+            "pattern": "{platform}/*",
+            "files": [
+                {"name": "kvm/fio.json", "sha256": "5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e"}
+            ],
+        }
+    )
 
 
 class PlannedFile(FileFacts):

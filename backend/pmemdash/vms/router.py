@@ -43,6 +43,7 @@ def add_target(db: Db, host: str, spec: TargetIn) -> TargetOut:
 
 @router.patch("/targets/{target}", dependencies=ADMIN_ONLY)
 def edit_target(db: Db, target: str, patch: TargetPatch) -> TargetOut:
+    """Fields that are left out stay as they are."""
     found = get_target(db, target)
     service.edit_target(db, found, patch)
     return show_target(db, found)
@@ -56,6 +57,7 @@ def add_storage(db: Db, target: str, spec: StorageIn) -> JobOut:
 
 @router.post("/targets/{target}/power", status_code=202, dependencies=ADMIN_ONLY)
 def set_power(db: Db, target: str, spec: PowerIn) -> JobOut:
+    """A job that waits until no run has the machine."""
     return JobOut.model_validate(changes.set_power(db, get_target(db, target), spec.state))
 
 

@@ -3,7 +3,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from pmemdash.core.schemas import Input, Line, Output, Slug
+from pmemdash.core.schemas import Input, Line, Output, Slug, examples
 from pmemdash.hosts.inventory import Datastore, Hardware, Limit, Vm
 from pmemdash.hosts.login_schemas import Address, GuestLoginIn, LoginIn
 from pmemdash.hosts.schemas import SystemName
@@ -57,6 +57,8 @@ class StorageIn(Input):
             raise ValueError(f"xfs needs more than {_SMALLEST_XFS}; use a larger size, or ext4")
         return self
 
+    model_config = examples({"name": "pmem", "storage": "pmem", "size": "16g"})
+
 
 class VmIn(Input):
     name: Slug = Field(description="Of the VM and of its target.")
@@ -77,6 +79,10 @@ class VmIn(Input):
         if self.memory and size_bytes(self.memory) % 2**22:
             raise ValueError("give the memory as a multiple of 4m, such as 512m or 4g")
         return self
+
+    model_config = examples(
+        {"name": "vm-1", "template": "debian", "volumes": [{"name": "pmem", "storage": "pmem", "size": "16g"}]}
+    )
 
 
 class Clone(BaseModel):
@@ -103,6 +109,8 @@ class TargetIn(Input):
     system: SystemName | None = Field(None, description="What the hypervisor says unless given, or else linux.")
     changes_allowed: bool = Field(False, description="pmemdash may change its devices and power, and puts it back.")
 
+    model_config = examples({"vm": "db-vm", "changes_allowed": False})
+
 
 class TargetPatch(Input):
     login: GuestLoginIn | None = None
@@ -111,13 +119,19 @@ class TargetPatch(Input):
     changes_allowed: bool | None = None
     work_dir: Directory | None = Field(None, description="Null goes back to the default.")
 
+    model_config = examples({"changes_allowed": True})
+
 
 class PowerIn(Input):
     state: Literal["on", "off"]
 
+    model_config = examples({"state": "on"})
+
 
 class LeftoverIn(Input):
     id: str = Field(max_length=4096, description="As the host's inventory lists it.")
+
+    model_config = examples({"id": "vm-42"})
 
 
 class Leftover(Output):

@@ -18,6 +18,7 @@ router = APIRouter(prefix="/vsphere-servers", tags=["vsphere"])
 
 @router.get("")
 def list_vsphere_servers(db: Db, page: Paging) -> Page[VsphereServerOut]:
+    """Every vCenter and lone ESXi host."""
     servers = select(VsphereServer)
     return paginate(db, servers, VsphereServer.name, page, lambda rows: [show_server(db, row) for row in rows])
 
@@ -30,11 +31,13 @@ def register_vsphere_server(db: Db, spec: VsphereServerIn) -> VsphereServerOut:
 
 @router.get("/{server}")
 def get_vsphere_server(db: Db, server: str) -> VsphereServerOut:
+    """By id or name. The password is never returned."""
     return show_server(db, service.get_server(db, server))
 
 
 @router.patch("/{server}", dependencies=ADMIN_ONLY)
 def edit_vsphere_server(db: Db, server: str, patch: VsphereServerPatch) -> VsphereServerOut:
+    """Fields that are left out stay as they are."""
     found = service.get_server(db, server)
     service.edit_server(db, found, patch)
     return show_server(db, found)

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, SecretStr
 
 from pmemdash.core.queue import DEFAULT_SITE
-from pmemdash.core.schemas import Failure, Input, Line, Output, Slug
+from pmemdash.core.schemas import Failure, Input, Line, Output, Slug, examples
 from pmemdash.hosts.login_schemas import Address
 
 
@@ -36,6 +36,10 @@ class VsphereServerIn(Input):
     )
     site: Slug = Field(DEFAULT_SITE, description="Which workers reach it.")
 
+    model_config = examples(
+        {"name": "lab", "address": "vcenter.example.com", "username": "bench", "password": "its password"}
+    )
+
 
 class VsphereServerPatch(Input):
     address: Address | None = Field(None, description="Its certificate must be confirmed again.")
@@ -47,9 +51,17 @@ class VsphereServerPatch(Input):
     ca_certificate: str | None = Field(None, max_length=100_000, description="Null removes it.")
     site: Slug | None = None
 
+    model_config = examples({"site": "lab-2"})
+
 
 class ConfirmCertificateIn(Input):
     fingerprint: Line = Field(description="SHA-256, as hex digits with or without colons.")
+
+    model_config = examples(
+        {
+            "fingerprint": "AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB"
+        }
+    )
 
 
 class Certificate(Output):

@@ -3,6 +3,7 @@ import { useDocumentTitle } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { api, unwrap } from "@/api/client";
+import { useIdempotencyKey } from "@/api/idempotency";
 import { ErrorCallout } from "@/components/ui/callout";
 import { IconPlayerPlay } from "@/components/ui/icons";
 import { ButtonLink, TextLink } from "@/components/ui/links";
@@ -10,8 +11,9 @@ import { PublishedStudies } from "@/features/studies/published-studies";
 
 function QuickStart() {
   const navigate = useNavigate();
+  const keyed = useIdempotencyKey();
   const start = useMutation({
-    mutationFn: () => unwrap(api.POST("/api/v1/quick-start")),
+    mutationFn: () => unwrap(api.POST("/api/v1/quick-start", { params: keyed() })),
     onSuccess: ({ batch }) => navigate({ to: "/batches/$batch", params: { batch }, search: { finish: "chart" } }),
   });
   return (

@@ -2,6 +2,7 @@ import { Button, Grid, NativeSelect, SimpleGrid, Stack, TextInput } from "@manti
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, fieldErrors, unwrap } from "@/api/client";
+import { useIdempotencyKey } from "@/api/idempotency";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Form } from "@/components/ui/form";
@@ -73,8 +74,9 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
     ...order,
     labels: Object.fromEntries(filledPairs(labels).filter((pair) => pair.every(Boolean))),
   });
+  const keyed = useIdempotencyKey();
   const launch = useMutation({
-    mutationFn: (body: Schemas["LaunchIn"]) => unwrap(api.POST("/api/v1/runs", { body })),
+    mutationFn: (body: Schemas["LaunchIn"]) => unwrap(api.POST("/api/v1/runs", { body, params: keyed(body) })),
     onSuccess: onLaunched,
   });
   const error = (JSON.stringify(launch.variables) === JSON.stringify(request) && launch.error) || preview.error;

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useLocation, useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, fieldErrors, unwrap } from "@/api/client";
+import { useIdempotencyKey } from "@/api/idempotency";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { Callout, ErrorCallout, Message } from "@/components/ui/callout";
@@ -71,7 +72,8 @@ export function PlanForm({ draftKey, source, ownStudy }: Props) {
   const request = { ...choice, study };
   const preview = usePlanPreview(sound && !open.length ? { ...choice, study: study || null } : null);
 
-  const start = useAction((body: Schemas["ApplyIn"]) => unwrap(api.POST("/api/v1/executions", { body })), STALE);
+  const keyed = useIdempotencyKey();
+  const start = useAction((body: Schemas["ApplyIn"]) => unwrap(api.POST("/api/v1/executions", { body, params: keyed(body) })), STALE);
   const save = useAction((sent: string) => savePlan(study, { text: sent, bindings, scale }), STALE);
   function submit() {
     start.mutate(request, {
