@@ -1,5 +1,6 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent as lazy } from "@tanstack/react-router";
 import { Loading } from "./components/ui/loaded";
+import { Redirect } from "./components/ui/redirect";
 import { readBatchSearch } from "./features/checks/view";
 import { readCompareView } from "./features/compare/view";
 import { readFilters, readHistoryView } from "./features/history/view";
@@ -13,6 +14,8 @@ const root = createRootRoute();
 const signedIn = createRoute({ getParentRoute: () => root, id: "app", component: Shell });
 const open = { getParentRoute: () => root };
 const page = { getParentRoute: () => signedIn };
+const settings = createRoute({ ...page, path: "/settings", component: lazy(() => import("./routes/settings")) });
+const tab = { getParentRoute: () => settings };
 
 const routeTree = root.addChildren([
   createRoute({ ...open, path: "/setup", component: lazy(() => import("./routes/setup")) }),
@@ -24,7 +27,13 @@ const routeTree = root.addChildren([
   }),
   signedIn.addChildren([
     createRoute({ ...page, path: "/", component: lazy(() => import("./routes/home")) }),
-    createRoute({ ...page, path: "/tokens", component: lazy(() => import("./routes/tokens")) }),
+    settings.addChildren([
+      createRoute({ ...tab, path: "account", component: lazy(() => import("./routes/account")) }),
+      createRoute({ ...tab, path: "tokens", component: lazy(() => import("./routes/tokens")) }),
+      createRoute({ ...tab, path: "people", component: lazy(() => import("./routes/people")) }),
+      createRoute({ ...tab, path: "commands", component: lazy(() => import("./routes/commands")) }),
+    ]),
+    createRoute({ ...page, path: "/tokens", component: () => <Redirect to="/settings/tokens" /> }),
     createRoute({ ...page, path: "/hosts", component: lazy(() => import("./routes/hosts")) }),
     createRoute({
       ...page,
@@ -139,7 +148,7 @@ const routeTree = root.addChildren([
       remountDeps: ({ params }) => params,
       component: lazy(() => import("./routes/execution")),
     }),
-    createRoute({ ...page, path: "/commands", component: lazy(() => import("./routes/commands")) }),
+    createRoute({ ...page, path: "/commands", component: () => <Redirect to="/settings/commands" /> }),
     createRoute({ ...page, path: "/docs", component: lazy(() => import("./routes/api-docs")) }),
     createRoute({ ...page, path: "$", component: NotFound }),
   ]),

@@ -8,7 +8,7 @@ import { DataTable } from "@/components/ui/data-table";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
-import { Card, Empty, Page } from "@/components/ui/page";
+import { Empty, Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { CommandForm } from "@/features/commands/command-form";
 import { shellCommand } from "@/lib/shell";
@@ -38,10 +38,10 @@ function Actions({ command }: { command: Schemas["CommandOut"] }) {
   );
 }
 
-export default function CommandsPage() {
+export default function CommandsTab() {
   const query = useQuery({ queryKey: ["commands"], queryFn: () => unwrap(api.GET("/api/v1/commands")) });
   return (
-    <Page
+    <Section
       title="Commands"
       about="Programs of your own, which are launched like any other workload."
       actions={
@@ -52,45 +52,43 @@ export default function CommandsPage() {
         )
       }
     >
-      <Card>
-        <Loaded query={query}>
-          {(commands) =>
-            commands.length ? (
-              <DataTable
-                name="commands"
-                rows={commands}
-                rowKey={({ name }) => name}
-                columns={[
-                  {
-                    title: "Name",
-                    cell: ({ name, definition }) => (
-                      <>
-                        <Text fw={500}>{name}</Text>
-                        <Aside>{definition.title}</Aside>
-                      </>
-                    ),
-                  },
-                  {
-                    title: "Runs",
-                    wide: true,
-                    cell: ({ definition }) => (
-                      <Text ff="monospace" size="xs" lineClamp={2}>
-                        {shellCommand([definition.run.argv])}
-                      </Text>
-                    ),
-                  },
-                  { title: "Actions", header: null, cell: (command) => <Actions command={command} /> },
-                ]}
-              />
-            ) : (
-              <Empty
-                title="No command yet"
-                about="Define one for a benchmark that pmemdash does not know, such as VMmark."
-              />
-            )
-          }
-        </Loaded>
-      </Card>
-    </Page>
+      <Loaded query={query}>
+        {(commands) =>
+          commands.length ? (
+            <DataTable
+              name="commands"
+              rows={commands}
+              rowKey={({ name }) => name}
+              columns={[
+                {
+                  title: "Name",
+                  cell: ({ name, definition }) => (
+                    <>
+                      <Text fw={500}>{name}</Text>
+                      <Aside>{definition.title}</Aside>
+                    </>
+                  ),
+                },
+                {
+                  title: "Runs",
+                  wide: true,
+                  cell: ({ definition }) => (
+                    <Text ff="monospace" size="xs" lineClamp={2}>
+                      {shellCommand([definition.run.argv])}
+                    </Text>
+                  ),
+                },
+                { title: "Actions", header: null, cell: (command) => <Actions command={command} /> },
+              ]}
+            />
+          ) : (
+            <Empty
+              title="No command yet"
+              about="Define one for a benchmark that pmemdash does not know, such as VMmark."
+            />
+          )
+        }
+      </Loaded>
+    </Section>
   );
 }

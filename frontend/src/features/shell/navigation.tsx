@@ -2,7 +2,7 @@ import { Stack, Text, UnstyledButton, useComputedColorScheme, useMantineColorSch
 import { Link } from "@tanstack/react-router";
 import { ErrorCallout } from "@/components/ui/callout";
 import * as icons from "@/components/ui/icons";
-import { useSignOut, useUser } from "@/features/accounts/queries";
+import { useIsMember, useSignOut, useUser } from "@/features/accounts/queries";
 import classes from "./shell.module.css";
 
 const PAGES = [
@@ -19,12 +19,13 @@ const PAGES = [
 
 export function Navigation({ onNavigate }: { onNavigate: () => void }) {
   const user = useUser();
+  const isMember = useIsMember();
   const signOut = useSignOut();
   const { setColorScheme } = useMantineColorScheme();
   const dark = useComputedColorScheme() === "dark";
   return (
     <Stack gap={2} flex={1}>
-      {PAGES.map(({ to, name, Icon }) => (
+      {PAGES.filter(({ to }) => isMember || (to !== "/launch" && to !== "/upload")).map(({ to, name, Icon }) => (
         <Link key={to} to={to} className={classes.item} onClick={onNavigate}>
           <Icon size={17} /> {name}
         </Link>
@@ -32,13 +33,8 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
       <Text size="xs" c="dimmed" mt="auto" px={10} py={6} truncate>
         Signed in as {user?.username}
       </Text>
-      {user?.role === "admin" && (
-        <Link to="/commands" className={classes.item} onClick={onNavigate}>
-          <icons.IconTerminal2 size={17} /> Commands
-        </Link>
-      )}
-      <Link to="/tokens" className={classes.item} onClick={onNavigate}>
-        <icons.IconKey size={17} /> API tokens
+      <Link to="/settings" className={classes.item} onClick={onNavigate}>
+        <icons.IconSettings size={17} /> Settings
       </Link>
       <UnstyledButton className={classes.item} onClick={() => setColorScheme(dark ? "light" : "dark")}>
         {dark ? <icons.IconSun size={17} /> : <icons.IconMoon size={17} />} {dark ? "Light" : "Dark"} theme
