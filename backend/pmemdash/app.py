@@ -35,6 +35,7 @@ from pmemdash.plans import schedule_router as schedules
 from pmemdash.published import router as published
 from pmemdash.results import router as results
 from pmemdash.runs import router as runs
+from pmemdash.search import router as search
 from pmemdash.studies import router as studies
 from pmemdash.uploads import router as uploads
 from pmemdash.vms import router as vms
@@ -51,6 +52,7 @@ _FEATURES = (
     vms,
     vsphere,
     jobs,
+    search,
     runs,
     results,
     uploads,

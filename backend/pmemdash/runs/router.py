@@ -14,6 +14,7 @@ from pmemdash.core.paging import Page, Paging, paginate
 from pmemdash.idempotency.keys import Once
 from pmemdash.results.schemas import ArtifactOut, ArtifactPatch, TrialOut, TrialPatch
 from pmemdash.runs import launch, queries, quick_start, service
+from pmemdash.runs.again import Again, again
 from pmemdash.runs.models import LogEntry, Run
 from pmemdash.runs.schemas import (
     BatchOut,
@@ -107,6 +108,12 @@ def edit_run(db: Db, run: str, patch: RunPatch) -> RunSummary:
     found = service.get_run(db, run, lock=True)
     service.edit_run(db, found, patch)
     return _changed(db, found)
+
+
+@router.get("/runs/{run}/again")
+def get_run_again(db: Db, run: str) -> Again:
+    """The launch that would repeat it, and what that cannot carry over. Nothing is launched."""
+    return again(db, service.get_run(db, run))
 
 
 @router.get("/runs/{run}/log")

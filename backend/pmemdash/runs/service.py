@@ -1,6 +1,7 @@
 """What people do to a run that exists."""
 
 import uuid
+from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session
@@ -20,6 +21,7 @@ from pmemdash.runs import holds
 from pmemdash.runs.labels import refuse_part_labels
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import Run
+from pmemdash.runs.queries import run_number
 from pmemdash.runs.schemas import ParseAgainIn, RunPatch
 from pmemdash.runs.steps import CANCELLABLE, FINAL, Step
 from pmemdash.studies.service import get_study
@@ -27,8 +29,8 @@ from pmemdash.studies.service import get_study
 
 def get_run(db: Session, id_or_number: str | uuid.UUID, *, lock: bool = False) -> Run:
     text = str(id_or_number).removeprefix("#")
-    by_number = text.isascii() and text.isdigit() and len(text) < 19
-    query = select(Run).where(Run.number == int(text) if by_number else Run.id == as_uuid(text))
+    number = run_number(text)
+    query = select(Run).where(Run.number == number if number is not None else Run.id == as_uuid(text))
     if lock:
         query = query.with_for_update(of=Run, key_share=True).execution_options(populate_existing=True)
     run = db.scalar(query)
@@ -86,8 +88,8 @@ def parse_many_again(db: Session, spec: ParseAgainIn) -> int:
     return len(db.scalars(marked).all())
 
 
-def _relabel(db: Session, run: Run) -> None:
-    trials = trials_of(db, run)
+def relabel(db: Session, run: Run, trials: Sequence[Trial]) -> None:
+    """Puts in force what people entered. The run must be locked, and `trials` are all of its own."""
     before = judged_labels(trials)
     apply_labels(run, trials)
     if judged_labels(trials) != before:
@@ -98,7 +100,7 @@ def edit_run(db: Session, run: Run, patch: RunPatch) -> None:
     if "labels" in patch.model_fields_set:
         refuse_part_labels(patch.labels or {})
         run.user_labels = patch.labels or {}
-        _relabel(db, run)
+        relabel(db, run, trials_of(db, run))
     if "roles" in patch.model_fields_set:
         run.roles = [rule.model_dump() for rule in patch.roles or []]
     if "window" in patch.model_fields_set:
@@ -120,7 +122,7 @@ def edit_trial(db: Session, trial_id: uuid.UUID, patch: TrialPatch) -> Trial:
     if "labels" in patch.model_fields_set:
         refuse_part_labels(patch.labels or {})
         trial.user_labels = patch.labels or {}
-        _relabel(db, run)
+        relabel(db, run, trials_of(db, run))
     if "excluded_reason" in patch.model_fields_set:
         trial.excluded_reason = patch.excluded_reason
     if "window" in patch.model_fields_set:
