@@ -104,7 +104,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Hosts */
+        /**
+         * List Hosts
+         * @description Every host, with its targets and its last check.
+         */
         get: operations["list_hosts"];
         put?: never;
         /**
@@ -125,7 +128,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Host */
+        /**
+         * Get Host
+         * @description By id or name. Credentials are never returned.
+         */
         get: operations["get_host"];
         put?: never;
         post?: never;
@@ -136,7 +142,10 @@ export interface paths {
         delete: operations["remove_host"];
         options?: never;
         head?: never;
-        /** Edit Host */
+        /**
+         * Edit Host
+         * @description Fields that are left out stay as they are.
+         */
         patch: operations["edit_host"];
         trace?: never;
     };
@@ -207,7 +216,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Targets */
+        /**
+         * List Targets
+         * @description Wherever a workload can run: hosts and guests, with their volumes.
+         */
         get: operations["list_targets"];
         put?: never;
         post?: never;
@@ -224,7 +236,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Target */
+        /**
+         * Get Target
+         * @description By id or name.
+         */
         get: operations["get_target"];
         put?: never;
         post?: never;
@@ -235,7 +250,10 @@ export interface paths {
         delete: operations["remove_target"];
         options?: never;
         head?: never;
-        /** Edit Target */
+        /**
+         * Edit Target
+         * @description Fields that are left out stay as they are.
+         */
         patch: operations["edit_target"];
         trace?: never;
     };
@@ -316,7 +334,10 @@ export interface paths {
         delete: operations["remove_volume"];
         options?: never;
         head?: never;
-        /** Edit Volume */
+        /**
+         * Edit Volume
+         * @description Runs that have started keep the label that they had.
+         */
         patch: operations["edit_volume"];
         trace?: never;
     };
@@ -327,7 +348,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Databases */
+        /**
+         * List Databases
+         * @description The existing database servers that workloads may use. Passwords are never returned.
+         */
         get: operations["list_databases"];
         put?: never;
         /**
@@ -358,7 +382,10 @@ export interface paths {
         delete: operations["remove_database"];
         options?: never;
         head?: never;
-        /** Edit Database */
+        /**
+         * Edit Database
+         * @description Fields that are left out stay as they are.
+         */
         patch: operations["edit_database"];
         trace?: never;
     };
@@ -369,7 +396,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Commands */
+        /**
+         * List Commands
+         * @description The programs that admins defined as workloads.
+         */
         get: operations["list_commands"];
         put?: never;
         /**
@@ -390,7 +420,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Command */
+        /**
+         * Get Command
+         * @description With its definition.
+         */
         get: operations["get_command"];
         /**
          * Replace Command
@@ -398,7 +431,10 @@ export interface paths {
          */
         put: operations["replace_command"];
         post?: never;
-        /** Remove Command */
+        /**
+         * Remove Command
+         * @description Its runs keep their copy of the definition.
+         */
         delete: operations["remove_command"];
         options?: never;
         head?: never;
@@ -514,7 +550,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Set Power */
+        /**
+         * Set Power
+         * @description A job that waits until no run has the machine.
+         */
         post: operations["set_power"];
         delete?: never;
         options?: never;
@@ -549,7 +588,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Vsphere Servers */
+        /**
+         * List Vsphere Servers
+         * @description Every vCenter and lone ESXi host.
+         */
         get: operations["list_vsphere_servers"];
         put?: never;
         /**
@@ -570,7 +612,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Vsphere Server */
+        /**
+         * Get Vsphere Server
+         * @description By id or name. The password is never returned.
+         */
         get: operations["get_vsphere_server"];
         put?: never;
         post?: never;
@@ -581,7 +626,10 @@ export interface paths {
         delete: operations["remove_vsphere_server"];
         options?: never;
         head?: never;
-        /** Edit Vsphere Server */
+        /**
+         * Edit Vsphere Server
+         * @description Fields that are left out stay as they are.
+         */
         patch: operations["edit_vsphere_server"];
         trace?: never;
     };
@@ -681,6 +729,176 @@ export interface paths {
          *     One that has no such wait ahead of it ends as usual.
          */
         post: operations["cancel_job"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search
+         * @description Studies, hosts, targets, labels and runs whose names hold every word. No character is a wildcard.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/facets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count Facets
+         * @description Count the runs that match by status, study, kind, person and label. The workload is a label.
+         *
+         *     A facet's own choice does not narrow its counts.
+         */
+        get: operations["count_facets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/saved-filters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Saved Filters
+         * @description Your own, then those that others share.
+         */
+        get: operations["list_saved_filters"];
+        put?: never;
+        /**
+         * Save Filter
+         * @description Keep a filter of the run list under a name. A viewer cannot share it.
+         */
+        post: operations["save_filter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/saved-filters/{filter_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Saved Filter
+         * @description One of your own. An admin may also remove a shared one.
+         */
+        delete: operations["delete_saved_filter"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit Saved Filter
+         * @description Rename, replace or share one of your own.
+         */
+        patch: operations["edit_saved_filter"];
+        trace?: never;
+    };
+    "/api/v1/runs/relabel/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Relabel
+         * @description What relabelling would change, or why it would be refused.
+         */
+        post: operations["preview_relabel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/relabel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Relabel
+         * @description Set and remove labels on all these runs, or on none.
+         */
+        post: operations["relabel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/move/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Move
+         * @description What a move would change, or why it would be refused.
+         */
+        post: operations["preview_move"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move
+         * @description Move all these runs to another study, or none. They must have ended, and bring no result file that it has.
+         */
+        post: operations["move"];
         delete?: never;
         options?: never;
         head?: never;
@@ -818,7 +1036,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Run */
+        /**
+         * Get Run
+         * @description By number or id, with its trials, measurements, series and files.
+         */
         get: operations["get_run"];
         put?: never;
         post?: never;
@@ -830,6 +1051,26 @@ export interface paths {
          * @description Labels change at once. New roles or a new window have the run parsed again.
          */
         patch: operations["edit_run"];
+        trace?: never;
+    };
+    "/api/v1/runs/{run}/again": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Run Again
+         * @description The launch that would repeat it, and what that cannot carry over. Nothing is launched.
+         */
+        get: operations["get_run_again"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/runs/{run}/log": {
@@ -905,7 +1146,10 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Edit Trial */
+        /**
+         * Edit Trial
+         * @description Relabel a trial, set its window, or exclude it with a reason.
+         */
         patch: operations["edit_trial"];
         trace?: never;
     };
@@ -936,7 +1180,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Batch */
+        /**
+         * Get Batch
+         * @description The runs of one launch, upload or execution.
+         */
         get: operations["get_batch"];
         put?: never;
         post?: never;
@@ -1093,7 +1340,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Studies */
+        /**
+         * List Studies
+         * @description In the order of their names.
+         */
         get: operations["list_studies"];
         put?: never;
         /**
@@ -1138,7 +1388,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Test Bed */
+        /**
+         * Get Test Bed
+         * @description The machines, systems and tools that its runs were measured on.
+         */
         get: operations["get_test_bed"];
         put?: never;
         post?: never;
@@ -1304,7 +1557,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Order Study Figures */
+        /**
+         * Order Study Figures
+         * @description Give all its figures, in their new order.
+         */
         put: operations["order_study_figures"];
         post?: never;
         delete?: never;
@@ -1360,7 +1616,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Figure */
+        /**
+         * Get Figure
+         * @description Send its `request` to `/figures/data` for its numbers.
+         */
         get: operations["get_figure"];
         put?: never;
         post?: never;
@@ -1371,8 +1630,53 @@ export interface paths {
         delete: operations["delete_figure"];
         options?: never;
         head?: never;
-        /** Edit Figure */
+        /**
+         * Edit Figure
+         * @description Fields that are left out stay as they are.
+         */
         patch: operations["edit_figure"];
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/numbers.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Study Csv
+         * @description A row for each measurement, in base units, with a column for each label.
+         *
+         *     Comparisons use only the rows whose `left_out` is empty. Text that a spreadsheet would run starts with an apostrophe.
+         */
+        get: operations["export_study_csv"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/numbers.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Study Xlsx
+         * @description A workbook with a sheet about the study, one for each figure, the measurements and the findings.
+         */
+        get: operations["export_study_xlsx"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/runs/{run}/acknowledgements": {
@@ -1429,7 +1733,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Withdraw Acknowledgement */
+        /**
+         * Withdraw Acknowledgement
+         * @description The finding stands open again.
+         */
         delete: operations["withdraw_acknowledgement"];
         options?: never;
         head?: never;
@@ -1505,7 +1812,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add History Note */
+        /**
+         * Add History Note
+         * @description Mark a moment in a history, such as a firmware update.
+         */
         post: operations["add_history_note"];
         delete?: never;
         options?: never;
@@ -1564,7 +1874,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Change Point */
+        /**
+         * Get Change Point
+         * @description The step, and what changed in the environment.
+         */
         get: operations["get_change_point"];
         put?: never;
         post?: never;
@@ -1685,7 +1998,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Built In Plans */
+        /**
+         * List Built In Plans
+         * @description The plans that come with pmemdash.
+         */
         get: operations["list_built_in_plans"];
         put?: never;
         post?: never;
@@ -1702,7 +2018,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Built In Plan */
+        /**
+         * Get Built In Plan
+         * @description With its text.
+         */
         get: operations["get_built_in_plan"];
         put?: never;
         post?: never;
@@ -1827,7 +2146,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Execution */
+        /**
+         * Get Execution
+         * @description Poll it until `finished_at` is set.
+         */
         get: operations["get_execution"];
         put?: never;
         post?: never;
@@ -1924,7 +2246,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Schedules */
+        /**
+         * List Schedules
+         * @description When the study's plan runs by itself.
+         */
         get: operations["list_schedules"];
         put?: never;
         /**
@@ -1975,7 +2300,10 @@ export interface paths {
         delete: operations["delete_schedule"];
         options?: never;
         head?: never;
-        /** Edit Schedule */
+        /**
+         * Edit Schedule
+         * @description Fields that are left out stay as they are.
+         */
         patch: operations["edit_schedule"];
         trace?: never;
     };
@@ -2043,7 +2371,14 @@ export interface components {
              */
             at: string;
         };
-        /** AcknowledgementIn */
+        /**
+         * AcknowledgementIn
+         * @example {
+         *       "code": "page_cache",
+         *       "message": "The finding's message, unchanged.",
+         *       "reason": "This case measures the cache."
+         *     }
+         */
         AcknowledgementIn: {
             /**
              * Code
@@ -2089,7 +2424,26 @@ export interface components {
              */
             at: string;
         };
-        /** ApplyIn */
+        /** Again */
+        Again: {
+            launch: components["schemas"]["Draft"];
+            /**
+             * Notes
+             * @description What could not be carried over, or has changed since.
+             */
+            notes: string[];
+        };
+        /**
+         * ApplyIn
+         * @example {
+         *       "bindings": {
+         *         "target": "local"
+         *       },
+         *       "built_in": "fio-sweep",
+         *       "scale": "quick",
+         *       "study": "sweep"
+         *     }
+         */
         ApplyIn: {
             /**
              * Text
@@ -2161,7 +2515,14 @@ export interface components {
             /** Error */
             error: string | null;
         };
-        /** ArtifactPatch */
+        /**
+         * ArtifactPatch
+         * @example {
+         *       "hints": {
+         *         "zone": "Europe/Berlin"
+         *       }
+         *     }
+         */
         ArtifactPatch: {
             hints: components["schemas"]["Hints"];
         };
@@ -2299,6 +2660,24 @@ export interface components {
             name: string;
             /** Text */
             text: string;
+        };
+        /** BulkOut */
+        BulkOut: {
+            /**
+             * Run Count
+             * @description The runs that are selected.
+             */
+            run_count: number;
+            /**
+             * Changed Count
+             * @description Those of them that change. The others are as asked already.
+             */
+            changed_count: number;
+            /**
+             * Notes
+             * @description What else follows, or does not.
+             */
+            notes: string[];
         };
         /** CasePreview */
         CasePreview: {
@@ -2554,6 +2933,14 @@ export interface components {
         /**
          * CheckRequest
          * @description Give one of `against`, `claims` and `plan`.
+         * @example {
+         *       "against": "nightly",
+         *       "batch": "0b9f3c1e-6a52-4d7e-9c18-2f4a7d5e8b60",
+         *       "metrics": [
+         *         "iops"
+         *       ],
+         *       "tolerance_percent": 5
+         *     }
          */
         CheckRequest: {
             /**
@@ -2803,11 +3190,35 @@ export interface components {
              */
             numbers_in?: string;
         };
-        /** CommandEdit */
+        /**
+         * CommandEdit
+         * @example {
+         *       "definition": {
+         *         "run": {
+         *           "argv": [
+         *             "sync"
+         *           ],
+         *           "deadline": 60
+         *         }
+         *       }
+         *     }
+         */
         CommandEdit: {
             definition: components["schemas"]["CommandDefinition"];
         };
-        /** CommandIn */
+        /**
+         * CommandIn
+         * @example {
+         *       "definition": {
+         *         "run": {
+         *           "argv": [
+         *             "sync"
+         *           ]
+         *         }
+         *       },
+         *       "name": "flush"
+         *     }
+         */
         CommandIn: {
             definition: components["schemas"]["CommandDefinition"];
             /**
@@ -2952,7 +3363,15 @@ export interface components {
             /** @description A comparison to start from. Null when no label varies. */
             suggested: components["schemas"]["Suggestion"] | null;
         };
-        /** ComparisonRequest */
+        /**
+         * ComparisonRequest
+         * @example {
+         *       "baseline": "native",
+         *       "by": "platform",
+         *       "metric": "iops",
+         *       "study": "nightly"
+         *     }
+         */
         ComparisonRequest: {
             /**
              * Study
@@ -3017,7 +3436,12 @@ export interface components {
             };
             claim?: components["schemas"]["Claim"] | null;
         };
-        /** ConfirmCertificateIn */
+        /**
+         * ConfirmCertificateIn
+         * @example {
+         *       "fingerprint": "AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB"
+         *     }
+         */
         ConfirmCertificateIn: {
             /**
              * Fingerprint
@@ -3025,7 +3449,12 @@ export interface components {
              */
             fingerprint: string;
         };
-        /** ConfirmKeyIn */
+        /**
+         * ConfirmKeyIn
+         * @example {
+         *       "fingerprint": "SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s"
+         *     }
+         */
         ConfirmKeyIn: {
             /**
              * Fingerprint
@@ -3064,7 +3493,15 @@ export interface components {
             /** Points */
             points: components["schemas"]["Point"][];
         };
-        /** DatabaseIn */
+        /**
+         * DatabaseIn
+         * @example {
+         *       "dbms": "postgresql",
+         *       "name": "orders",
+         *       "password": "its password",
+         *       "username": "bench"
+         *     }
+         */
         DatabaseIn: {
             /**
              * Address
@@ -3153,6 +3590,9 @@ export interface components {
         /**
          * DatabasePatch
          * @description Only the fields that are sent change.
+         * @example {
+         *       "port": 5433
+         *     }
          */
         DatabasePatch: {
             /**
@@ -3256,7 +3696,13 @@ export interface components {
              */
             shared: boolean | null;
         };
-        /** DecisionIn */
+        /**
+         * DecisionIn
+         * @example {
+         *       "reason": "The new kernel is slower, and stays.",
+         *       "status": "accepted"
+         *     }
+         */
         DecisionIn: {
             /**
              * Status
@@ -3315,6 +3761,55 @@ export interface components {
              * @enum {string}
              */
             kind: "follows" | "ignored" | "describing" | "case";
+        };
+        /**
+         * Draft
+         * @description A body for `POST /runs`, once it has a workload and a target.
+         */
+        Draft: {
+            /** Study */
+            study: string;
+            /** Workload */
+            workload: string | null;
+            /** Params */
+            params: {
+                [key: string]: string | number | boolean | null;
+            };
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            /** Target */
+            target: string | null;
+            /**
+             * Volumes
+             * @default {}
+             */
+            volumes: {
+                [key: string]: string;
+            };
+            /** Client */
+            client: string | null;
+            /** Address */
+            address: string | null;
+            /** Database */
+            database: string | null;
+            /**
+             * Together
+             * @default []
+             */
+            together: components["schemas"]["ServerIn"][];
+            /**
+             * Neighbours
+             * @default []
+             */
+            neighbours: components["schemas"]["NeighbourIn"][];
+            /**
+             * Powered On
+             * @default []
+             */
+            powered_on: string[];
+            migration: components["schemas"]["LaunchMigrationIn"] | null;
         };
         /**
          * EnvironmentDiff
@@ -3510,12 +4005,43 @@ export interface components {
             /** Finished At */
             finished_at: string | null;
         };
+        /** Facet */
+        Facet: {
+            /**
+             * Field
+             * @description The filter that takes its values. A label's go in as KEY=VALUE.
+             * @enum {string}
+             */
+            field: "status" | "study" | "kind" | "person" | "label";
+            /**
+             * Key
+             * @description The label's name, or else the field's.
+             */
+            key: string;
+            /**
+             * Values
+             * @description The 100 most common, and every one that is chosen.
+             */
+            values: components["schemas"]["FacetValue"][];
+            /** Value Count */
+            value_count: number;
+        };
         /** FacetValue */
         FacetValue: {
             /** Value */
             value: string;
             /** Runs */
             runs: number;
+        };
+        /** Facets */
+        Facets: {
+            /**
+             * Run Count
+             * @description Of the runs that match the whole filter.
+             */
+            run_count: number;
+            /** Facets */
+            facets: components["schemas"]["Facet"][];
         };
         /** FailedRun */
         FailedRun: {
@@ -3606,7 +4132,15 @@ export interface components {
             /** @description The request with all that was proposed filled in: what a link or a saved figure should hold. */
             spec: components["schemas"]["FigureSpec"];
         };
-        /** FigureOrder */
+        /**
+         * FigureOrder
+         * @example {
+         *       "figures": [
+         *         "7d1e4a90-3b6c-4f25-8e07-c5a2b9d6f413",
+         *         "0b9f3c1e-6a52-4d7e-9c18-2f4a7d5e8b60"
+         *       ]
+         *     }
+         */
         FigureOrder: {
             /**
              * Figures
@@ -3614,7 +4148,16 @@ export interface components {
              */
             figures: string[];
         };
-        /** FigureRequest */
+        /**
+         * FigureRequest
+         * @example {
+         *       "baseline": "native",
+         *       "by": "platform",
+         *       "chart": "ratio",
+         *       "metric": "iops",
+         *       "study": "nightly"
+         *     }
+         */
         FigureRequest: {
             /**
              * Study
@@ -4197,7 +4740,13 @@ export interface components {
             /** Point Count */
             point_count: number;
         };
-        /** HistoryNoteIn */
+        /**
+         * HistoryNoteIn
+         * @example {
+         *       "at": "2026-03-14T09:00:00Z",
+         *       "text": "New firmware"
+         *     }
+         */
         HistoryNoteIn: {
             /**
              * At
@@ -4237,7 +4786,12 @@ export interface components {
             /** Edited At */
             edited_at: string | null;
         };
-        /** HistoryNotePatch */
+        /**
+         * HistoryNotePatch
+         * @example {
+         *       "text": "New drive firmware"
+         *     }
+         */
         HistoryNotePatch: {
             /** At */
             at?: string | null;
@@ -4400,6 +4954,23 @@ export interface components {
              */
             open_changes: number;
         };
+        /** Hit */
+        Hit: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "study" | "run" | "host" | "target" | "label";
+            /**
+             * Key
+             * @description What its own routes take: an id, a run's number, or a label as KEY=VALUE.
+             */
+            key: string;
+            /** Title */
+            title: string;
+            /** Detail */
+            detail: string;
+        };
         /** HoldOut */
         HoldOut: {
             /**
@@ -4434,7 +5005,18 @@ export interface components {
             hardware: components["schemas"]["Hardware"] | null;
             vm: components["schemas"]["Vm"] | null;
         };
-        /** HostIn */
+        /**
+         * HostIn
+         * @example {
+         *       "kind": "native",
+         *       "name": "db-01",
+         *       "ssh": {
+         *         "address": "db-01.example.com",
+         *         "password": "its password",
+         *         "username": "bench"
+         *       }
+         *     }
+         */
         HostIn: {
             /**
              * Name
@@ -4565,7 +5147,12 @@ export interface components {
             /** Targets */
             targets: components["schemas"]["TargetOut"][];
         };
-        /** HostPatch */
+        /**
+         * HostPatch
+         * @example {
+         *       "bios_profile": "performance"
+         *     }
+         */
         HostPatch: {
             /** Machine */
             machine?: string | null;
@@ -4776,7 +5363,19 @@ export interface components {
                 [key: string]: string;
             };
         };
-        /** LaunchIn */
+        /**
+         * LaunchIn
+         * @example {
+         *       "params": {
+         *         "runtime": 10,
+         *         "rw": "randread"
+         *       },
+         *       "repeat": 3,
+         *       "study": "nightly",
+         *       "target": "local",
+         *       "workload": "fio"
+         *     }
+         */
         LaunchIn: {
             /**
              * Target
@@ -4993,7 +5592,12 @@ export interface components {
             /** Size Bytes */
             size_bytes: number | null;
         };
-        /** LeftoverIn */
+        /**
+         * LeftoverIn
+         * @example {
+         *       "id": "vm-42"
+         *     }
+         */
         LeftoverIn: {
             /**
              * Id
@@ -5431,6 +6035,39 @@ export interface components {
             reason: string;
         };
         /**
+         * MoveIn
+         * @example {
+         *       "filter": {
+         *         "status": [
+         *           "succeeded"
+         *         ],
+         *         "study": [
+         *           "scratch"
+         *         ]
+         *       },
+         *       "to": "pmem"
+         *     }
+         */
+        MoveIn: {
+            /**
+             * Runs
+             * @description Numbers or ids.
+             */
+            runs?: string[] | null;
+            /** @description In place of `runs`: all that match. */
+            filter?: components["schemas"]["RunFilter-Input"] | null;
+            /**
+             * Expected Count
+             * @description The preview's `run_count`. With another, nothing changes.
+             */
+            expected_count?: number | null;
+            /**
+             * To
+             * @description A study's name or id. A new name creates it.
+             */
+            to: string;
+        };
+        /**
          * NativeRatio
          * @description A virtual point against the native one, of the same case and machine, that is nearest in time.
          */
@@ -5711,7 +6348,13 @@ export interface components {
             /** Traces */
             traces: components["schemas"]["Trace"][];
         };
-        /** ParseAgainIn */
+        /**
+         * ParseAgainIn
+         * @example {
+         *       "only_outdated": true,
+         *       "study": "nightly"
+         *     }
+         */
         ParseAgainIn: {
             /**
              * Study
@@ -5761,7 +6404,19 @@ export interface components {
             /** Skipped */
             skipped: components["schemas"]["Skipped"][];
         };
-        /** PlanIn */
+        /**
+         * PlanIn
+         * @example {
+         *       "files": [
+         *         {
+         *           "name": "kvm/fio.json",
+         *           "sha256": "5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e5e"
+         *         }
+         *       ],
+         *       "pattern": "{platform}/*",
+         *       "study": "nightly"
+         *     }
+         */
         PlanIn: {
             /**
              * Study
@@ -5881,7 +6536,16 @@ export interface components {
              */
             obstacle: string | null;
         };
-        /** PlanPreviewIn */
+        /**
+         * PlanPreviewIn
+         * @example {
+         *       "bindings": {
+         *         "target": "local"
+         *       },
+         *       "built_in": "fio-sweep",
+         *       "scale": "quick"
+         *     }
+         */
         PlanPreviewIn: {
             /**
              * Text
@@ -5909,7 +6573,12 @@ export interface components {
             /** Study */
             study?: string | null;
         };
-        /** PlanTextIn */
+        /**
+         * PlanTextIn
+         * @example {
+         *       "text": "version: 1\ntitle: Block sizes\nslots: {target: {}}\nexperiments:\n  - {name: reads, workload: fio, target: target, matrix: {bs: [4k, 64k]}}\n"
+         *     }
+         */
         PlanTextIn: {
             /** Text */
             text: string;
@@ -6013,7 +6682,12 @@ export interface components {
              */
             is_knee: boolean;
         };
-        /** PowerIn */
+        /**
+         * PowerIn
+         * @example {
+         *       "state": "on"
+         *     }
+         */
         PowerIn: {
             /**
              * State
@@ -6074,7 +6748,17 @@ export interface components {
             /** @description With every default filled in. */
             migration: components["schemas"]["LaunchMigrationOut"] | null;
         };
-        /** PreviewIn */
+        /**
+         * PreviewIn
+         * @example {
+         *       "params": {
+         *         "runtime": 10,
+         *         "rw": "randread"
+         *       },
+         *       "target": "local",
+         *       "workload": "fio"
+         *     }
+         */
         PreviewIn: {
             /**
              * Target
@@ -6155,7 +6839,17 @@ export interface components {
             /** @description Moves the target's VM while the workload runs. */
             migration?: components["schemas"]["LaunchMigrationIn"] | null;
         };
-        /** Problem */
+        /**
+         * Problem
+         * @example {
+         *       "code": "no_such_study",
+         *       "detail": "There is no study 'nightly'.",
+         *       "fields": {},
+         *       "status": 404,
+         *       "title": "Not Found",
+         *       "type": "about:blank"
+         *     }
+         */
         Problem: {
             /**
              * Type
@@ -6333,6 +7027,49 @@ export interface components {
             queue: boolean;
             /** Worker */
             worker: boolean;
+        };
+        /**
+         * RelabelIn
+         * @example {
+         *       "remove": [
+         *         "draft"
+         *       ],
+         *       "runs": [
+         *         "12",
+         *         "13"
+         *       ],
+         *       "set": {
+         *         "build": "8.0u3"
+         *       }
+         *     }
+         */
+        RelabelIn: {
+            /**
+             * Runs
+             * @description Numbers or ids.
+             */
+            runs?: string[] | null;
+            /** @description In place of `runs`: all that match. */
+            filter?: components["schemas"]["RunFilter-Input"] | null;
+            /**
+             * Expected Count
+             * @description The preview's `run_count`. With another, nothing changes.
+             */
+            expected_count?: number | null;
+            /**
+             * Set
+             * @description Other labels stay.
+             * @default {}
+             */
+            set?: {
+                [key: string]: string;
+            };
+            /**
+             * Remove
+             * @description The names of labels that people gave the runs.
+             * @default []
+             */
+            remove?: string[];
         };
         /** RoleRule */
         RoleRule: {
@@ -6518,8 +7255,82 @@ export interface components {
             artifacts: components["schemas"]["ArtifactOut"][];
         };
         /**
+         * RunFilter
+         * @description A run must match every field, and one of the values of each.
+         */
+        "RunFilter-Input": {
+            /**
+             * Study
+             * @description A name or an id.
+             */
+            study?: string[] | null;
+            /** Batch */
+            batch?: string | null;
+            /** Status */
+            status?: ("queued" | "preparing" | "running" | "collecting" | "ingesting" | "succeeded" | "failed" | "cancelled")[] | null;
+            /** Kind */
+            kind?: ("launch" | "upload")[] | null;
+            /**
+             * Person
+             * @description Who launched or uploaded it.
+             */
+            person?: string[] | null;
+            /** Parsing Again */
+            parsing_again?: boolean | null;
+            /**
+             * Label
+             * @description KEY=VALUE. Every key must match one of its values.
+             */
+            label?: string[] | null;
+            /**
+             * Q
+             * @description Words, each in the title, study, a label or a file's name.
+             */
+            q?: string | null;
+        };
+        /**
+         * RunFilter
+         * @description A run must match every field, and one of the values of each.
+         */
+        "RunFilter-Output": {
+            /**
+             * Study
+             * @description A name or an id.
+             */
+            study: string[] | null;
+            /** Batch */
+            batch: string | null;
+            /** Status */
+            status: ("queued" | "preparing" | "running" | "collecting" | "ingesting" | "succeeded" | "failed" | "cancelled")[] | null;
+            /** Kind */
+            kind: ("launch" | "upload")[] | null;
+            /**
+             * Person
+             * @description Who launched or uploaded it.
+             */
+            person: string[] | null;
+            /** Parsing Again */
+            parsing_again: boolean | null;
+            /**
+             * Label
+             * @description KEY=VALUE. Every key must match one of its values.
+             */
+            label: string[] | null;
+            /**
+             * Q
+             * @description Words, each in the title, study, a label or a file's name.
+             */
+            q: string | null;
+        };
+        /**
          * RunPatch
          * @description Only the fields that are sent change.
+         * @example {
+         *       "labels": {
+         *         "platform": "esxi",
+         *         "storage": "nvme"
+         *       }
+         *     }
          */
         RunPatch: {
             /**
@@ -6710,7 +7521,18 @@ export interface components {
              */
             created_at: string;
         };
-        /** SavedFigureIn */
+        /**
+         * SavedFigureIn
+         * @example {
+         *       "spec": {
+         *         "baseline": "native",
+         *         "by": "platform",
+         *         "metric": "iops"
+         *       },
+         *       "study": "nightly",
+         *       "title": "IOPS against native"
+         *     }
+         */
         SavedFigureIn: {
             /**
              * Study
@@ -6735,6 +7557,9 @@ export interface components {
         /**
          * SavedFigurePatch
          * @description What is left out stays as it is.
+         * @example {
+         *       "pinned": true
+         *     }
          */
         SavedFigurePatch: {
             /** Title */
@@ -6746,6 +7571,68 @@ export interface components {
             /** Pinned */
             pinned?: boolean | null;
         };
+        /**
+         * SavedFilterIn
+         * @example {
+         *       "filter": {
+         *         "label": [
+         *           "storage=nvme"
+         *         ],
+         *         "status": [
+         *           "failed"
+         *         ]
+         *       },
+         *       "name": "Failed on NVMe"
+         *     }
+         */
+        SavedFilterIn: {
+            /** Name */
+            name: string;
+            filter: components["schemas"]["RunFilter-Input"];
+            /**
+             * Shared
+             * @description The whole team sees it.
+             * @default false
+             */
+            shared?: boolean;
+        };
+        /** SavedFilterOut */
+        SavedFilterOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** @description The query of `GET /runs`. */
+            filter: components["schemas"]["RunFilter-Output"];
+            /** Shared */
+            shared: boolean;
+            /** Owner */
+            owner: string;
+            /** Mine */
+            mine: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * SavedFilterPatch
+         * @description Only the fields that are sent change.
+         * @example {
+         *       "shared": true
+         *     }
+         */
+        SavedFilterPatch: {
+            /** Name */
+            name?: string | null;
+            filter?: components["schemas"]["RunFilter-Input"] | null;
+            /** Shared */
+            shared?: boolean | null;
+        };
         /** ScaleOut */
         ScaleOut: {
             /** Name */
@@ -6753,7 +7640,13 @@ export interface components {
             /** Description */
             description: string;
         };
-        /** ScheduleIn */
+        /**
+         * ScheduleIn
+         * @example {
+         *       "cron": "0 2 * * *",
+         *       "zone": "Europe/Berlin"
+         *     }
+         */
         ScheduleIn: {
             /**
              * Cron
@@ -6817,6 +7710,9 @@ export interface components {
         /**
          * SchedulePatch
          * @description Only the fields that are sent change.
+         * @example {
+         *       "enabled": false
+         *     }
          */
         SchedulePatch: {
             /** Cron */
@@ -6838,7 +7734,12 @@ export interface components {
              */
             next_times: string[];
         };
-        /** ScheduleTimesIn */
+        /**
+         * ScheduleTimesIn
+         * @example {
+         *       "cron": "0 2 * * 1-5"
+         *     }
+         */
         ScheduleTimesIn: {
             /**
              * Cron
@@ -6857,6 +7758,9 @@ export interface components {
         /**
          * Scope
          * @description The runs to look at. Give at least one field; a run must match all that are given.
+         * @example {
+         *       "study": "nightly"
+         *     }
          */
         Scope: {
             /**
@@ -7214,6 +8118,11 @@ export interface components {
         /**
          * StorageIn
          * @description A device to give to a VM, and the volume to make of it.
+         * @example {
+         *       "name": "pmem",
+         *       "size": "16g",
+         *       "storage": "pmem"
+         *     }
          */
         StorageIn: {
             /** Name */
@@ -7258,7 +8167,13 @@ export interface components {
              */
             is_default?: boolean;
         };
-        /** StudyIn */
+        /**
+         * StudyIn
+         * @example {
+         *       "name": "nightly",
+         *       "notes": "fio on every build."
+         *     }
+         */
         StudyIn: {
             /** Name */
             name: string;
@@ -7298,6 +8213,9 @@ export interface components {
         /**
          * StudyPatch
          * @description What is left out stays as it is.
+         * @example {
+         *       "name": "nightly-nvme"
+         *     }
          */
         StudyPatch: {
             /** Name */
@@ -7313,7 +8231,15 @@ export interface components {
              */
             previous_notes?: string | null;
         };
-        /** StudyPlanIn */
+        /**
+         * StudyPlanIn
+         * @example {
+         *       "bindings": {
+         *         "target": "local"
+         *       },
+         *       "text": "version: 1\ntitle: Block sizes\nslots: {target: {}}\nexperiments:\n  - {name: reads, workload: fio, target: target, matrix: {bs: [4k, 64k]}}\n"
+         *     }
+         */
         StudyPlanIn: {
             /** Text */
             text: string;
@@ -7521,6 +8447,10 @@ export interface components {
         /**
          * TargetIn
          * @description A VM that exists. pmemdash never destroys it.
+         * @example {
+         *       "changes_allowed": false,
+         *       "vm": "db-vm"
+         *     }
          */
         TargetIn: {
             /**
@@ -7611,7 +8541,12 @@ export interface components {
             /** @description The job that is at work on it, or its last one if that failed. */
             job: components["schemas"]["JobOut"] | null;
         };
-        /** TargetPatch */
+        /**
+         * TargetPatch
+         * @example {
+         *       "changes_allowed": true
+         *     }
+         */
         TargetPatch: {
             login?: components["schemas"]["GuestLoginIn"] | null;
             /**
@@ -7785,6 +8720,9 @@ export interface components {
         /**
          * TrialPatch
          * @description Only the fields that are sent change. Null clears one.
+         * @example {
+         *       "excluded_reason": "A backup ran at the same time."
+         *     }
          */
         TrialPatch: {
             /**
@@ -8044,7 +8982,20 @@ export interface components {
              */
             emulated: boolean;
         };
-        /** VmIn */
+        /**
+         * VmIn
+         * @example {
+         *       "name": "vm-1",
+         *       "template": "debian",
+         *       "volumes": [
+         *         {
+         *           "name": "pmem",
+         *           "size": "16g",
+         *           "storage": "pmem"
+         *         }
+         *       ]
+         *     }
+         */
         VmIn: {
             /**
              * Name
@@ -8208,7 +9159,14 @@ export interface components {
              */
             identity: string | null;
         };
-        /** VolumeIn */
+        /**
+         * VolumeIn
+         * @example {
+         *       "name": "pmem",
+         *       "path": "/mnt/pmem0",
+         *       "storage": "pmem"
+         *     }
+         */
         VolumeIn: {
             /** Name */
             name: string;
@@ -8262,7 +9220,12 @@ export interface components {
             /** @description Set if pmemdash gives the VM this volume's device. */
             provision: components["schemas"]["Provision"] | null;
         };
-        /** VolumePatch */
+        /**
+         * VolumePatch
+         * @example {
+         *       "is_default": true
+         *     }
+         */
         VolumePatch: {
             /**
              * Storage
@@ -8305,7 +9268,15 @@ export interface components {
              */
             hosts: components["schemas"]["FoundHost"][];
         };
-        /** VsphereServerIn */
+        /**
+         * VsphereServerIn
+         * @example {
+         *       "address": "vcenter.example.com",
+         *       "name": "lab",
+         *       "password": "its password",
+         *       "username": "bench"
+         *     }
+         */
         VsphereServerIn: {
             /** Name */
             name: string;
@@ -8383,7 +9354,12 @@ export interface components {
                 [key: string]: string;
             };
         };
-        /** VsphereServerPatch */
+        /**
+         * VsphereServerPatch
+         * @example {
+         *       "site": "lab-2"
+         *     }
+         */
         VsphereServerPatch: {
             /**
              * Address
@@ -10190,6 +11166,354 @@ export interface operations {
             };
         };
     };
+    search: {
+        parameters: {
+            query: {
+                /** @description Words, a run's number or id, or KEY=VALUE. */
+                q: string;
+                /** @description Only this study's runs and labels. */
+                study?: string | null;
+                /** @description Of each kind. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hit"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    count_facets: {
+        parameters: {
+            query?: {
+                /** @description Only these. Else all, but for `study` while one is chosen. */
+                facet?: ("status" | "study" | "kind" | "person" | "label")[] | null;
+                /** @description A name or an id. */
+                study?: string[] | null;
+                batch?: string | null;
+                status?: ("queued" | "preparing" | "running" | "collecting" | "ingesting" | "succeeded" | "failed" | "cancelled")[] | null;
+                kind?: ("launch" | "upload")[] | null;
+                /** @description Who launched or uploaded it. */
+                person?: string[] | null;
+                parsing_again?: boolean | null;
+                /** @description KEY=VALUE. Every key must match one of its values. */
+                label?: string[] | null;
+                /** @description Words, each in the title, study, a label or a file's name. */
+                q?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Facets"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_saved_filters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFilterOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_filter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavedFilterIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFilterOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_saved_filter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                filter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_saved_filter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                filter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavedFilterPatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFilterOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_relabel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RelabelIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    relabel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RelabelIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_move: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MoveIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    move: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MoveIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_workloads: {
         parameters: {
             query?: never;
@@ -10224,10 +11548,12 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description A name or an id. */
-                study?: string | null;
+                study?: string[] | null;
                 batch?: string | null;
                 status?: ("queued" | "preparing" | "running" | "collecting" | "ingesting" | "succeeded" | "failed" | "cancelled")[] | null;
-                kind?: ("launch" | "upload") | null;
+                kind?: ("launch" | "upload")[] | null;
+                /** @description Who launched or uploaded it. */
+                person?: string[] | null;
                 parsing_again?: boolean | null;
                 /** @description KEY=VALUE. Every key must match one of its values. */
                 label?: string[] | null;
@@ -10266,7 +11592,10 @@ export interface operations {
     launch_runs: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of yours. For 7 days, the same request with this key gets the first answer and does nothing. */
+                "Idempotency-Key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
@@ -10368,7 +11697,10 @@ export interface operations {
     start_quick_study: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of yours. For 7 days, the same request with this key gets the first answer and does nothing. */
+                "Idempotency-Key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
@@ -10399,10 +11731,12 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description A name or an id. */
-                study?: string | null;
+                study?: string[] | null;
                 batch?: string | null;
                 status?: ("queued" | "preparing" | "running" | "collecting" | "ingesting" | "succeeded" | "failed" | "cancelled")[] | null;
-                kind?: ("launch" | "upload") | null;
+                kind?: ("launch" | "upload")[] | null;
+                /** @description Who launched or uploaded it. */
+                person?: string[] | null;
                 parsing_again?: boolean | null;
                 /** @description KEY=VALUE. Every key must match one of its values. */
                 label?: string[] | null;
@@ -10490,6 +11824,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunSummary"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_run_again: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Again"];
                 };
             };
             /** @description An RFC 9457 problem */
@@ -10815,7 +12181,10 @@ export interface operations {
     upload_files: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of yours. For 7 days, the same request with this key gets the first answer and does nothing. */
+                "Idempotency-Key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
@@ -10978,7 +12347,10 @@ export interface operations {
     attach_recording: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of yours. For 7 days, the same request with this key gets the first answer and does nothing. */
+                "Idempotency-Key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11674,6 +13046,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SavedFigure"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_study_csv: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_study_xlsx: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": unknown;
                 };
             };
             /** @description An RFC 9457 problem */
@@ -12590,7 +14026,10 @@ export interface operations {
     apply_plan: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Any text of yours. For 7 days, the same request with this key gets the first answer and does nothing. */
+                "Idempotency-Key"?: string | null;
+            };
             path?: never;
             cookie?: never;
         };
