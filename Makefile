@@ -124,7 +124,7 @@ hooks: $(DEV_TOOLS) ## Run the quick checks before each commit
 	$(BIN)/pre-commit install
 
 system-packages:
-	@scripts/system-packages.sh fio sysstat openssh-server openssh-client sudo busybox \
+	@scripts/system-packages.sh fio sysstat openssh-server openssh-client sudo busybox curl jq \
 		sysbench mariadb-server-core mariadb-client postgresql redis-server default-jdk-headless tcl
 
 $(INSTALLER): requirements/installer.txt

@@ -8,6 +8,7 @@ import typer
 
 from pmemdash.cli import options, output
 from pmemdash.cli.batches import report_batch
+from pmemdash.cli.completion import names_at
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import CommandError, ExitStatus, Interrupted, Refused
 from pmemdash.cli.files import find_files, sizes_of, upload_names
@@ -26,7 +27,11 @@ def upload(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files, archives or folders.")],
     study: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The study, unless the pattern has {study}. A new name creates it."),
+        typer.Option(
+            metavar="NAME",
+            help="The study, unless the pattern has {study}. A new name creates it.",
+            autocompletion=names_at("studies"),
+        ),
     ] = None,
     pattern: Annotated[
         str | None,

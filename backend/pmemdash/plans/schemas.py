@@ -16,20 +16,25 @@ Bindings = Annotated[
     Field(max_length=500, description="SLOT: NAME, a list as NAME,NAME. SLOT.STORAGE: VOLUME picks a volume."),
 ]
 
+_EXAMPLE = """version: 1
+title: Block sizes
+slots: {target: {}}
+experiments:
+  - {name: reads, workload: fio, target: target, matrix: {bs: [4k, 64k]}}
+"""
+
 
 class PlanTextIn(Input):
     text: PlanText
 
-    model_config = examples({"text": "title: Block sizes\nworkload: fio\nmatrix:\n  bs: [4k, 64k]\n"})
+    model_config = examples({"text": _EXAMPLE})
 
 
 class StudyPlanIn(PlanTextIn):
     bindings: Bindings = {}
     scale: Slug = FULL
 
-    model_config = examples(
-        {"text": "title: Block sizes\nworkload: fio\nmatrix:\n  bs: [4k, 64k]\n", "bindings": {"target": "local"}}
-    )
+    model_config = examples({"text": _EXAMPLE, "bindings": {"target": "local"}})
 
 
 class PlanChoice(Input):

@@ -57,11 +57,7 @@ class VsphereServerPatch(Input):
 class ConfirmCertificateIn(Input):
     fingerprint: Line = Field(description="SHA-256, as hex digits with or without colons.")
 
-    model_config = examples(
-        {
-            "fingerprint": "AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB:AB"
-        }
-    )
+    model_config = examples({"fingerprint": ":".join(["AB"] * 32)})
 
 
 class Certificate(Output):
