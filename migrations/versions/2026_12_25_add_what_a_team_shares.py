@@ -28,13 +28,6 @@ def upgrade() -> None:
     op.create_index("ix_audit_entry_concerns", "audit_entry", ["concerns"], unique=False, postgresql_using="gin")
     op.create_index("ix_audit_entry_person_id", "audit_entry", ["person", "id"], unique=False)
     op.create_table(
-        "known_address",
-        sa.Column("name_hash", sa.Text(), nullable=False),
-        sa.Column("address", sa.Text(), nullable=False),
-        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
-        sa.PrimaryKeyConstraint("name_hash", "address", name=op.f("pk_known_address")),
-    )
-    op.create_table(
         "notification_channel",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -226,3 +219,6 @@ def upgrade() -> None:
     op.add_column("study", sa.Column("purge_at", sa.DateTime(timezone=True), nullable=True))
     op.drop_constraint(op.f("uq_study_name"), "study", type_="unique")
     op.create_index("ix_study_name", "study", ["name"], unique=True, postgresql_where=sa.text("deleted_at IS NULL"))
+    op.add_column(
+        "study_plan", sa.Column("saved_by_admin", sa.Boolean(), server_default=sa.text("true"), nullable=False)
+    )
