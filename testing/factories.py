@@ -2,7 +2,7 @@
 
 import uuid
 
-from pmemdash.accounts import service as accounts
+from pmemdash.accounts import tokens
 from pmemdash.accounts.models import User
 from pmemdash.results.models import Artifact, Measurement, Trial
 from pmemdash.runs.models import Run
@@ -19,8 +19,8 @@ def make_user(db, username="admin", role="admin"):
     return _add(db, User(username=username, role=role))
 
 
-def make_token(db, user):
-    return accounts.create_token(db, user.id, "test")[0]
+def make_token(db, user, scope="admin"):
+    return tokens.create_token(db, user.id, "test", scope)[0]
 
 
 def make_run(db, study="s", **columns):

@@ -9,11 +9,16 @@ from typing import Any
 from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.middleware.gzip import GZipMiddleware
 
+from pmemdash.accounts import people_router as people
 from pmemdash.accounts import router as accounts
-from pmemdash.accounts.access import current_user
+from pmemdash.accounts import token_router as tokens
+from pmemdash.accounts.access import authorize
+from pmemdash.accounts.needs import publish_needs
 from pmemdash.attachments import router as attachments
+from pmemdash.bin import router as the_bin
 from pmemdash.checks import router as checks
 from pmemdash.commands import router as commands
+from pmemdash.comments import router as comments
 from pmemdash.comparisons import router as comparisons
 from pmemdash.core import health
 from pmemdash.core.errors import NotFound
@@ -33,6 +38,7 @@ from pmemdash.jobs import router as jobs
 from pmemdash.plans import router as plans
 from pmemdash.plans import schedule_router as schedules
 from pmemdash.published import router as published
+from pmemdash.reports import router as reports
 from pmemdash.results import router as results
 from pmemdash.runs import router as runs
 from pmemdash.search import router as search
@@ -45,6 +51,8 @@ API = "/api/v1"
 FRONT_END = Path(__file__).parent / "web"
 _FEATURES = (
     accounts,
+    tokens,
+    people,
     hosts,
     targets,
     databases,
@@ -66,8 +74,11 @@ _FEATURES = (
     findings,
     history,
     published,
+    reports,
     plans,
     schedules,
+    the_bin,
+    comments,
 )
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "default": {
@@ -108,9 +119,10 @@ def create_app() -> FastAPI:
     api = APIRouter(prefix=API, responses=_PROBLEMS, max_body_size=2**20)
     api.include_router(accounts.sign_in_router)
     for feature in _FEATURES:
-        api.include_router(feature.router, dependencies=[Depends(current_user)])
+        api.include_router(feature.router, dependencies=[Depends(authorize)])
     app.include_router(api)
     app.include_router(health.router)
+    publish_needs(app)
 
     if FRONT_END.is_dir():
         pages = APIRouter(dependencies=[Depends(_not_the_api)])

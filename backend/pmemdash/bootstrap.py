@@ -7,10 +7,11 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import select
 
+from pmemdash.accounts import links, people, tokens
 from pmemdash.accounts import service as accounts
+from pmemdash.accounts.people_schemas import NewResetLink
 from pmemdash.core.database import transaction
 from pmemdash.core.queue import LOCAL_SITE, site_queue
-from pmemdash.core.settings import get_settings
 from pmemdash.hosts import service as hosts
 from pmemdash.plans.controls import interrupt
 from pmemdash.published.loading import load_published
@@ -33,11 +34,19 @@ def migrate() -> None:
 
 
 def first_admin_link() -> str | None:
-    """None once an admin exists. The token follows a `#`, so it reaches no server log."""
+    """None once an admin exists."""
     with transaction() as db:
         if not accounts.needs_setup(db):
             return None
-        return f"{get_settings().public_url.rstrip('/')}/setup#token={accounts.issue_setup_token(db)}"
+        return links.link_to("setup", accounts.issue_setup_token(db))
+
+
+def reset_link(username: str, *, reactivate: bool) -> NewResetLink:
+    with transaction() as db:
+        user = people.get_user(db, username)
+        if reactivate:
+            people.change(db, user, active=True)
+        return links.issue_reset_link(db, user, None)
 
 
 def register_local(*, disk_dir: Path, ram_dir: Path | None, work_dir: Path) -> None:
@@ -47,7 +56,7 @@ def register_local(*, disk_dir: Path, ram_dir: Path | None, work_dir: Path) -> N
 
 def issue_local_token() -> str:
     with transaction() as db:
-        return accounts.replace_local_token(db)
+        return tokens.replace_local_token(db)
 
 
 def cancel_local_runs(timeout_s: float) -> bool:

@@ -1,10 +1,12 @@
 import uuid
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlalchemy import BigInteger, ForeignKey, Identity, UniqueConstraint, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pmemdash.core.database import Base, CreatedAt, SerialKey, UuidKey
+
+LOCAL_USERNAME = "command line"  # nobody can register this name, since it has a space
 
 
 class User(Base):
@@ -19,6 +21,14 @@ class User(Base):
     sso_issuer: Mapped[str | None]
     sso_subject: Mapped[str | None]
     created_at: Mapped[CreatedAt]
+
+    @property
+    def has_password(self) -> bool:
+        return self.password_hash is not None
+
+    @property
+    def single_sign_on(self) -> bool:
+        return self.sso_subject is not None
 
 
 class SignIn(Base):
@@ -49,6 +59,10 @@ class ApiToken(Base):
     expires_at: Mapped[datetime | None]
 
     user: Mapped[User] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= datetime.now(UTC)
 
 
 class SetupLink(Base):
@@ -97,13 +111,3 @@ class PasswordAttempt(Base):
     name_hash: Mapped[str] = mapped_column(index=True)  # people type passwords into the name's field
     address: Mapped[str] = mapped_column(index=True)
     created_at: Mapped[CreatedAt]
-
-
-class KnownAddress(Base):
-    """Where a person has given the right password from. Guesses from elsewhere cannot lock them out there."""
-
-    __tablename__ = "known_address"
-
-    name_hash: Mapped[str] = mapped_column(primary_key=True)
-    address: Mapped[str] = mapped_column(primary_key=True)
-    expires_at: Mapped[datetime]

@@ -1,24 +1,19 @@
-"""People, their sign-ins and their API tokens."""
+"""The first admin, and the proofs of who is asking: sign-ins and API tokens."""
 
-import uuid
 from datetime import UTC, datetime, timedelta
-from functools import cache
 
-from pwdlib import PasswordHash
-from sqlalchemy import delete, exists, func, select, text
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import delete, exists, func, select, text, update
 from sqlalchemy.orm import Session
 
-from pmemdash.accounts.models import ApiToken, SetupLink, SignIn, User
+from pmemdash.accounts import passwords
+from pmemdash.accounts.models import LOCAL_USERNAME, ApiToken, SetupLink, SignIn, User
 from pmemdash.accounts.schemas import SetupIn, SignInIn
-from pmemdash.core.errors import Forbidden, NotFound, Unauthenticated
+from pmemdash.core.errors import Forbidden, Unauthenticated
 from pmemdash.core.secrets import hash_token, new_token
 
 SIGN_IN_LIFETIME = timedelta(days=14)
 SETUP_LINK_LIFETIME = timedelta(days=1)
-LOCAL_USERNAME = "command line"  # nobody can register this name, since it has a space
 _LAST_USE_STEP = timedelta(minutes=1)  # so that not every request writes
-_passwords = PasswordHash.recommended()  # argon2id
 
 
 def needs_setup(db: Session) -> bool:
@@ -48,25 +43,15 @@ def create_first_admin(db: Session, spec: SetupIn) -> User:
             "or get a new one with `pmemdash admin setup-link`.",
             code="bad_setup_link",
         )
-    user = User(username=spec.username, password_hash=_passwords.hash(spec.password.get_secret_value()), role="admin")
+    user = User(username=spec.username, password_hash=passwords.hash_password(spec.password), role="admin")
     db.add(user)
     db.flush()
     return user
 
 
-@cache
-def _decoy_hash() -> str:
-    return _passwords.hash(new_token())
-
-
-def check_password(db: Session, spec: SignInIn) -> User:
-    user = db.scalar(select(User).where(User.username == spec.username))
-    # An unknown name costs as much time as a known one, so the answer's delay gives no name away.
-    stored = user.password_hash if user and user.password_hash else _decoy_hash()
-    right, rehashed = _passwords.verify_and_update(spec.password.get_secret_value(), stored)
-    if user is None or not right:
+def check_password(db: Session, spec: SignInIn, source: str) -> User:
+    if (user := passwords.verify(db, spec.username, spec.password, source)) is None:
         raise Unauthenticated("The user name or the password is wrong.", code="wrong_password")
-    user.password_hash = rehashed or stored
     return user
 
 
@@ -82,44 +67,37 @@ def start_sign_in(db: Session, user: User) -> tuple[str, SignIn]:
 
 
 def find_sign_in(db: Session, cookie: str) -> SignIn | None:
-    return db.scalar(select(SignIn).where(SignIn.token_hash == hash_token(cookie), SignIn.expires_at > func.now()))
+    found = db.scalar(select(SignIn).where(SignIn.token_hash == hash_token(cookie), SignIn.expires_at > func.now()))
+    return found if found and found.user.active else None
 
 
 def end_sign_in(db: Session, cookie: str) -> None:
     db.execute(delete(SignIn).where(SignIn.token_hash == hash_token(cookie)))
 
 
-def create_token(db: Session, user_id: uuid.UUID, name: str) -> tuple[str, ApiToken]:
-    token = new_token("pmd_")
-    record = ApiToken(user_id=user_id, name=name, token_hash=hash_token(token), ending=token[-4:])
-    db.add(record)
-    db.flush()
-    return token, record
+def in_words(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d at %H:%M} UTC"
+
+
+def _known(db: Session, token: str) -> ApiToken | None:
+    record = db.scalar(select(ApiToken).where(ApiToken.token_hash == hash_token(token)))
+    return record if record and record.user.active else None
 
 
 def find_token(db: Session, token: str) -> ApiToken | None:
-    return db.scalar(select(ApiToken).where(ApiToken.token_hash == hash_token(token)))
+    """Only one that works."""
+    record = _known(db, token)
+    return record if record and not record.expired else None
 
 
-def use_token(db: Session, token: str) -> User | None:
-    record = find_token(db, token)
+def use_token(db: Session, token: str) -> ApiToken:
+    record = _known(db, token)
     if record is None:
-        return None
+        raise Unauthenticated("This API token is unknown or was revoked.", code="bad_token")
+    if record.expires_at and record.expired:
+        cause = f"This API token expired on {in_words(record.expires_at)}. Create a new one in Settings."
+        raise Unauthenticated(cause, code="token_expired")
     if record.last_used_at is None or datetime.now(UTC) - record.last_used_at > _LAST_USE_STEP:
-        record.last_used_at = func.now()
-    return record.user
-
-
-def revoke_token(db: Session, user_id: uuid.UUID, token_id: uuid.UUID) -> None:
-    mine = delete(ApiToken).where(ApiToken.id == token_id, ApiToken.user_id == user_id)
-    if db.scalar(mine.returning(ApiToken.id)) is None:
-        raise NotFound("You have no such token.", code="no_such_token")
-
-
-def replace_local_token(db: Session) -> str:
-    """The token that `up` leaves in its data folder, for the command line on the same machine."""
-    db.execute(insert(User).values(username=LOCAL_USERNAME, role="admin").on_conflict_do_nothing())
-    user_id = db.scalars(select(User.id).where(User.username == LOCAL_USERNAME)).one()
-    name = "data folder"
-    db.execute(delete(ApiToken).where(ApiToken.user_id == user_id, ApiToken.name == name))
-    return create_token(db, user_id, name)[0]
+        # Not through the record: a revocation at this moment would make that an error.
+        db.execute(update(ApiToken).where(ApiToken.id == record.id).values(last_used_at=datetime.now(UTC)))
+    return record

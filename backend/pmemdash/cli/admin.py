@@ -3,11 +3,13 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
 import typer
 
 from pmemdash.cli import options, output
 from pmemdash.cli.errors import CommandError, Refused
+from pmemdash.cli.users import User, show_link
 from pmemdash.embedded.instance import find_instance
 
 app = typer.Typer(help="Look after the database that PMEMDASH_DATABASE_URL names.")
@@ -45,6 +47,27 @@ def setup_link(as_json: options.AsJson = False) -> None:
         output.emit({"link": link})
     else:
         output.link(link)
+
+
+@app.command()
+def reset_link(
+    user: User,
+    reactivate: Annotated[bool, typer.Option("--reactivate", help="Also let a deactivated person in again.")] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Print a one-time link that sets a person's password, for when no admin can sign in.
+
+    Example: pmemdash admin reset-link admin
+    """
+    with _database():
+        from pmemdash import bootstrap
+        from pmemdash.core.errors import AppError
+
+        try:
+            issued = bootstrap.reset_link(user, reactivate=reactivate)
+        except AppError as error:
+            raise Refused(error.code, error.detail) from error
+    output.report(issued.model_dump(mode="json"), show_link, as_json)
 
 
 @contextmanager

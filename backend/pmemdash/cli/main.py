@@ -10,7 +10,20 @@ from typing import Annotated
 import typer
 from typer.main import get_command
 
-from pmemdash.cli import admin, commands, completion, history, hosts, output, runs, studies, targets, vsphere
+from pmemdash.cli import (
+    admin,
+    commands,
+    completion,
+    history,
+    hosts,
+    output,
+    runs,
+    studies,
+    targets,
+    tokens,
+    users,
+    vsphere,
+)
 from pmemdash.cli.acknowledge import acknowledge
 from pmemdash.cli.attach import attach
 from pmemdash.cli.check import check
@@ -21,6 +34,7 @@ from pmemdash.cli.errors import CommandError, ExitStatus, Interrupted, Refused
 from pmemdash.cli.launch import run
 from pmemdash.cli.parse import parse
 from pmemdash.cli.parse_again import parse_again
+from pmemdash.cli.report import report
 from pmemdash.cli.up import up
 from pmemdash.cli.upload import upload
 from pmemdash.startup import collect_garbage_less_often
@@ -38,6 +52,7 @@ app.command()(parse_again)
 app.command()(runs.cancel)
 app.command()(download)
 app.command()(compare)
+app.command()(report)
 app.command()(acknowledge)
 app.command()(check)
 app.add_typer(history.app, name="history")
@@ -46,6 +61,8 @@ app.add_typer(targets.app, name="target")
 app.add_typer(commands.app, name="command")
 app.add_typer(vsphere.app, name="vsphere")
 app.add_typer(studies.app, name="study")
+app.add_typer(users.app, name="user")
+app.add_typer(tokens.app, name="token")
 app.add_typer(admin.app, name="admin")
 
 

@@ -9,6 +9,7 @@ class AppError(Exception):
         super().__init__(detail)
         self.detail = detail
         self.code = code or self.code
+        self.headers: dict[str, str] = {}
         self.fields = fields or {}  # the message for each field of the request that is at fault
 
 
@@ -40,3 +41,12 @@ class TooLarge(AppError):
 class Invalid(AppError):
     status = 422
     code = "invalid"
+
+
+class TooManyRequests(AppError):
+    status = 429
+    code = "too_many_attempts"
+
+    def __init__(self, detail: str, retry_after_s: int) -> None:
+        super().__init__(detail)
+        self.headers["Retry-After"] = str(retry_after_s)

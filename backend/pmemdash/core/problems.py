@@ -100,7 +100,9 @@ def install_problem_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(AppError)
     def refused(request: Request, error: AppError) -> Response:
-        return _respond(error.status, error.code, error.detail, error.fields)
+        response = _respond(error.status, error.code, error.detail, error.fields)
+        response.headers.update(error.headers)
+        return response
 
     @app.exception_handler(RequestValidationError)
     def malformed(request: Request, error: RequestValidationError) -> Response:

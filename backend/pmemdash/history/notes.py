@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pmemdash.accounts.access import Identity
 from pmemdash.accounts.models import User
 from pmemdash.core.errors import Forbidden, NotFound
 from pmemdash.history.models import HistoryCase, HistoryNote
@@ -26,8 +27,8 @@ def add_note(db: Session, user: User, case_id: uuid.UUID, given: HistoryNoteIn) 
     return _show(note)
 
 
-def edit_note(db: Session, user: User, note_id: uuid.UUID, patch: HistoryNotePatch) -> HistoryNoteOut:
-    note = _own_note(db, user, note_id)
+def edit_note(db: Session, caller: Identity, note_id: uuid.UUID, patch: HistoryNotePatch) -> HistoryNoteOut:
+    note = _own_note(db, caller, note_id)
     edited = patch.at or note.at, patch.text or note.text
     if edited != (note.at, note.text):
         note.at, note.text = edited
@@ -35,15 +36,15 @@ def edit_note(db: Session, user: User, note_id: uuid.UUID, patch: HistoryNotePat
     return _show(note)
 
 
-def delete_note(db: Session, user: User, note_id: uuid.UUID) -> None:
-    db.delete(_own_note(db, user, note_id))
+def delete_note(db: Session, caller: Identity, note_id: uuid.UUID) -> None:
+    db.delete(_own_note(db, caller, note_id))
 
 
-def _own_note(db: Session, user: User, note_id: uuid.UUID) -> HistoryNote:
+def _own_note(db: Session, caller: Identity, note_id: uuid.UUID) -> HistoryNote:
     note = db.get(HistoryNote, note_id)
     if note is None:
         raise NotFound(f"There is no note {note_id}.", code="no_such_note")
-    if user.role != "admin" and note.created_by_id != user.id:
+    if caller.role != "admin" and note.created_by_id != caller.user.id:
         raise Forbidden("Only its author or an admin may change a note. Add one of your own.")
     return note
 

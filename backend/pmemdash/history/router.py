@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 
-from pmemdash.accounts.access import CurrentUser
+from pmemdash.accounts.access import Caller, CurrentUser
 from pmemdash.core.database import Db, transaction
 from pmemdash.core.paging import Page, Paging
 from pmemdash.history import export, lists, notes, service
@@ -51,15 +51,15 @@ def add_history_note(db: Db, user: CurrentUser, case_id: uuid.UUID, note: Histor
 
 
 @router.patch("/history-notes/{note_id}")
-def edit_history_note(db: Db, user: CurrentUser, note_id: uuid.UUID, patch: HistoryNotePatch) -> HistoryNoteOut:
+def edit_history_note(db: Db, caller: Caller, note_id: uuid.UUID, patch: HistoryNotePatch) -> HistoryNoteOut:
     """For its author or an admin."""
-    return notes.edit_note(db, user, note_id, patch)
+    return notes.edit_note(db, caller, note_id, patch)
 
 
 @router.delete("/history-notes/{note_id}", status_code=204)
-def delete_history_note(db: Db, user: CurrentUser, note_id: uuid.UUID) -> None:
+def delete_history_note(db: Db, caller: Caller, note_id: uuid.UUID) -> None:
     """For its author or an admin."""
-    notes.delete_note(db, user, note_id)
+    notes.delete_note(db, caller, note_id)
 
 
 @router.get("/change-points")

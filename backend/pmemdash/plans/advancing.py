@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from pmemdash.accounts.models import User
 from pmemdash.core.errors import AppError
 from pmemdash.hosts.service import get_target
-from pmemdash.plans import blocks, decisions
+from pmemdash.plans import blocks, decisions, owners
 from pmemdash.plans.agenda import Agenda, fail
 from pmemdash.plans.models import Execution, Item
 from pmemdash.results.models import Trial
@@ -27,6 +27,7 @@ def advance(db: Session, execution: Execution) -> None:
         return
     agenda = Agenda(db, execution)
     _take_outcomes(agenda)
+    _pause_if_not_allowed(agenda)
     while execution.status == "running" and _next_step(agenda):
         pass
     ended = execution.status == "cancelling" or (execution.status == "running" and not agenda.following())
@@ -35,6 +36,15 @@ def advance(db: Session, execution: Execution) -> None:
         execution.finished_at = db.scalars(func.clock_timestamp().select()).one()
         execution.unannounced = True
     db.flush()
+
+
+def _pause_if_not_allowed(agenda: Agenda) -> None:
+    execution = agenda.execution
+    if execution.status == "running" and (reason := owners.objection(agenda.db, execution, agenda.cases)):
+        withdraw(agenda)
+        if agenda.following() or decisions.open_cases(agenda, None):
+            execution.status = "paused"
+            agenda.note(f"Paused. {reason} Whoever resumes it takes it over.")
 
 
 def _take_outcomes(agenda: Agenda) -> None:

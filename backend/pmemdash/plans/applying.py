@@ -3,13 +3,13 @@
 from sqlalchemy import func
 from sqlalchemy.orm import Session
 
-from pmemdash.accounts.models import User
+from pmemdash.accounts.access import Identity
 from pmemdash.core.leases import schedule
 from pmemdash.core.queue import INGEST_QUEUE
 from pmemdash.figures.saved import save_planned
 from pmemdash.planning.cases import Case
 from pmemdash.planning.ordering import order
-from pmemdash.plans import texts
+from pmemdash.plans import owners, texts
 from pmemdash.plans.controls import require_idle
 from pmemdash.plans.layout import Layout, lay_out
 from pmemdash.plans.models import Execution, Item
@@ -18,12 +18,14 @@ from pmemdash.studies.models import Study
 from pmemdash.studies.service import get_or_create_study, lock_for_change
 
 
-def apply(db: Session, spec: ApplyIn, user: User) -> Execution:
+def apply(db: Session, spec: ApplyIn, caller: Identity) -> Execution:
     layout = lay_out(db, spec)
+    owners.require_may_launch(layout.cases, caller.role)
     study = get_or_create_study(db, spec.study)
     execution = start(db, study, spec, layout)
-    execution.created_by_id, execution.queue_timeout_s = user.id, spec.queue_timeout_s
-    stored = texts.save(db, study, StudyPlanIn(text=layout.text, bindings=spec.bindings, scale=spec.scale))
+    execution.created_by_id, execution.queue_timeout_s = caller.user.id, spec.queue_timeout_s
+    given = StudyPlanIn(text=layout.text, bindings=spec.bindings, scale=spec.scale, previous_text=spec.previous_text)
+    stored = texts.save(db, study, given, caller.role)
     execution.built_in = stored.built_in
     return execution
 

@@ -5,10 +5,11 @@ import uuid
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from pmemdash.accounts.access import Identity
 from pmemdash.core.database import Json
 from pmemdash.core.errors import Conflict, NotFound
 from pmemdash.core.leases import from_now, schedule
-from pmemdash.plans import blocks
+from pmemdash.plans import blocks, owners
 from pmemdash.plans.advancing import advance, withdraw
 from pmemdash.plans.agenda import AHEAD, Agenda
 from pmemdash.plans.models import Execution
@@ -16,7 +17,7 @@ from pmemdash.runs.models import Run
 from pmemdash.runs.service import cancel_all
 from pmemdash.runs.steps import FINAL
 from pmemdash.studies.models import Study
-from pmemdash.studies.service import lock_for_change
+from pmemdash.studies.service import get_study, lock_for_change
 
 _SHUTDOWN_S = 10
 
@@ -26,6 +27,7 @@ def get_execution(db: Session, execution_id: uuid.UUID, *, lock: bool = False) -
     execution = db.get(Execution, execution_id, with_for_update=locking, populate_existing=lock)
     if execution is None:
         raise NotFound(f"There is no execution {execution_id}.", code="no_such_execution")
+    get_study(db, str(execution.study_id))  # refuses one that is in the bin
     return execution
 
 
@@ -52,9 +54,10 @@ def pause(db: Session, execution_id: uuid.UUID) -> Execution:
     return execution
 
 
-def resume(db: Session, execution_id: uuid.UUID) -> Execution:
+def resume(db: Session, execution_id: uuid.UUID, caller: Identity) -> Execution:
     execution = _open(db, execution_id, "resume")
     agenda = Agenda(db, execution)
+    owners.take_over(db, execution, agenda.cases, caller)
     if execution.status == "waiting" and (block := agenda.following()):
         blocks.start_checks(agenda, block)
     execution.status = "running"
@@ -77,7 +80,7 @@ def cancel(db: Session, execution_id: uuid.UUID) -> Execution:
     return execution
 
 
-def retry(db: Session, execution_id: uuid.UUID) -> Execution:
+def retry(db: Session, execution_id: uuid.UUID, caller: Identity) -> Execution:
     study = lock_for_change(db, db.get_one(Study, get_execution(db, execution_id).study_id))
     execution = get_execution(db, execution_id, lock=True)
     if execution.status in ("cancelling", "cancelled"):
@@ -85,6 +88,7 @@ def retry(db: Session, execution_id: uuid.UUID) -> Execution:
     agenda = Agenda(db, execution)
     if not (failed := agenda.runs("failed")):
         raise Conflict("No run of the plan has failed, so there is nothing to run again.", code="nothing_failed")
+    owners.take_over(db, execution, agenda.cases, caller)
     in_force: int | None = agenda.items[-1].spec["block"]
     if execution.finished_at is not None:
         require_idle(db, study)

@@ -1,7 +1,7 @@
 import uuid
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, text
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, text, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pmemdash.core.database import Base, CreatedAt, Json, SerialKey
@@ -19,6 +19,7 @@ class StudyPlan(Base):
     built_in: Mapped[str | None]  # its name, while the text is unchanged
     bindings: Mapped[dict[str, str]]
     scale: Mapped[str]
+    saved_by_admin: Mapped[bool] = mapped_column(server_default=true())
     updated_at: Mapped[CreatedAt]
 
 
@@ -64,7 +65,9 @@ class Execution(Leased, Base):
     created_by_id: Mapped[uuid.UUID | None] = mapped_column(ForeignKey("account.id", ondelete="SET NULL"))
     created_at: Mapped[CreatedAt]
     finished_at: Mapped[datetime | None]
-    unannounced: Mapped[bool] = mapped_column(default=False, server_default="false")  # it has ended, and no channel knows
+    unannounced: Mapped[bool] = mapped_column(
+        default=False, server_default="false"
+    )  # it has ended, and no channel knows
 
 
 class Item(Base):

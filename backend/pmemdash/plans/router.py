@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from sqlalchemy import select
 
-from pmemdash.accounts.access import CurrentUser
+from pmemdash.accounts.access import READ_ONLY, Caller
 from pmemdash.core.database import Db
 from pmemdash.core.schemas import Line
 from pmemdash.idempotency.keys import Once
@@ -23,6 +23,7 @@ from pmemdash.plans.schemas import (
     StudyPlanIn,
     StudyPlanOut,
 )
+from pmemdash.studies.models import Study
 from pmemdash.studies.service import get_study
 
 router = APIRouter(tags=["plans"])
@@ -46,13 +47,13 @@ def get_built_in_plan(name: str) -> BuiltInPlanText:
     return texts.show_built_in(name)
 
 
-@router.post("/plans/validate")
+@router.post("/plans/validate", dependencies=READ_ONLY)
 def validate_plan(db: Db, plan: PlanTextIn) -> PlanValidation:
     """All that can be told without hosts. A plan with problems is also answered with 200."""
     return texts.validate(db, plan.text)
 
 
-@router.post("/plans/preview")
+@router.post("/plans/preview", dependencies=READ_ONLY)
 def preview_plan(db: Db, choice: PlanPreviewIn) -> PlanPreview:
     """Nothing is stored, and no host is contacted."""
     return previews.preview_plan(db, choice)
@@ -66,9 +67,9 @@ def get_study_plan(db: Db, study: str) -> StudyPlanOut | None:
 
 
 @router.put("/studies/{study}/plan")
-def save_study_plan(db: Db, study: str, plan: StudyPlanIn) -> StudyPlanOut:
+def save_study_plan(db: Db, caller: Caller, study: str, plan: StudyPlanIn) -> StudyPlanOut:
     """Runs nothing. The study's schedules apply it from now on."""
-    return StudyPlanOut.model_validate(texts.save(db, get_study(db, study), plan))
+    return StudyPlanOut.model_validate(texts.save(db, get_study(db, study), plan, caller.role))
 
 
 @router.get("/studies/{study}/claims")
@@ -78,9 +79,9 @@ def list_claims(db: Db, study: str, batch: uuid.UUID | None = None) -> list[Clai
 
 
 @router.post("/executions", status_code=201)
-def apply_plan(db: Db, user: CurrentUser, spec: ApplyIn, once: Once) -> ExecutionOut:
+def apply_plan(db: Db, caller: Caller, spec: ApplyIn, once: Once) -> ExecutionOut:
     """Store the plan on the study, save its figures and start it. A study has one unfinished execution at most."""
-    return once(lambda: views.show_execution(db, applying.apply(db, spec, user)), spec)
+    return once(lambda: views.show_execution(db, applying.apply(db, spec, caller)), spec)
 
 
 @router.get("/executions")
@@ -88,7 +89,7 @@ def list_executions(
     db: Db, study: Line | None = None, unfinished: bool = False, limit: Annotated[int, Query(ge=1, le=500)] = 50
 ) -> list[ExecutionSummary]:
     """The latest, newest first."""
-    query = select(Execution).order_by(Execution.created_at.desc()).limit(limit)
+    query = select(Execution).join(Study).order_by(Execution.created_at.desc()).limit(limit)
     if study:
         query = query.where(Execution.study_id == get_study(db, study).id)
     if unfinished:
@@ -109,9 +110,9 @@ def pause_execution(db: Db, execution_id: uuid.UUID) -> ExecutionOut:
 
 
 @router.post("/executions/{execution_id}/resume")
-def resume_execution(db: Db, execution_id: uuid.UUID) -> ExecutionOut:
+def resume_execution(db: Db, caller: Caller, execution_id: uuid.UUID) -> ExecutionOut:
     """Go on after a pause, or say that the manual step is done."""
-    return views.show_execution(db, controls.resume(db, execution_id))
+    return views.show_execution(db, controls.resume(db, execution_id, caller))
 
 
 @router.post("/executions/{execution_id}/cancel")
@@ -121,6 +122,6 @@ def cancel_execution(db: Db, execution_id: uuid.UUID) -> ExecutionOut:
 
 
 @router.post("/executions/{execution_id}/retry")
-def retry_execution(db: Db, execution_id: uuid.UUID) -> ExecutionOut:
+def retry_execution(db: Db, caller: Caller, execution_id: uuid.UUID) -> ExecutionOut:
     """Run the failed ones again, in their blocks, after whatever is left."""
-    return views.show_execution(db, controls.retry(db, execution_id))
+    return views.show_execution(db, controls.retry(db, execution_id, caller))

@@ -9,16 +9,18 @@ from cronsim import CronSim, CronSimError
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pmemdash.accounts.models import User
+from pmemdash.accounts.access import Identity
 from pmemdash.core import leases
 from pmemdash.core.errors import AppError, Conflict, Invalid, NotFound
 from pmemdash.core.queue import INGEST_QUEUE
+from pmemdash.plans import owners
 from pmemdash.plans.applying import start
 from pmemdash.plans.layout import Layout, lay_out
 from pmemdash.plans.models import Schedule, StudyPlan
 from pmemdash.plans.schedule_schemas import ScheduleIn, ScheduleOut, SchedulePatch, ScheduleTimes, ScheduleTimesIn
 from pmemdash.plans.schemas import PlanChoice
 from pmemdash.studies.models import Study
+from pmemdash.studies.service import get_study
 
 _SHOWN = 5
 
@@ -75,6 +77,9 @@ def _unattended(db: Session, schedule: Schedule) -> tuple[StudyPlan, PlanChoice,
     layout.require_cases()
     if steps := layout.manual_steps:
         raise Conflict(f"A plan with a manual step cannot be scheduled. This one asks: {steps[0]}", code="manual_steps")
+    if not stored.saved_by_admin and owners.needs_admin(layout.cases):
+        cause = "The plan names a program by its path, and a member saved it last. An admin has to read and save it."
+        raise Conflict(cause, code="program_needs_admin")
     return stored, choice, layout
 
 
@@ -85,10 +90,10 @@ def _set_next(db: Session, schedule: Schedule) -> None:
     schedule.due_at, schedule.resent_at = following if schedule.enabled else None, None
 
 
-def create(db: Session, study: Study, spec: ScheduleIn, user: User) -> ScheduleOut:
-    schedule = Schedule(study_id=study.id, created_by_id=user.id, queue=INGEST_QUEUE, **spec.model_dump())
+def create(db: Session, study: Study, spec: ScheduleIn, caller: Identity) -> ScheduleOut:
+    schedule = Schedule(study_id=study.id, created_by_id=caller.user.id, queue=INGEST_QUEUE, **spec.model_dump())
     _set_next(db, schedule)
-    _unattended(db, schedule)
+    owners.require_may_launch(_unattended(db, schedule)[2].cases, caller.role)
     db.add(schedule)
     db.flush()
     return _show(db, schedule)
@@ -98,17 +103,18 @@ def _find(db: Session, schedule_id: uuid.UUID) -> Schedule:
     schedule = db.get(Schedule, schedule_id, with_for_update={"key_share": True})
     if schedule is None:
         raise NotFound(f"There is no schedule {schedule_id}.", code="no_such_schedule")
+    get_study(db, str(schedule.study_id))  # refuses one that is in the bin
     return schedule
 
 
-def edit(db: Session, schedule_id: uuid.UUID, patch: SchedulePatch) -> ScheduleOut:
+def edit(db: Session, schedule_id: uuid.UUID, patch: SchedulePatch, caller: Identity) -> ScheduleOut:
     schedule = _find(db, schedule_id)
     for name, value in patch.model_dump(exclude_unset=True).items():
         if value is not None or name == "scale":
             setattr(schedule, name, value)
     _set_next(db, schedule)
     if schedule.enabled:
-        _unattended(db, schedule)
+        owners.take_over(db, schedule, _unattended(db, schedule)[2].cases, caller)
     return _show(db, schedule)
 
 
@@ -121,6 +127,8 @@ def fire(db: Session, schedule: Schedule) -> None:
     try:
         with db.begin_nested():
             stored, choice, layout = _unattended(db, schedule)
+            if reason := owners.objection(db, schedule, layout.cases):
+                raise Conflict(f"{reason} Whoever saves the schedule takes it over.")
             execution = start(db, db.get_one(Study, schedule.study_id), choice, layout)
             execution.schedule_id, execution.created_by_id = schedule.id, schedule.created_by_id
             execution.built_in = stored.built_in

@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pmemdash.commands.models import CustomCommand
+from pmemdash.core.edits import refuse_overtaken
 from pmemdash.planning import built_in
 from pmemdash.planning.document import FULL, Plan
 from pmemdash.planning.problems import BadPlan
@@ -70,11 +71,17 @@ def list_built_in() -> list[BuiltInPlan]:
     return [BuiltInPlan.model_validate(dict(show_built_in(name))) for name in built_in.names()]
 
 
-def save(db: Session, study: Study, given: StudyPlanIn) -> StudyPlan:
+def save(db: Session, study: Study, given: StudyPlanIn, role: str) -> StudyPlan:
     read(db, given.text)
     lock_for_change(db, study)
+    if theirs := db.scalar(select(StudyPlan.text).where(StudyPlan.study_id == study.id)):
+        what = f"the plan of {study.name}"
+        refuse_overtaken("text", what, stored=theirs, previous=given.previous_text, wanted=given.text)
+    fields = given.model_dump(exclude={"previous_text"})
     name = next((name for name in built_in.names() if built_in.text_of(name) == given.text), None)
-    stored = db.merge(StudyPlan(study_id=study.id, built_in=name, updated_at=func.now(), **given.model_dump()))
+    stored = db.merge(
+        StudyPlan(study_id=study.id, built_in=name, saved_by_admin=role == "admin", updated_at=func.now(), **fields)
+    )
     db.flush()
     db.refresh(stored)
     return stored

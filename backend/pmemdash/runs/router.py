@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pmemdash.accounts.access import CurrentUser
+from pmemdash.accounts.access import READ_ONLY, Caller, CurrentUser
 from pmemdash.commands.service import custom_workloads
 from pmemdash.core.database import Db
 from pmemdash.core.paging import Page, Paging, paginate
@@ -16,6 +16,7 @@ from pmemdash.results.schemas import ArtifactOut, ArtifactPatch, TrialOut, Trial
 from pmemdash.runs import launch, queries, quick_start, service
 from pmemdash.runs.again import Again, again
 from pmemdash.runs.models import LogEntry, Run
+from pmemdash.runs.programs import require_admin_for_programs
 from pmemdash.runs.schemas import (
     BatchOut,
     LabelFacet,
@@ -60,14 +61,16 @@ def list_workloads(db: Db) -> list[WorkloadOut]:
 
 
 @router.post("/runs", status_code=202)
-def launch_runs(db: Db, user: CurrentUser, spec: LaunchIn, once: Once) -> BatchOut:
+def launch_runs(db: Db, caller: Caller, spec: LaunchIn, once: Once) -> BatchOut:
     """Queue a workload on a target. Poll `/batches/{batch}` until every run has succeeded, failed or been cancelled."""
-    return once(lambda: show_batch(db, launch.launch(db, spec, user)), spec)
+    require_admin_for_programs(spec, caller.role)
+    return once(lambda: show_batch(db, launch.launch(db, spec, caller.user)), spec)
 
 
-@router.post("/runs/preview")
-def preview_launch(db: Db, spec: PreviewIn) -> Preview:
+@router.post("/runs/preview", dependencies=READ_ONLY)
+def preview_launch(db: Db, caller: Caller, spec: PreviewIn) -> Preview:
     """What a launch would run, or why it would be refused. Nothing is stored."""
+    require_admin_for_programs(spec, caller.role)
     return launch.preview(launch.check_order(db, spec))
 
 

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from pmemdash.accounts.access import CurrentUser
+from pmemdash.accounts.access import READ_ONLY, CurrentUser
 from pmemdash.core.database import Db
 from pmemdash.idempotency.keys import Once
 from pmemdash.uploads import service
@@ -21,7 +21,7 @@ def upload_files(form: Form, db: Db, user: CurrentUser, once: Once) -> UploadOut
         return once(lambda: service.upload(db, items, options, user), options, items)
 
 
-@router.post("/uploads/inspect", openapi_extra=describe_form(InspectOptions))
+@router.post("/uploads/inspect", dependencies=READ_ONLY, openapi_extra=describe_form(InspectOptions))
 def inspect_files(form: Form) -> list[Inspected]:
     """Read files and say what they hold. Nothing is stored."""
     rules = form.options(InspectOptions).rules()
@@ -29,7 +29,7 @@ def inspect_files(form: Form) -> list[Inspected]:
         return [inspect(item, rules) for item in items]
 
 
-@router.post("/uploads/plan", max_body_size=32 * 2**20)
+@router.post("/uploads/plan", dependencies=READ_ONLY, max_body_size=32 * 2**20)
 def plan_upload(db: Db, spec: PlanIn) -> Plan:
     """Which runs these files would form, and which files are stored already. Nothing is stored."""
     return service.plan(db, spec)

@@ -1,12 +1,12 @@
 """Programs that a launch names by their path, and the scripts that ship with a workload."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
 
-from pmemdash.workloads.base import Placement, Refusal
+from pmemdash.workloads.base import Parameters, Placement, Refusal
 
 _PATH = re.compile(r"(?:/[\w.+@ -]+)+", re.ASCII)
 _MAX_PATH_LENGTH = 200
@@ -23,6 +23,17 @@ def program_path(*names: str) -> Callable[[str], str]:
         return path
 
     return checked
+
+
+def own_programs(model: type[Parameters], given: Mapping[str, object]) -> list[str]:
+    """The parameters, marked `admin_only`, by which a request names another program than the usual one."""
+    return [
+        name
+        for name, field in model.model_fields.items()
+        if isinstance(field.json_schema_extra, dict)
+        and field.json_schema_extra.get("admin_only")
+        and given.get(name) not in (None, field.default)
+    ]
 
 
 @cache

@@ -61,20 +61,29 @@ class JavaHeapParams(JavaParams):
 
 class SpecjbbParams(JavaParams):
     path: Annotated[str, AfterValidator(program_path("specjbb*.jar"))] = Field(
-        "/opt/specjbb2015/specjbb2015.jar", title="Jar file", description="Its folder config must lie beside it."
+        "/opt/specjbb2015/specjbb2015.jar",
+        title="Jar file",
+        description="Its folder config must lie beside it.",
+        json_schema_extra={"admin_only": True},
     )
 
 
 class StreamParams(Parameters):
     path: Annotated[str, AfterValidator(program_path("stream*"))] = Field(
-        "/usr/local/bin/stream", title="Program", description="Built with OpenMP, and with arrays far above the cache."
+        "/usr/local/bin/stream",
+        title="Program",
+        description="Built with OpenMP, and with arrays far above the cache.",
+        json_schema_extra={"admin_only": True},
     )
     threads: int = Field(1, ge=1, le=4096, title="Threads", description="They are spread over the CPUs, and stay put.")
 
 
 class MlcParams(Parameters):
     path: Annotated[str, AfterValidator(program_path("mlc*"))] = Field(
-        "/usr/local/bin/mlc", title="Program", description="The full path of Intel's Memory Latency Checker."
+        "/usr/local/bin/mlc",
+        title="Program",
+        description="The full path of Intel's Memory Latency Checker.",
+        json_schema_extra={"admin_only": True},
     )
     test: Literal[
         "all", "latency_matrix", "bandwidth_matrix", "peak_injection_bandwidth", "max_bandwidth", "loaded_latency"

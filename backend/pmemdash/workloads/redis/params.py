@@ -49,7 +49,7 @@ class ServerParams(Parameters):
         None,
         title="Server program",
         description="The full path of a build of your own, such as a PMEM-aware one.",
-        json_schema_extra={"advanced": True},
+        json_schema_extra={"advanced": True, "admin_only": True},
     )
     server_options: Annotated[str, Field(max_length=280), AfterValidator(_checked_options)] | None = Field(
         None,
