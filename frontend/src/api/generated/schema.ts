@@ -17,7 +17,10 @@ export interface paths {
          */
         get: operations["get_auth_state"];
         put?: never;
-        /** Sign In */
+        /**
+         * Sign In
+         * @description Sets a browser's cookie. After too many wrong passwords the answer is 429, with `Retry-After`.
+         */
         post: operations["sign_in"];
         delete?: never;
         options?: never;
@@ -45,6 +48,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/auth/inspect-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Inspect Link
+         * @description What an invitation or a reset link would do. It is not used up.
+         */
+        post: operations["inspect_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/join": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept Invitation
+         * @description Use an invitation, `/join#token=...`, to create an account and sign in.
+         */
+        post: operations["accept_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/reset-password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reset Password
+         * @description Use a reset link, `/reset#token=...`, to set a password and sign in. All other sign-ins end.
+         */
+        post: operations["reset_password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change Password
+         * @description Your other sign-ins end. Your tokens stay.
+         */
+        post: operations["change_password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/auth/sign-out": {
         parameters: {
             query?: never;
@@ -54,7 +137,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Sign Out */
+        /**
+         * Sign Out
+         * @description End this browser's sign-in.
+         */
         post: operations["sign_out"];
         delete?: never;
         options?: never;
@@ -69,10 +155,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Tokens */
+        /**
+         * List Tokens
+         * @description Your tokens, newest first. With `everyone`, which is for admins, those of all people.
+         */
         get: operations["list_tokens"];
         put?: never;
-        /** Create Token */
+        /**
+         * Create Token
+         * @description A token that acts as you. One that another token creates is no stronger than that, and expires no later.
+         */
         post: operations["create_token"];
         delete?: never;
         options?: never;
@@ -90,8 +182,115 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revoke Token */
+        /**
+         * Revoke Token
+         * @description One of your own. An admin may revoke anyone's.
+         */
         delete: operations["revoke_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Users
+         * @description Everyone who has an account, active or not, by name.
+         */
+        get: operations["list_users"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{user}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Edit User
+         * @description Change a role, deactivate or reactivate. The last active admin stays one.
+         */
+        patch: operations["edit_user"];
+        trace?: never;
+    };
+    "/api/v1/users/{user}/reset-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Reset Link
+         * @description A link that sets the person's password. It works once, for a day, and replaces any earlier one.
+         */
+        post: operations["create_reset_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Invitations
+         * @description Those that can still be used, newest first.
+         */
+        get: operations["list_invitations"];
+        put?: never;
+        /**
+         * Create Invitation
+         * @description A link that creates one account in this role. pmemdash sends it to nobody: pass it on yourself.
+         */
+        post: operations["create_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitations/{invitation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke Invitation
+         * @description Its link stops working.
+         */
+        delete: operations["revoke_invitation"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1043,7 +1242,11 @@ export interface paths {
         get: operations["get_run"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Run
+         * @description Move a finished run to the bin for 30 days. There it counts nowhere.
+         */
+        delete: operations["delete_run"];
         options?: never;
         head?: never;
         /**
@@ -1371,7 +1574,11 @@ export interface paths {
         get: operations["get_study"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Delete Study
+         * @description Move a study to the bin for 30 days, with its runs and figures. Its name is free, and its schedules stop.
+         */
+        delete: operations["delete_study"];
         options?: never;
         head?: never;
         /**
@@ -1971,6 +2178,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/{study}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Report
+         * @description The study as one HTML file that works offline and prints to a PDF. Hosts' addresses are left out.
+         */
+        get: operations["export_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/plan-schema": {
         parameters: {
             query?: never;
@@ -2307,6 +2534,282 @@ export interface paths {
         patch: operations["edit_schedule"];
         trace?: never;
     };
+    "/api/v1/runs/delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Delete Runs
+         * @description Move several finished runs to the bin for 30 days.
+         */
+        post: operations["delete_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Binned Runs
+         * @description The highest number first. Those that went with their study are counted there, and not listed.
+         */
+        get: operations["list_binned_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/runs/{run}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Binned Run
+         * @description Who deleted a run, and when it goes.
+         */
+        get: operations["get_binned_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/runs/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Runs
+         * @description Refused while a run's study is in the bin, or if its file has been uploaded to the study again.
+         */
+        post: operations["restore_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/runs/purge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Purge Runs
+         * @description They leave the bin at once, and the scheduler removes their data.
+         */
+        post: operations["purge_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/studies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Binned Studies
+         * @description All of them, the last deleted first.
+         */
+        get: operations["list_binned_studies"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/studies/{study}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Binned Study
+         * @description By id, or by a name that only one study in the bin has.
+         */
+        get: operations["get_binned_study"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/studies/{study}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Study
+         * @description With the runs that were deleted with it, not those deleted before. Its schedules stay off.
+         */
+        post: operations["restore_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bin/studies/{study}/purge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Purge Study
+         * @description It leaves the bin at once with every run that it had, and the scheduler removes their data.
+         */
+        post: operations["purge_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Run Comments
+         * @description All of them, oldest first.
+         */
+        get: operations["list_run_comments"];
+        put?: never;
+        /**
+         * Comment On Run
+         * @description Say something about a run.
+         */
+        post: operations["comment_on_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figures/{figure_id}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Figure Comments
+         * @description All of them, oldest first.
+         */
+        get: operations["list_figure_comments"];
+        put?: never;
+        /**
+         * Comment On Figure
+         * @description Say something about a saved figure. Removing the figure removes its comments.
+         */
+        post: operations["comment_on_figure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/change-points/{change_id}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Change Point Comments
+         * @description All of them, oldest first.
+         */
+        get: operations["list_change_point_comments"];
+        put?: never;
+        /**
+         * Comment On Change Point
+         * @description Say something about a change point, without deciding on it.
+         */
+        post: operations["comment_on_change_point"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/comments/{comment_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Comment
+         * @description Its author or an admin may.
+         */
+        delete: operations["delete_comment"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit Comment
+         * @description Only its author may.
+         */
+        patch: operations["edit_comment"];
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -2478,6 +2981,11 @@ export interface components {
              * @description A run that waits longer in the queue fails. Its own batch does not count.
              */
             queue_timeout_s?: number | null;
+            /**
+             * Previous Text
+             * @description What the edit began from. If that has changed since, it is refused as `text_changed`.
+             */
+            previous_text?: string | null;
         };
         /** ArtifactOut */
         ArtifactOut: {
@@ -2588,7 +3096,7 @@ export interface components {
         /** AuthState */
         AuthState: {
             /** @description Null when nobody is signed in. */
-            user: components["schemas"]["UserOut"] | null;
+            user: components["schemas"]["OwnUser"] | null;
             /**
              * Csrf Token
              * @description A browser sends it as X-CSRF-Token with every request but GET.
@@ -2610,6 +3118,78 @@ export interface components {
             study: components["schemas"]["StudyRef"];
             /** Runs */
             runs: components["schemas"]["RunSummary"][];
+        };
+        /** BinnedRun */
+        BinnedRun: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Deleted At
+             * Format: date-time
+             */
+            deleted_at: string;
+            /** Deleted By */
+            deleted_by: string;
+            /**
+             * Purge At
+             * Format: date-time
+             * @description When it goes for good.
+             */
+            purge_at: string;
+            /** Number */
+            number: number;
+            /** Title */
+            title: string;
+            /**
+             * Study Id
+             * Format: uuid
+             */
+            study_id: string;
+            /** Study Name */
+            study_name: string;
+            /**
+             * Study In Bin
+             * @description The study must be restored first.
+             */
+            study_in_bin: boolean;
+            /** Deleted With Study */
+            deleted_with_study: boolean;
+        };
+        /** BinnedStudy */
+        BinnedStudy: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Deleted At
+             * Format: date-time
+             */
+            deleted_at: string;
+            /** Deleted By */
+            deleted_by: string;
+            /**
+             * Purge At
+             * Format: date-time
+             * @description When it goes for good.
+             */
+            purge_at: string;
+            /** Name */
+            name: string;
+            /**
+             * Run Count
+             * @description Those that were deleted with it, and come back with it.
+             */
+            run_count: number;
+            /**
+             * Name Taken
+             * @description Restoring it needs another name.
+             */
+            name_taken: boolean;
         };
         /** BuiltInPlan */
         BuiltInPlan: {
@@ -2822,6 +3402,8 @@ export interface components {
              * Format: uuid
              */
             case_id: string;
+            /** Comment Count */
+            comment_count: number;
             /**
              * Name
              * @description Of its case.
@@ -3285,6 +3867,41 @@ export interface components {
              * @default 3600
              */
             deadline?: number;
+        };
+        /**
+         * CommentIn
+         * @example {
+         *       "text": "The dip at 40 s is the **checkpoint**."
+         *     }
+         */
+        CommentIn: {
+            /**
+             * Text
+             * @description Markdown.
+             */
+            text: string;
+        };
+        /** CommentOut */
+        CommentOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Text
+             * @description Markdown.
+             */
+            text: string;
+            /** Created By */
+            created_by: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Edited At */
+            edited_at: string | null;
         };
         /**
          * Comparison
@@ -4147,6 +4764,11 @@ export interface components {
              * @description The id of each of the study's figures, once.
              */
             figures: string[];
+            /**
+             * Previous Figures
+             * @description What the edit began from. If that has changed since, it is refused as `figures_changed`.
+             */
+            previous_figures?: string[] | null;
         };
         /**
          * FigureRequest
@@ -5278,6 +5900,58 @@ export interface components {
             /** Checked At */
             checked_at: string | null;
         };
+        /**
+         * InvitationIn
+         * @example {
+         *       "expires_in_days": 7,
+         *       "note": "storage team",
+         *       "role": "member"
+         *     }
+         */
+        InvitationIn: {
+            /**
+             * Role
+             * @default member
+             * @enum {string}
+             */
+            role?: "viewer" | "member" | "admin";
+            /**
+             * Note
+             * @description Whom it is for. Only admins see it.
+             */
+            note?: string | null;
+            /**
+             * Expires In Days
+             * @default 7
+             */
+            expires_in_days?: number;
+        };
+        /** InvitationOut */
+        InvitationOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "admin";
+            /** Note */
+            note: string | null;
+            created_by: components["schemas"]["UserOut"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
         /** JobOut */
         JobOut: {
             /**
@@ -5326,6 +6000,32 @@ export interface components {
             created_at: string;
             /** Finished At */
             finished_at: string | null;
+        };
+        /**
+         * JoinIn
+         * @example {
+         *       "password": "a long password",
+         *       "token": "TOKEN",
+         *       "username": "tester"
+         *     }
+         */
+        JoinIn: {
+            /**
+             * Token
+             * Format: password
+             * @description From the one-time link, after `#token=`.
+             */
+            token: string;
+            /**
+             * Username
+             * @description Letters, digits and . _ @ + -; a mail address will do.
+             */
+            username: string;
+            /**
+             * Password
+             * Format: password
+             */
+            password: string;
         };
         /** LabelFacet */
         LabelFacet: {
@@ -5666,6 +6366,38 @@ export interface components {
              * @default false
              */
             downsampled: boolean;
+        };
+        /**
+         * LinkIn
+         * @example {
+         *       "token": "TOKEN"
+         *     }
+         */
+        LinkIn: {
+            /**
+             * Token
+             * Format: password
+             * @description From the one-time link, after `#token=`.
+             */
+            token: string;
+        };
+        /** LinkOut */
+        LinkOut: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "invitation" | "reset";
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "admin";
+            /**
+             * Username
+             * @description Whose password it sets. Null for an invitation.
+             */
+            username: string | null;
         };
         /** LogEntryOut */
         LogEntryOut: {
@@ -6132,6 +6864,52 @@ export interface components {
                 [key: string]: string | number | boolean | null;
             };
         };
+        /** NewInvitation */
+        NewInvitation: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "admin";
+            /** Note */
+            note: string | null;
+            created_by: components["schemas"]["UserOut"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+            /**
+             * Link
+             * @description Shown this once. Only its hash is stored.
+             */
+            link: string;
+        };
+        /** NewResetLink */
+        NewResetLink: {
+            /** Username */
+            username: string;
+            /**
+             * Link
+             * @description Shown this once. Only its hash is stored.
+             */
+            link: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
         /** NewToken */
         NewToken: {
             /**
@@ -6143,6 +6921,12 @@ export interface components {
             name: string;
             /** Ending */
             ending: string;
+            user: components["schemas"]["UserOut"];
+            /**
+             * Scope
+             * @enum {string}
+             */
+            scope: "read" | "write" | "admin";
             /**
              * Created At
              * Format: date-time
@@ -6150,6 +6934,10 @@ export interface components {
             created_at: string;
             /** Last Used At */
             last_used_at: string | null;
+            /** Expires At */
+            expires_at: string | null;
+            /** Expired */
+            expired: boolean;
             /**
              * Token
              * @description Shown this once. Only its hash is stored.
@@ -6251,6 +7039,36 @@ export interface components {
             /** Reason */
             reason: string;
         };
+        /** OwnUser */
+        OwnUser: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Username */
+            username: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "admin";
+            /**
+             * Has Password
+             * @description False with single sign-on.
+             */
+            has_password: boolean;
+        };
+        /** Page[BinnedRun] */
+        Page_BinnedRun_: {
+            /** Items */
+            items: components["schemas"]["BinnedRun"][];
+            /**
+             * Next Cursor
+             * @description Pass as `cursor` for the next page. Null on the last one.
+             */
+            next_cursor: string | null;
+        };
         /** Page[ChangePointOut] */
         Page_ChangePointOut_: {
             /** Items */
@@ -6275,6 +7093,26 @@ export interface components {
         Page_HostOut_: {
             /** Items */
             items: components["schemas"]["HostOut"][];
+            /**
+             * Next Cursor
+             * @description Pass as `cursor` for the next page. Null on the last one.
+             */
+            next_cursor: string | null;
+        };
+        /** Page[InvitationOut] */
+        Page_InvitationOut_: {
+            /** Items */
+            items: components["schemas"]["InvitationOut"][];
+            /**
+             * Next Cursor
+             * @description Pass as `cursor` for the next page. Null on the last one.
+             */
+            next_cursor: string | null;
+        };
+        /** Page[PersonOut] */
+        Page_PersonOut_: {
+            /** Items */
+            items: components["schemas"]["PersonOut"][];
             /**
              * Next Cursor
              * @description Pass as `cursor` for the next page. Null on the last one.
@@ -6372,6 +7210,49 @@ export interface components {
         ParseAgainOut: {
             /** Run Count */
             run_count: number;
+        };
+        /**
+         * PasswordChange
+         * @example {
+         *       "current_password": "a long password",
+         *       "new_password": "another long password"
+         *     }
+         */
+        PasswordChange: {
+            /**
+             * Current Password
+             * Format: password
+             */
+            current_password: string;
+            /**
+             * New Password
+             * Format: password
+             */
+            new_password: string;
+        };
+        /** PersonOut */
+        PersonOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Username */
+            username: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "member" | "admin";
+            /** Active */
+            active: boolean;
+            /** Single Sign On */
+            single_sign_on: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** Phase */
         Phase: {
@@ -7019,6 +7900,43 @@ export interface components {
              */
             derived: string | null;
         };
+        /**
+         * PurgeRunsIn
+         * @example {
+         *       "confirm": true,
+         *       "runs": [
+         *         "14",
+         *         "15"
+         *       ]
+         *     }
+         */
+        PurgeRunsIn: {
+            /**
+             * Runs
+             * @description Numbers or ids. If one is refused, none is changed.
+             */
+            runs: (string | number)[];
+            /**
+             * Confirm
+             * @description Must be true, since this cannot be undone.
+             * @default false
+             */
+            confirm?: boolean;
+        };
+        /**
+         * PurgeStudyIn
+         * @example {
+         *       "confirm": true
+         *     }
+         */
+        PurgeStudyIn: {
+            /**
+             * Confirm
+             * @description Must be true, since this cannot be undone.
+             * @default false
+             */
+            confirm?: boolean;
+        };
         /** Readiness */
         Readiness: {
             /** Database */
@@ -7070,6 +7988,39 @@ export interface components {
              * @default []
              */
             remove?: string[];
+        };
+        /**
+         * ResetIn
+         * @example {
+         *       "password": "a long password",
+         *       "token": "TOKEN"
+         *     }
+         */
+        ResetIn: {
+            /**
+             * Token
+             * Format: password
+             * @description From the one-time link, after `#token=`.
+             */
+            token: string;
+            /**
+             * Password
+             * Format: password
+             */
+            password: string;
+        };
+        /**
+         * RestoreStudyIn
+         * @example {
+         *       "name": "Redis on CXL, first try"
+         *     }
+         */
+        RestoreStudyIn: {
+            /**
+             * Name
+             * @description Needed if another study has taken its name.
+             */
+            name?: string | null;
         };
         /** RoleRule */
         RoleRule: {
@@ -7477,6 +8428,32 @@ export interface components {
             /** Clock Offsets */
             clock_offsets: components["schemas"]["ClockOffset"][];
         };
+        /** RunsChanged */
+        RunsChanged: {
+            /** Run Count */
+            run_count: number;
+            /**
+             * Purge At
+             * @description When they go for good. Null once they are restored.
+             */
+            purge_at: string | null;
+        };
+        /**
+         * RunsIn
+         * @example {
+         *       "runs": [
+         *         "14",
+         *         "15"
+         *       ]
+         *     }
+         */
+        RunsIn: {
+            /**
+             * Runs
+             * @description Numbers or ids. If one is refused, none is changed.
+             */
+            runs: (string | number)[];
+        };
         /** SavedFigure */
         SavedFigure: {
             /**
@@ -7503,6 +8480,13 @@ export interface components {
             spec: components["schemas"]["FigureSpec"];
             /** @description What to post to `/figures/data`: the spec's runs if it names any, else the whole study. */
             request: components["schemas"]["FigureRequest"];
+            /**
+             * Missing Run Count
+             * @description Of the spec's runs, those that were deleted and are not drawn.
+             */
+            missing_run_count: number;
+            /** Comment Count */
+            comment_count: number;
             /** Pinned */
             pinned: boolean;
             /**
@@ -7570,6 +8554,18 @@ export interface components {
             spec?: components["schemas"]["FigureSpec"] | null;
             /** Pinned */
             pinned?: boolean | null;
+            /**
+             * Previous Title
+             * @description What the edit began from. If that has changed since, it is refused as `title_changed`.
+             */
+            previous_title?: string | null;
+            /**
+             * Previous Caption
+             * @description What the edit began from. If that has changed since, it is refused as `caption_changed`.
+             */
+            previous_caption?: string | null;
+            /** @description What the edit began from. If that has changed since, it is refused as `spec_changed`. */
+            previous_spec?: components["schemas"]["FigureSpec"] | null;
         };
         /**
          * SavedFilterIn
@@ -7920,12 +8916,19 @@ export interface components {
              */
             database?: string | null;
         };
-        /** SetupIn */
+        /**
+         * SetupIn
+         * @example {
+         *       "password": "a long password",
+         *       "token": "TOKEN",
+         *       "username": "admin"
+         *     }
+         */
         SetupIn: {
             /**
              * Token
              * Format: password
-             * @description From the one-time link.
+             * @description From the one-time link, after `#token=`.
              */
             token: string;
             /**
@@ -8011,7 +9014,13 @@ export interface components {
              */
             cases: string[];
         };
-        /** SignInIn */
+        /**
+         * SignInIn
+         * @example {
+         *       "password": "a long password",
+         *       "username": "admin"
+         *     }
+         */
         SignInIn: {
             /** Username */
             username: string;
@@ -8226,8 +9235,13 @@ export interface components {
              */
             notes?: string | null;
             /**
+             * Previous Name
+             * @description What the edit began from. If that has changed since, it is refused as `name_changed`.
+             */
+            previous_name?: string | null;
+            /**
              * Previous Notes
-             * @description The notes that the edit began from. If they have changed since, the edit is refused.
+             * @description What the edit began from. If that has changed since, it is refused as `notes_changed`.
              */
             previous_notes?: string | null;
         };
@@ -8621,10 +9635,27 @@ export interface components {
              */
             choices: components["schemas"]["MigrationChoice"][];
         };
-        /** TokenIn */
+        /**
+         * TokenIn
+         * @example {
+         *       "expires_in_days": 90,
+         *       "name": "nightly CI",
+         *       "scope": "write"
+         *     }
+         */
         TokenIn: {
             /** Name */
             name: string;
+            /**
+             * Scope
+             * @description read acts as a viewer at most, and write as a member. Unless given, all that you may do now.
+             */
+            scope?: ("read" | "write" | "admin") | null;
+            /**
+             * Expires In Days
+             * @description Unless given, it lasts as long as the token that asks, or else for ever.
+             */
+            expires_in_days?: number | null;
         };
         /** TokenOut */
         TokenOut: {
@@ -8637,6 +9668,12 @@ export interface components {
             name: string;
             /** Ending */
             ending: string;
+            user: components["schemas"]["UserOut"];
+            /**
+             * Scope
+             * @enum {string}
+             */
+            scope: "read" | "write" | "admin";
             /**
              * Created At
              * Format: date-time
@@ -8644,6 +9681,10 @@ export interface components {
             created_at: string;
             /** Last Used At */
             last_used_at: string | null;
+            /** Expires At */
+            expires_at: string | null;
+            /** Expired */
+            expired: boolean;
         };
         /** ToolReport */
         ToolReport: {
@@ -8858,6 +9899,24 @@ export interface components {
              * @enum {string}
              */
             role: "viewer" | "member" | "admin";
+        };
+        /**
+         * UserPatch
+         * @example {
+         *       "role": "viewer"
+         *     }
+         * @example {
+         *       "active": false
+         *     }
+         */
+        UserPatch: {
+            /** Role */
+            role?: ("viewer" | "member" | "admin") | null;
+            /**
+             * Active
+             * @description False ends the person's sign-ins, tokens and links at once.
+             */
+            active?: boolean | null;
         };
         /** ValueBeside */
         ValueBeside: {
@@ -9578,6 +10637,140 @@ export interface operations {
             };
         };
     };
+    inspect_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    accept_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JoinIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuthState"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reset_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ResetIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuthState"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     sign_out: {
         parameters: {
             query?: never;
@@ -9609,6 +10802,7 @@ export interface operations {
     list_tokens: {
         parameters: {
             query?: {
+                everyone?: boolean;
                 cursor?: string | null;
                 limit?: number;
             };
@@ -9679,6 +10873,204 @@ export interface operations {
             header?: never;
             path: {
                 token_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_users: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_PersonOut_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserPatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PersonOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_reset_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewResetLink"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_invitations: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_InvitationOut_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewInvitation"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                invitation_id: string;
             };
             cookie?: never;
         };
@@ -11802,6 +13194,38 @@ export interface operations {
             };
         };
     };
+    delete_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunsChanged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     edit_run: {
         parameters: {
             query?: never;
@@ -12489,6 +13913,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinnedStudy"];
                 };
             };
             /** @description An RFC 9457 problem */
@@ -13725,6 +15181,38 @@ export interface operations {
             };
         };
     };
+    export_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/html": string;
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "text/html": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_plan_schema: {
         parameters: {
             query?: never;
@@ -14374,6 +15862,577 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ScheduleOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunsIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunsChanged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_binned_runs: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_BinnedRun_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_binned_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinnedRun"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunsIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunsChanged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    purge_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PurgeRunsIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunsChanged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_binned_studies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinnedStudy"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_binned_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinnedStudy"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RestoreStudyIn"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    purge_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PurgeStudyIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinnedStudy"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_run_comments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommentOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    comment_on_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommentOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_figure_comments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                figure_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommentOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    comment_on_figure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                figure_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommentOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_change_point_comments: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                change_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommentOut"][];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    comment_on_change_point: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                change_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommentOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_comment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_comment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommentOut"];
                 };
             };
             /** @description An RFC 9457 problem */
