@@ -58,7 +58,7 @@ test("a running benchmark outlives a lost connection, and can be cancelled", asy
 
   await page.getByRole("button", { name: "Cancel run" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Cancel run" }).click();
-  await expect(page.getByRole("link", { name: "Launch again" })).toBeVisible({ timeout: 60_000 });
+  await expect(page.getByText("Cancelled", { exact: true })).toBeVisible({ timeout: 60_000 });
   expect((await fromApi(page, new URL(page.url()).pathname)).status).toBe("cancelled");
   await expect(page.getByRole("log")).toContainText("Cancelled by admin");
   await inspect(page, "run-cancelled");
@@ -66,7 +66,7 @@ test("a running benchmark outlives a lost connection, and can be cancelled", asy
 
 test("the run list keeps its filters and ticks in the URL, and compares what is ticked", async ({ page }) => {
   await page.goto("/runs");
-  await page.getByLabel("Study").selectOption("Disk against RAM");
+  await page.getByRole("checkbox", { name: /^Disk against RAM/ }).click();
   await page.getByRole("textbox", { name: "Filter by label" }).fill("rw=randw");
   await page.getByRole("option", { name: "rw=randwrite" }).click();
   await page.keyboard.press("Escape");

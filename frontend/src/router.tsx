@@ -1,11 +1,13 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent as lazy } from "@tanstack/react-router";
 import { Loading } from "./components/ui/loaded";
 import { Redirect } from "./components/ui/redirect";
+import { readAuditSearch } from "./features/audit/view";
 import { readBatchSearch } from "./features/checks/view";
 import { readCompareView } from "./features/compare/view";
 import { readFilters, readHistoryView } from "./features/history/view";
 import { readLaunchSearch } from "./features/launch/place";
 import { readPlanView } from "./features/plans/view";
+import { readRunsView } from "./features/search/view";
 import { Crashed, NotFound } from "./features/shell/dead-ends";
 import { Shell } from "./features/shell/shell";
 import { parseSearch, searchOf, stringifySearch } from "./lib/search";
@@ -22,7 +24,7 @@ const routeTree = root.addChildren([
   createRoute({
     ...open,
     path: "/sign-in",
-    validateSearch: searchOf(["next"]),
+    validateSearch: searchOf(["next", "sso_error"]),
     component: lazy(() => import("./routes/sign-in")),
   }),
   signedIn.addChildren([
@@ -31,6 +33,12 @@ const routeTree = root.addChildren([
       createRoute({ ...tab, path: "account", component: lazy(() => import("./routes/account")) }),
       createRoute({ ...tab, path: "tokens", component: lazy(() => import("./routes/tokens")) }),
       createRoute({ ...tab, path: "people", component: lazy(() => import("./routes/people")) }),
+      createRoute({
+        ...tab,
+        path: "audit",
+        validateSearch: readAuditSearch,
+        component: lazy(() => import("./routes/audit")),
+      }),
       createRoute({ ...tab, path: "commands", component: lazy(() => import("./routes/commands")) }),
     ]),
     createRoute({ ...page, path: "/tokens", component: () => <Redirect to="/settings/tokens" /> }),
@@ -68,7 +76,7 @@ const routeTree = root.addChildren([
     createRoute({
       ...page,
       path: "/runs",
-      validateSearch: searchOf(["q", "study", "status", "cursor"], ["label", "ticked"]),
+      validateSearch: readRunsView,
       component: lazy(() => import("./routes/runs")),
     }),
     createRoute({

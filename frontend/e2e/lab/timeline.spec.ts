@@ -22,7 +22,7 @@ test("the pages show a real migration's phases and throughput", async ({ page })
     await inspect(page, name);
   }
 
-  await page.getByRole("link", { name: "Launch again" }).click();
+  await page.getByRole("link", { name: "Run again" }).click();
   await expect(page.getByLabel("Migrate during the run")).toBeChecked();
   await expect(page.getByText(/--migrate-to lab-kvm-/)).toBeVisible();
   await inspect(page, "lab-timeline-launch");

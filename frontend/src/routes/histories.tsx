@@ -1,10 +1,10 @@
-import { Group } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useEffect } from "react";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Empty, Page } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
 import { CaseFilters } from "@/features/history/case-filters";
 import { CaseTable } from "@/features/history/case-table";
 import { historiesQuery } from "@/features/history/queries";
@@ -58,20 +58,7 @@ export default function HistoriesPage() {
           {({ items, next_cursor }) => (
             <>
               {items.length ? <CaseTable cases={items} /> : nothing}
-              {(search.cursor || next_cursor) && (
-                <Group justify="flex-end" gap="xs">
-                  {search.cursor && (
-                    <ButtonLink to="/history" search={{ ...search, cursor: undefined }} variant="default">
-                      First
-                    </ButtonLink>
-                  )}
-                  {next_cursor && (
-                    <ButtonLink to="/history" search={{ ...search, cursor: next_cursor }} variant="default">
-                      Next
-                    </ButtonLink>
-                  )}
-                </Group>
-              )}
+              <Pager cursor={search.cursor} next={next_cursor} />
             </>
           )}
         </Loaded>

@@ -5,11 +5,15 @@ import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Empty, Page } from "@/components/ui/page";
 import { targetsQuery } from "@/features/hosts/queries";
+import { againQuery, formOf } from "@/features/launch/again";
+import { AgainNotes } from "@/features/launch/again-notes";
 import { LaunchForm } from "@/features/launch/launch-form";
 import { workloadsQuery } from "@/features/launch/queries";
 
 export default function LaunchPage() {
-  const initial = useSearch({ from: "/app/launch" });
+  const search = useSearch({ from: "/app/launch" });
+  const again = useQuery({ ...againQuery(search.again ?? ""), enabled: Boolean(search.again) });
+  const initial = again.data ? formOf(again.data.launch) : search;
   const navigate = useNavigate();
   const workloads = useQuery(workloadsQuery);
   const targets = useQuery(targetsQuery);
@@ -19,19 +23,22 @@ export default function LaunchPage() {
       : navigate({ to: "/batches/$batch", params: { batch } });
   return (
     <Page title="Launch a benchmark">
+      {search.again && <Loaded query={again}>{({ notes }) => <AgainNotes run={search.again} notes={notes} />}</Loaded>}
       <Loaded query={targets}>
         {(found) =>
           found.length ? (
             <Loaded query={workloads}>
-              {(known) => (
-                <LaunchForm
-                  key={JSON.stringify(initial)}
-                  workloads={known}
-                  targets={found}
-                  initial={initial}
-                  onLaunched={watch}
-                />
-              )}
+              {(known) =>
+                (!search.again || again.data) && (
+                  <LaunchForm
+                    key={JSON.stringify(initial)}
+                    workloads={known}
+                    targets={found}
+                    initial={initial}
+                    onLaunched={watch}
+                  />
+                )
+              }
             </Loaded>
           ) : (
             <Card>

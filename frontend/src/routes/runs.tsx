@@ -1,55 +1,44 @@
-import { Button, Group } from "@mantine/core";
+import { Box, Button, Flex } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
+import { Callout } from "@/components/ui/callout";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Empty, Page } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { ForMembers } from "@/features/accounts/only";
 import { AddRuns } from "@/features/runs/add-runs";
 import { ParseAgainButton, ParseAgainProgress } from "@/features/runs/parse-again";
 import { runsQuery } from "@/features/runs/queries";
-import { RunFilters, statusesOf } from "@/features/runs/run-filters";
+import { RunFilters } from "@/features/runs/run-filters";
 import { RunTable } from "@/features/runs/run-table";
-import { count } from "@/lib/numbers";
+import { BulkBar } from "@/features/search/bulk-bar";
+import { FacetList } from "@/features/search/facet-list";
+import { facetsQuery } from "@/features/search/queries";
+import { filterOf, isFiltered, type RunsView, signature } from "@/features/search/view";
 
 export default function RunsPage() {
-  const search = useSearch({ from: "/app/runs" });
-  const { q, study, status, label, cursor, ticked = [] } = search;
+  const view: RunsView = useSearch({ from: "/app/runs" });
+  const { cursor, ticked = [] } = view;
+  const filter = filterOf(view);
+  const study = view.study?.length === 1 ? view.study[0] : undefined;
   const navigate = useNavigate({ from: "/runs" });
-  const change = (changed: typeof search) =>
-    void navigate({ search: (old: typeof search) => ({ ...old, ...changed }), replace: true, resetScroll: false });
-  const runs = useQuery({
-    ...runsQuery({ q, study, label, cursor, status: statusesOf(status) }),
-    placeholderData: keepPreviousData,
-  });
+  const [done, setDone] = useState<string>();
+  function change(changed: RunsView, said?: string) {
+    setDone(said);
+    void navigate({ search: (old: RunsView) => ({ ...old, ...changed }), replace: true, resetScroll: false });
+  }
+  const narrow = (changed: RunsView) => change({ ...changed, cursor: undefined });
+  const runs = useQuery({ ...runsQuery({ ...filter, cursor }), placeholderData: keepPreviousData });
+  const matching = useQuery(facetsQuery(filter)).data?.run_count;
   const [queued, setQueued] = useState<{ study?: string; runCount: number }>();
+  const [facetsShown, facets] = useDisclosure();
 
-  const compare = ticked.length ? (
-    <>
-      <Button variant="default" onClick={() => change({ ticked: undefined })}>
-        Untick all
-      </Button>
-      <ButtonLink to="/compare" search={{ runs: ticked }}>
-        Compare {count(ticked.length, "run")}
-      </ButtonLink>
-    </>
-  ) : (
-    study && (
-      <ButtonLink to="/compare" search={{ study }} variant="default">
-        Compare this study
-      </ButtonLink>
-    )
-  );
   const nothing =
-    q || study || status || label || cursor ? (
-      <Empty
-        title="No run matches"
-        actions={
-          <ButtonLink to="/runs" search={{ ticked }} variant="default">
-            Clear the filters
-          </ButtonLink>
-        }
-      />
+    isFiltered(filter) || cursor ? (
+      <Empty title="No run matches" />
     ) : (
       <Empty title="No runs yet" about="Launch a benchmark, or upload results that you have." actions={<AddRuns />} />
     );
@@ -57,43 +46,64 @@ export default function RunsPage() {
   return (
     <Page
       title="Runs"
-      about="Newest first. Tick runs to compare them."
+      about="Newest first. Tick runs to work with several at once."
       actions={
         <>
-          <ParseAgainButton study={study} onQueued={(runCount) => setQueued({ study, runCount })} />
-          {compare}
+          <Button variant="default" hiddenFrom="md" aria-expanded={facetsShown} onClick={facets.toggle}>
+            Filters
+          </Button>
+          {(study || !view.study) && (
+            <ForMembers>
+              <ParseAgainButton study={study} onQueued={(runCount) => setQueued({ study, runCount })} />
+            </ForMembers>
+          )}
+          {study && (
+            <ButtonLink to="/compare" search={{ study }} variant="default">
+              Compare this study
+            </ButtonLink>
+          )}
         </>
       }
     >
       <ParseAgainProgress study={study} queued={queued?.study === study ? queued?.runCount : undefined} />
-      <Card>
-        <RunFilters value={search} onChange={(changed) => change({ ...changed, cursor: undefined })} />
-        <Loaded query={runs}>
-          {({ items, next_cursor }) => (
-            <>
-              {items.length ? (
-                <RunTable runs={items} ticks={{ ids: ticked, onChange: (ids) => change({ ticked: ids }) }} />
-              ) : (
-                nothing
-              )}
-              {(cursor || next_cursor) && (
-                <Group justify="flex-end" gap="xs">
-                  {cursor && (
-                    <ButtonLink to="/runs" search={{ ...search, cursor: undefined }} variant="default">
-                      Newest
-                    </ButtonLink>
+      {done && <Callout tone="good">{done}</Callout>}
+      <Flex gap="md" direction={{ base: "column", md: "row" }} align={{ md: "flex-start" }}>
+        <Box
+          component="aside"
+          aria-label="Filters"
+          flex="none"
+          w={{ md: 184 }}
+          visibleFrom={facetsShown ? undefined : "md"}
+        >
+          <FacetList view={view} onChange={narrow} />
+        </Box>
+        <Box flex={1} miw={0}>
+          <Card>
+            <RunFilters view={view} matching={matching} onChange={narrow} />
+            <Loaded query={runs}>
+              {({ items, next_cursor }) => (
+                <>
+                  {items.length ? (
+                    <RunTable runs={items} ticks={{ ids: ticked, onChange: (ids) => change({ ticked: ids }) }} />
+                  ) : (
+                    nothing
                   )}
-                  {next_cursor && (
-                    <ButtonLink to="/runs" search={{ ...search, cursor: next_cursor }} variant="default">
-                      Older
-                    </ButtonLink>
-                  )}
-                </Group>
+                  <Pager cursor={cursor} next={next_cursor} words={["Newest", "Older"]} />
+                </>
               )}
-            </>
-          )}
-        </Loaded>
-      </Card>
+            </Loaded>
+          </Card>
+        </Box>
+      </Flex>
+      {ticked.length > 0 && (
+        <BulkBar
+          key={signature(filter) + ticked.length}
+          ticked={ticked}
+          filter={filter}
+          matching={matching}
+          onUntick={(said) => change({ ticked: undefined }, said)}
+        />
+      )}
     </Page>
   );
 }

@@ -99,13 +99,13 @@ test("a volume that the target lacks is not swapped for its default", () => {
   expect(screen.getByLabelText("Volume")).toHaveValue("gone");
 });
 
-test("a guest that was left on its destination migrates back, and a refusal stands at its field", async () => {
+test("a link fills in a migration, and a refusal stands at its field", async () => {
   const items = ["kvm-1", "kvm-2", "esxi-1"].map((name) => ({ name, kind: name.split("-")[0] }));
   server.use(
     http.get("/api/v1/hosts", () => HttpResponse.json({ items, next_cursor: null })),
     http.post("/api/v1/runs/preview", () => problem(422, "invalid", "no", { "migration.bandwidth": "not a size" })),
   );
-  const { user } = open({ target: "vm", migration: ["source=kvm-1", "to=kvm-2", "count=3", "bandwidth=fast"] });
+  const { user } = open({ target: "vm", migration: ["to=kvm-1", "count=3", "bandwidth=fast"] });
   await waitFor(() => expect(screen.getByLabelText("Bandwidth cap")).toHaveAccessibleDescription(/not a size/));
   expect(screen.getByLabelText("Destination")).toHaveTextContent(/^kvm-1$/);
   await user.clear(screen.getByLabelText("Bandwidth cap"));

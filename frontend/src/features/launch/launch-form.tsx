@@ -18,7 +18,7 @@ import { count } from "@/lib/numbers";
 import { parseSeconds } from "@/lib/time";
 import { type Company, CompanyFields, companyRequest } from "./company";
 import { LaunchPreview, timeEstimate } from "./launch-preview";
-import { migrationFrom, migrationRequest } from "./migration";
+import { type MigrationValues, migrationRequest } from "./migration";
 import { MigrationFields } from "./migration-fields";
 import { ParamFields } from "./param-fields";
 import { paramsRequest } from "./params";
@@ -53,8 +53,8 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
 
   const workload = named(workloads, load.workload);
   const target = named(targets, load.target);
-  const [migration, setMigration] = useState(
-    initial.migration ? migrationFrom(asRecord(initial.migration), target?.host) : null,
+  const [migration, setMigration] = useState<MigrationValues | null>(
+    initial.migration ? asRecord(initial.migration) : null,
   );
   const known = { workload, workloads, targets };
   const guest = target?.platform === "native" ? undefined : target;
@@ -70,10 +70,8 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
   const queueLimitS = queueLimit.trim() ? Math.ceil(parseSeconds(queueLimit)) : undefined;
   const queueFault = queueLimitS !== undefined && !(queueLimitS > 0) && "Give a time such as 90s, 30m or 2h.";
   const request = { ...order, study, queue_timeout_s: queueLimitS || undefined };
-  const preview = usePreview({
-    ...order,
-    labels: Object.fromEntries(filledPairs(labels).filter((pair) => pair.every(Boolean))),
-  });
+  const wholeLabels = Object.fromEntries(filledPairs(labels).filter((pair) => pair.every(Boolean)));
+  const preview = usePreview(load.target && load.workload ? { ...order, labels: wholeLabels } : null);
   const keyed = useIdempotencyKey();
   const launch = useMutation({
     mutationFn: (body: Schemas["LaunchIn"]) => unwrap(api.POST("/api/v1/runs", { body, params: keyed(body) })),
@@ -162,7 +160,13 @@ export function LaunchForm({ workloads, targets, initial, onLaunched }: Props) {
             <Section title="What will run" about={preview.data && timeEstimate(preview.data, order.repeat)}>
               <ErrorCallout error={error} />
               <Findings findings={preview.data?.findings ?? []} />
-              <Button type="submit" size="md" leftSection={<IconPlayerPlay size={17} />} loading={launch.isPending}>
+              <Button
+                type="submit"
+                disabled={!load.target || !load.workload}
+                size="md"
+                leftSection={<IconPlayerPlay size={17} />}
+                loading={launch.isPending}
+              >
                 Launch {count(order.repeat, "run")}
               </Button>
               <div aria-busy={preview.outdated}>

@@ -22,15 +22,6 @@ export function migrationRequest(values: MigrationValues): Migration {
   return { to: "", ...Object.fromEntries(filled), auto_converge: values.auto_converge === "true" || undefined };
 }
 
-/** For a link to the form. */
-export const migrationSearch = (migration: Schemas["LaunchMigrationOut"]) =>
-  Object.entries(migration).flatMap(([name, value]) => (value ? `${name}=${value}` : []));
-
-/** A guest that an earlier run left on the destination goes back to where it came from. */
-export function migrationFrom({ source, ...values }: Record<string, string>, host?: string): MigrationValues {
-  return source && values.to === host ? { ...values, to: source, datastore: "" } : values;
-}
-
 export function migrationFlags(migration: Migration | null | undefined): string[][] {
   if (!migration) return [];
   return [

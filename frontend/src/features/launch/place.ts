@@ -1,8 +1,7 @@
 /** Where a load runs, as the form and its URL hold it. An empty field takes the default. */
 import type { Schemas } from "@/api/types";
-import { asRecord, joinPair } from "@/lib/labels";
-import { parseSearch, searchOf, stringifySearch } from "@/lib/search";
-import { assignments } from "./company-flags";
+import { asRecord } from "@/lib/labels";
+import { parseSearch, searchOf } from "@/lib/search";
 
 type Workload = Schemas["WorkloadOut"];
 type Target = Schemas["TargetOut"];
@@ -27,7 +26,7 @@ const readLoad = searchOf(["target", "client", "address", "database", "workload"
 type LoadSearch = ReturnType<typeof readLoad>;
 
 export const readLaunchSearch = searchOf(
-  ["workload", "target", "client", "address", "database", "study"],
+  ["workload", "target", "client", "address", "database", "study", "again"],
   ["volume", "param", "label", "migration", "together", "neighbour", "powered-on"],
 );
 export type LaunchSearch = ReturnType<typeof readLaunchSearch>;
@@ -38,28 +37,6 @@ export function loadFrom({ target = "", workload = "", client, address, database
 
 /** A further target's fields are a query string of their own inside the form's. */
 export const nestedLoad = (text: string) => loadFrom(readLoad(parseSearch(text)));
-
-/** The form's URL for launching a run again, on all its targets. */
-export function placesSearch({ targets, params }: Schemas["RunDetail"]) {
-  const inPart = (part: string) => targets.filter((target) => target.part === part);
-  const placeOf = ({ name, volumes, database, part, address }: Schemas["RunTargetOut"]): LoadSearch => ({
-    target: name,
-    volume: Object.entries(volumes).map(([role, volume]) => joinPair([role, volume.name])),
-    client: part === "server" ? inPart("client").find(({ serves }) => serves === name)?.name : undefined,
-    address: address ?? undefined,
-    database: database?.name,
-  });
-  const [first, ...others] = inPart("server").map(placeOf);
-  return {
-    ...first,
-    param: assignments(params),
-    together: others.map(stringifySearch),
-    neighbour: inPart("neighbour").map((one) =>
-      stringifySearch({ ...placeOf(one), workload: one.load?.workload, param: assignments(one.load?.params ?? {}) }),
-    ),
-    "powered-on": inPart("idle").map(({ name }) => name),
-  };
-}
 
 export const databaseOf = (place: Place, workload?: Workload) =>
   (workload?.databases?.length && place.database) || undefined;

@@ -9,5 +9,5 @@ export const workloadsQuery = queryOptions({
 });
 
 /** What a launch would run. */
-export const usePreview = (request: Schemas["PreviewIn"]) =>
+export const usePreview = (request: Schemas["PreviewIn"] | null) =>
   useLiveAnswer("preview", request, (body) => unwrap(api.POST("/api/v1/runs/preview", { body })));

@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { labelsQuery } from "./queries";
 
 interface Props {
-  study: string | undefined;
+  study: string | string[] | undefined;
   /** As `key=value`. */
   value: string[] | undefined;
   onChange: (pairs: string[]) => void;

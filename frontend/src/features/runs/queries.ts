@@ -6,12 +6,15 @@ import type { Schemas } from "@/api/types";
 import { count } from "@/lib/numbers";
 import { isChanging } from "./status";
 
-export type RunFilter = NonNullable<operations["list_runs"]["parameters"]["query"]>;
+type Query = NonNullable<operations["list_runs"]["parameters"]["query"]>;
+export type RunFilter = Omit<Query, "study"> & { study?: string | string[] };
+
+const listOf = (study: RunFilter["study"]) => (study ? [study].flat() : undefined);
 
 export const runsQuery = (query: RunFilter) =>
   queryOptions({
     queryKey: ["runs", "list", query],
-    queryFn: () => unwrap(api.GET("/api/v1/runs", { params: { query } })),
+    queryFn: () => unwrap(api.GET("/api/v1/runs", { params: { query: { ...query, study: listOf(query.study) } } })),
     refetchInterval: poll((page: Schemas["Page_RunSummary_"]) => (page.items.some(isChanging) ? 2000 : 5000)),
   });
 
@@ -26,10 +29,10 @@ export function useRunPatch<Input>(run: string, patch: (input: Input) => Schemas
   );
 }
 
-export const labelsQuery = (study: string | undefined) =>
+export const labelsQuery = (study: RunFilter["study"]) =>
   queryOptions({
     queryKey: ["runs", "labels", study],
-    queryFn: () => unwrap(api.GET("/api/v1/labels", { params: { query: { study } } })),
+    queryFn: () => unwrap(api.GET("/api/v1/labels", { params: { query: { study: listOf(study) } } })),
   });
 
 export const runQuery = (run: string) =>

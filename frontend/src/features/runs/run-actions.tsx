@@ -3,10 +3,8 @@ import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { ButtonLink } from "@/components/ui/links";
-import { migrationSearch } from "@/features/launch/migration";
-import { placesSearch } from "@/features/launch/place";
-import { joinPair } from "@/lib/labels";
-import { canCancel, isFinished } from "./status";
+import { ForMembers } from "@/features/accounts/only";
+import { canCancel } from "./status";
 
 export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
   const params = { path: { run: run.id } };
@@ -21,21 +19,11 @@ export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
           action={cancel}
         />
       )}
-      {isFinished(run) && run.targets.length > 0 && run.workload && (
-        <ButtonLink
-          variant="default"
-          to="/launch"
-          search={{
-            workload: run.workload,
-            ...placesSearch(run),
-            study: run.study.name,
-            label: Object.entries(run.user_labels).map(joinPair),
-            migration: run.migration ? migrationSearch(run.migration) : undefined,
-          }}
-        >
-          Launch again
+      <ForMembers>
+        <ButtonLink variant="default" to="/launch" search={{ again: String(run.number) }}>
+          Run again
         </ButtonLink>
-      )}
+      </ForMembers>
       {run.status === "succeeded" && run.trials.length > 0 && (
         <ButtonLink variant="default" to="/history" search={{ run: String(run.number) }}>
           History of this case

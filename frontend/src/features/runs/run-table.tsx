@@ -24,7 +24,6 @@ function Tick({ runs, name, ids, onChange }: { runs: Run[]; name: string } & Non
   return (
     <Checkbox
       size="xs"
-
       aria-label={name}
       checked={ticked === runs.length}
       indeterminate={ticked > 0 && ticked < runs.length}
@@ -50,7 +49,7 @@ export function RunTable({ runs, hideStudy, ticks }: Props) {
       rowKey={(run) => run.id}
       columns={[
         ticks !== undefined && {
-          title: "Compare",
+          title: "Tick",
           width: 32,
           header: <Tick runs={runs} name="Tick all runs on this page" {...ticks} />,
           cell: (run) => <Tick runs={[run]} name={`Tick run ${run.number}`} {...ticks} />,

@@ -5,6 +5,7 @@ import { Outlet, useRouter } from "@tanstack/react-router";
 import { useEffect } from "react";
 import { Loaded } from "@/components/ui/loaded";
 import { authQuery } from "@/features/accounts/queries";
+import { SearchButton } from "@/features/search/search-button";
 import { Brand } from "./brand";
 import { Navigation } from "./navigation";
 import classes from "./shell.module.css";
@@ -50,6 +51,7 @@ export function Shell() {
         <Box visibleFrom="sm" px={8} pt={8} pb="lg">
           <Brand />
         </Box>
+        <SearchButton onOpen={menu.close} />
         <Navigation onNavigate={menu.close} />
       </AppShell.Navbar>
       <AppShell.Main>
