@@ -1,6 +1,6 @@
 """`pmemdash token`."""
 
-from enum import Enum
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -13,7 +13,7 @@ from pmemdash.cli.views.values import moment
 app = typer.Typer(help="Create and revoke API tokens.")
 
 
-class Scope(str, Enum):
+class Scope(StrEnum):
     read = "read"
     write = "write"
     admin = "admin"

@@ -1,6 +1,6 @@
 """`pmemdash user`."""
 
-from enum import Enum
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -13,7 +13,7 @@ from pmemdash.cli.views.values import moment
 app = typer.Typer(help="Invite people, and change what they may do. For admins.")
 
 
-class Role(str, Enum):
+class Role(StrEnum):
     viewer = "viewer"
     member = "member"
     admin = "admin"
