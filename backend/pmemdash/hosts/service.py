@@ -53,7 +53,7 @@ def get_volume(target: Target, name: str | None) -> Volume:
     return volume
 
 
-def _machine(db: Session, name: str) -> Machine:
+def machine_named(db: Session, name: str) -> Machine:
     db.execute(insert(Machine).values(name=name).on_conflict_do_nothing())
     return db.scalars(select(Machine).where(Machine.name == name)).one()
 
@@ -73,7 +73,7 @@ def register_host(db: Session, spec: HostIn) -> Host:
     host = Host(
         name=spec.name,
         kind=spec.kind,
-        machine=_machine(db, spec.machine or spec.name),
+        machine=machine_named(db, spec.machine or spec.name),
         site=spec.site or (server.site if server else DEFAULT_SITE),
         ssh=logins.apply_ssh(None, spec.ssh) if spec.ssh else None,
         vsphere=server,
@@ -103,7 +103,7 @@ def edit_host(db: Session, host: Host, patch: HostPatch) -> None:
     if patch.machine not in (None, host.machine.name):
         usage.refuse_changes(db, host)
     if patch.machine:
-        host.machine = _machine(db, patch.machine)
+        host.machine = machine_named(db, patch.machine)
     if patch.site:
         host.site = patch.site
         move_jobs(db, Job.host_id == host.id, host.site)
@@ -164,7 +164,7 @@ def register_local(db: Session, folders: dict[str, Path], work_dir: Path) -> Non
     host = db.scalar(select(Host).where(Host.name == LOCAL))
     if host is None:
         host = Host(
-            name=LOCAL, kind="native", machine=_machine(db, LOCAL), site=LOCAL_SITE, targets=[Target(name=LOCAL)]
+            name=LOCAL, kind="native", machine=machine_named(db, LOCAL), site=LOCAL_SITE, targets=[Target(name=LOCAL)]
         )
         db.add(host)
     [target] = host.targets
