@@ -14,7 +14,7 @@ x-app: &app
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
-  environment:
+  environment: &settings
     PMEMDASH_PUBLIC_URL: ${PMEMDASH_PUBLIC_URL:-http://127.0.0.1:${PMEMDASH_PORT:-8080}}
   volumes:
     - app-secret:/secrets/app:ro
@@ -33,6 +33,19 @@ x-health: &health
 services:
   api:
     <<: *app
+    environment:
+      <<: *settings
+      PMEMDASH_OIDC_ISSUER: ${PMEMDASH_OIDC_ISSUER:-}
+      PMEMDASH_OIDC_CLIENT_ID: ${PMEMDASH_OIDC_CLIENT_ID:-}
+      PMEMDASH_OIDC_CLIENT_SECRET: ${PMEMDASH_OIDC_CLIENT_SECRET:-}
+      PMEMDASH_OIDC_CLIENT_SECRET_FILE: ${PMEMDASH_OIDC_CLIENT_SECRET_FILE:-}
+      PMEMDASH_OIDC_SCOPES: ${PMEMDASH_OIDC_SCOPES:-}
+      PMEMDASH_OIDC_USERNAME_CLAIM: ${PMEMDASH_OIDC_USERNAME_CLAIM:-}
+      PMEMDASH_OIDC_GROUPS_CLAIM: ${PMEMDASH_OIDC_GROUPS_CLAIM:-}
+      PMEMDASH_OIDC_ADMIN_GROUPS: ${PMEMDASH_OIDC_ADMIN_GROUPS:-}
+      PMEMDASH_OIDC_MEMBER_GROUPS: ${PMEMDASH_OIDC_MEMBER_GROUPS:-}
+      PMEMDASH_OIDC_VIEWER_GROUPS: ${PMEMDASH_OIDC_VIEWER_GROUPS:-}
+      PMEMDASH_OIDC_NAME: ${PMEMDASH_OIDC_NAME:-}
     ports:
       - ${PMEMDASH_BIND:-127.0.0.1}:${PMEMDASH_PORT:-8080}:8080
     healthcheck:

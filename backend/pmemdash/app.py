@@ -11,11 +11,16 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from pmemdash.accounts import people_router as people
 from pmemdash.accounts import router as accounts
+from pmemdash.accounts import sso_router as sso
 from pmemdash.accounts import token_router as tokens
 from pmemdash.accounts.access import authorize
 from pmemdash.accounts.needs import publish_needs
+from pmemdash.accounts.sso_settings import get_sso_settings
 from pmemdash.attachments import router as attachments
+from pmemdash.audit import router as audit
+from pmemdash.audit.recording import record_request, remember_caller
 from pmemdash.bin import router as the_bin
+from pmemdash.bundles import router as bundles
 from pmemdash.checks import router as checks
 from pmemdash.commands import router as commands
 from pmemdash.comments import router as comments
@@ -35,6 +40,7 @@ from pmemdash.hosts import router as hosts
 from pmemdash.hosts import target_router as targets
 from pmemdash.idempotency.keys import AnsweredBefore, replay
 from pmemdash.jobs import router as jobs
+from pmemdash.notifications import router as notifications
 from pmemdash.plans import router as plans
 from pmemdash.plans import schedule_router as schedules
 from pmemdash.published import router as published
@@ -42,6 +48,7 @@ from pmemdash.reports import router as reports
 from pmemdash.results import router as results
 from pmemdash.runs import router as runs
 from pmemdash.search import router as search
+from pmemdash.sharing import router as sharing
 from pmemdash.studies import router as studies
 from pmemdash.uploads import router as uploads
 from pmemdash.vms import router as vms
@@ -71,12 +78,16 @@ _FEATURES = (
     figures,
     saved_figures,
     exports,
+    bundles,
     findings,
     history,
     published,
     reports,
     plans,
     schedules,
+    audit,
+    sharing,
+    notifications,
     the_bin,
     comments,
 )
@@ -92,6 +103,7 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     get_cipher()  # a missing secret key stops the start, not the first admin who adds a host
+    get_sso_settings()
     yield
 
 
@@ -111,6 +123,7 @@ def create_app() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         lifespan=_lifespan,
     )
+    app.state.watch_session = record_request
     install_problem_handlers(app)
     app.add_exception_handler(AnsweredBefore, replay)
     app.add_middleware(GZipMiddleware, compresslevel=4)
@@ -118,8 +131,9 @@ def create_app() -> FastAPI:
 
     api = APIRouter(prefix=API, responses=_PROBLEMS, max_body_size=2**20)
     api.include_router(accounts.sign_in_router)
+    api.include_router(sso.router)
     for feature in _FEATURES:
-        api.include_router(feature.router, dependencies=[Depends(authorize)])
+        api.include_router(feature.router, dependencies=[Depends(authorize), Depends(remember_caller)])
     app.include_router(api)
     app.include_router(health.router)
     publish_needs(app)

@@ -31,7 +31,7 @@ def note(
     details: Mapping[str, object] | None = None,
     concerns: Iterable[uuid.UUID] = (),
 ) -> None:
-    """`summary` follows the person's name: "moved 12 runs to study X". `concerns` are the ids of rows changed by SQL."""
+    """`summary` follows the person's name: "moved 12 runs to study X". `concerns` are ids of rows changed by SQL."""
     notes = notes_of(db)
     notes.summary = summary or notes.summary
     notes.subject = subject or notes.subject

@@ -26,6 +26,7 @@ from pmemdash.cli import (
 )
 from pmemdash.cli.acknowledge import acknowledge
 from pmemdash.cli.attach import attach
+from pmemdash.cli.audit import audit
 from pmemdash.cli.check import check
 from pmemdash.cli.compare import compare
 from pmemdash.cli.download import download
@@ -55,6 +56,7 @@ app.command()(compare)
 app.command()(report)
 app.command()(acknowledge)
 app.command()(check)
+app.command()(audit)
 app.add_typer(history.app, name="history")
 app.add_typer(hosts.app, name="host")
 app.add_typer(targets.app, name="target")

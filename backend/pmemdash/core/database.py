@@ -73,6 +73,8 @@ def request_session(request: Request) -> Iterator[Session]:
     with transaction() as db:
         if request.method == "GET":  # all its queries see one moment, whatever the workers commit meanwhile
             db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+        if watch := getattr(request.app.state, "watch_session", None):  # the audit log
+            watch(db, request)
         yield db
 
 

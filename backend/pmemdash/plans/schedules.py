@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pmemdash.accounts.access import Identity
+from pmemdash.audit.schedules import record_firing
 from pmemdash.core import leases
 from pmemdash.core.errors import AppError, Conflict, Invalid, NotFound
 from pmemdash.core.queue import INGEST_QUEUE
@@ -132,6 +133,7 @@ def fire(db: Session, schedule: Schedule) -> None:
             execution = start(db, db.get_one(Study, schedule.study_id), choice, layout)
             execution.schedule_id, execution.created_by_id = schedule.id, schedule.created_by_id
             execution.built_in = stored.built_in
+        record_firing(db, schedule, execution)
         record(db, schedule, "Started.")
     except AppError as error:
         record(db, schedule, f"Skipped. {error.detail}")

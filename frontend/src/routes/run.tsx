@@ -7,6 +7,7 @@ import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Status } from "@/components/ui/values";
+import { AuditLink } from "@/features/audit/audit-link";
 import { Findings } from "@/features/findings/findings";
 import { Alignment } from "@/features/migrations/alignment";
 import { RunTimeline } from "@/features/migrations/run-timeline";
@@ -44,6 +45,7 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
             Study: {run.study.name}
           </TextLink>
           <RunDate run={run} />
+          <AuditLink subject={run.id} about={`run ${run.number}`} />
         </Group>
       }
     >

@@ -8,10 +8,11 @@ import { Callout, ErrorCallout, Message } from "@/components/ui/callout";
 import { Form, useFields } from "@/components/ui/form";
 import { Entrance } from "@/features/accounts/entrance";
 import { authQuery, useEnter } from "@/features/accounts/queries";
+import { SsoButton } from "@/features/accounts/sso-button";
 import { localPath } from "@/lib/search";
 
 export default function SignInPage() {
-  const { next } = useSearch({ from: "/sign-in" });
+  const { next, sso_error } = useSearch({ from: "/sign-in" });
   const router = useRouter();
   const auth = useQuery(authQuery).data;
   const signIn = useEnter((body: Schemas["SignInIn"]) => unwrap(api.POST("/api/v1/auth/sign-in", { body })));
@@ -23,6 +24,7 @@ export default function SignInPage() {
 
   return (
     <Entrance title="Sign in">
+      <SsoButton next={next} error={sso_error} />
       {auth?.needs_setup ? (
         <Callout tone="info" title="This instance has no admin yet">
           <Message>

@@ -6,8 +6,10 @@ import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Age } from "@/components/ui/values";
+import { AuditLink } from "@/features/audit/audit-link";
 import { StudyPlan } from "@/features/plans/study-plan";
 import { PublishedFigures } from "@/features/published/published-figures";
+import { StudyExport } from "@/features/reports/export-menu";
 import { Notes, Prose } from "@/features/studies/notes";
 import { PublishedBadge } from "@/features/studies/published-studies";
 import { type Study, studyQuery } from "@/features/studies/queries";
@@ -33,11 +35,13 @@ function Measured({ study }: { study: Study }) {
             )}
           </span>
           <RenameStudy study={study} />
+          <AuditLink subject={study.id} about={`study ${study.name}`} />
         </Group>
       }
       actions={
         study.run_count > 0 && (
           <>
+            <StudyExport study={study} />
             <ButtonLink to="/upload" search={search} variant="default" leftSection={<IconUpload size={16} />}>
               Upload
             </ButtonLink>
@@ -70,6 +74,7 @@ function Published({ study }: { study: Study }) {
           <PublishedBadge />
         </Stack>
       }
+      actions={<StudyExport study={study} />}
     >
       {study.notes && (
         <Section title="Notes">
