@@ -17,7 +17,7 @@ interface Picture {
   height: number;
 }
 
-const FOR_THE_MOUSE = /(?:^|(?<=\.) )(?:Click a|Drag to) [^.]*\./g;
+export const FOR_THE_MOUSE = /(?:^|(?<=\.) )(?:Click a|Drag to) [^.]*\.|; zoom in for more/g;
 const PADDING = 24;
 const LONGEST_CANVAS_SIDE = 16_000;
 

@@ -3,6 +3,7 @@ import { useElementSize } from "@mantine/hooks";
 import type { Config } from "plotly.js";
 import { useEffect, useMemo, useRef, useState } from "react";
 import { Callout } from "@/components/ui/callout";
+import { useOnPaper } from "@/components/ui/paper";
 import { type Draw, forPlotly, INKS } from "./figure";
 
 export const loadPlotly = async () => (await import("plotly.js-cartesian-dist-min")).default;
@@ -14,6 +15,11 @@ const CONFIG: Partial<Config> & { showSendToCloud: boolean } = {
   modeBarButtons: [["resetScale2d", "toImage"]],
   toImageButtonOptions: { filename: "pmemdash", scale: 2 },
 };
+
+/** In a report a mark still tells its value, but there is nothing to open, and no finer data to zoom to. */
+const STILL = { ...CONFIG, displayModeBar: false, doubleClick: false } as const;
+/** The pixels of a printed page that a chart may fill, so that its heading fits too. A taller one is scaled down. */
+const PAGE_HEIGHT = 800;
 
 const MARKING = { dragmode: "select", selectdirection: "h" } as const;
 
@@ -51,6 +57,7 @@ export function Plot({ name, draw, onPick, onDrag, onZoom }: Props) {
   const pick = useRef(onPick);
   const drag = useRef(onDrag);
   const zoom = useRef(onZoom);
+  const onPaper = useOnPaper();
   const marking = onDrag !== undefined;
   const [state, setState] = useState<"loading" | "drawn" | "failed">("loading");
   const figure = useMemo(() => forPlotly(draw({ ink, width }), ink, width), [draw, ink, width]);
@@ -69,8 +76,14 @@ export function Plot({ name, draw, onPick, onDrag, onZoom }: Props) {
       // After a change of height, `react` leaves the legend and the notes where they were.
       const drawer = drawnHeight.current === layout.height ? Plotly.react : Plotly.newPlot;
       drawnHeight.current = layout.height;
-      const plot = await drawer(canvas.current, figure.data, layout, CONFIG);
+      const plot = await drawer(
+        canvas.current,
+        figure.data,
+        onPaper ? { ...layout, dragmode: false } : layout,
+        onPaper ? STILL : CONFIG,
+      );
       if (!current) return;
+      if (onPaper) return setState("drawn");
       plot.removeAllListeners("plotly_click");
       plot.on("plotly_click", ({ points: [point] }) => point?.customdata && pick.current?.(String(point.customdata)));
       plot.removeAllListeners("plotly_selected");
@@ -89,7 +102,7 @@ export function Plot({ name, draw, onPick, onDrag, onZoom }: Props) {
     return () => {
       current = false;
     };
-  }, [figure, marking]);
+  }, [figure, marking, onPaper]);
   useEffect(() => {
     const element = canvas.current;
     return () => {
@@ -98,7 +111,15 @@ export function Plot({ name, draw, onPick, onDrag, onZoom }: Props) {
   }, []);
 
   return (
-    <Box ref={frame} component="figure" aria-label={name} m={0} pos="relative" h={figure.layout.height}>
+    <Box
+      ref={frame}
+      component="figure"
+      aria-label={name}
+      m={0}
+      pos="relative"
+      h={figure.layout.height}
+      style={{ "--fit": Math.min(PAGE_HEIGHT / (figure.layout.height ?? 1), 1) }}
+    >
       {state === "loading" && <Skeleton h="100%" role="status" aria-label="Loading" />}
       {state === "failed" && <Callout tone="error">The chart could not be drawn. Reload the page.</Callout>}
       <Box ref={canvas} pos="absolute" top={0} left={0} hidden={state === "failed"} />

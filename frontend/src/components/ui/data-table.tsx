@@ -2,6 +2,7 @@ import { Group, Pagination, Table, Text, TextInput, VisuallyHidden } from "@mant
 import { type ReactNode, useState } from "react";
 import { count } from "@/lib/numbers";
 import { IconSearch } from "./icons";
+import { useOnPaper } from "./paper";
 import classes from "./ui.module.css";
 
 export interface Column<Row> {
@@ -13,6 +14,8 @@ export interface Column<Row> {
   numeric?: boolean;
   /** Left out on a phone. */
   wide?: boolean;
+  /** It holds only buttons or links, so a report leaves it out. */
+  control?: boolean;
   width?: number | `${number}%`;
   minWidth?: number;
 }
@@ -27,7 +30,9 @@ interface Props<Row> {
   searchText?: (row: Row) => string;
 }
 
-export function DataTable<Row>({ name, rows, columns, rowKey, pageSize = 50, searchText }: Props<Row>) {
+export function DataTable<Row>({ name, rows, columns, rowKey, searchText, ...paging }: Props<Row>) {
+  const onPaper = useOnPaper();
+  const pageSize = onPaper ? Number.MAX_SAFE_INTEGER : (paging.pageSize ?? 50);
   const [search, setSearch] = useState("");
   const [wantedPage, setPage] = useState(1);
   const searchable = searchText && (rows.length > pageSize || search !== "");
@@ -37,11 +42,11 @@ export function DataTable<Row>({ name, rows, columns, rowKey, pageSize = 50, sea
     : rows;
   const pages = Math.max(Math.ceil(found.length / pageSize), 1);
   const page = Math.min(wantedPage, pages);
-  const shown = columns.filter((column) => column !== false);
+  const shown = columns.filter((column) => column !== false).filter((column) => !(onPaper && column.control));
   const look = (column: Column<Row>) => ({
     w: column.width,
-    miw: column.minWidth,
-    visibleFrom: column.wide ? "sm" : undefined,
+    miw: onPaper ? undefined : column.minWidth,
+    visibleFrom: column.wide && !onPaper ? "sm" : undefined,
     style: column.numeric
       ? ({ textAlign: "right", whiteSpace: "nowrap", fontVariantNumeric: "tabular-nums" } as const)
       : undefined,

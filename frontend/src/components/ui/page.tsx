@@ -1,6 +1,7 @@
 import { Box, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { type ReactNode, useId } from "react";
+import { useOnPaper } from "./paper";
 
 interface Props {
   title: string;
@@ -9,9 +10,9 @@ interface Props {
   children?: ReactNode;
 }
 
-function Heading({ title, about, actions, order, id }: Props & { order: 1 | 2; id?: string }) {
+function Heading({ title, about, actions, order, id }: Props & { order: 1 | 2 | 3; id?: string }) {
   return (
-    <Group justify="space-between" align={about ? "flex-start" : "center"} gap="sm">
+    <Group justify="space-between" align={about ? "flex-start" : "center"} gap="sm" data-heading>
       <Box flex="1 1 12rem" miw={0}>
         <Title order={order} id={id}>
           {title}
@@ -48,6 +49,14 @@ export function Card({ children, labelledBy }: { children: ReactNode; labelledBy
 /** A card with a heading. */
 export function Section({ children, ...heading }: Props) {
   const id = useId();
+  if (useOnPaper()) {
+    return (
+      <Stack component="section" aria-labelledby={id} gap="xs">
+        <Heading order={3} id={id} {...heading} />
+        {children}
+      </Stack>
+    );
+  }
   return (
     <Card labelledBy={id}>
       <Heading order={2} id={id} {...heading} />
@@ -57,6 +66,16 @@ export function Section({ children, ...heading }: Props) {
 }
 
 export function Folded({ title, open, children }: { title: string; open?: boolean; children: ReactNode }) {
+  if (useOnPaper()) {
+    return (
+      <Stack gap={4}>
+        <Text fw={500} data-heading>
+          {title}
+        </Text>
+        {children}
+      </Stack>
+    );
+  }
   return (
     <details open={open || undefined}>
       <summary>{title}</summary>

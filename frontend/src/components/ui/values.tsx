@@ -1,10 +1,11 @@
 import { Group, Loader, Text } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
 import { formatQuantity, type Qualifiers } from "@/lib/numbers";
-import { formatAge, formatMoment } from "@/lib/time";
+import { formatAge, formatDay, formatMoment } from "@/lib/time";
 import { useNow } from "@/lib/use-now";
 import { type Tone, TONES } from "./callout";
 import { IconBan, IconClock } from "./icons";
+import { useOnPaper } from "./paper";
 import classes from "./ui.module.css";
 
 /** A figure with its unit. Pointing at it gives every digit. */
@@ -19,9 +20,10 @@ export function Quantity({ of, unit }: { of: Qualifiers & { value: number }; uni
 
 export function Age({ of }: { of: string }) {
   const now = useNow(30_000);
+  const onPaper = useOnPaper();
   return (
     <time dateTime={of} title={formatMoment(of)} style={{ whiteSpace: "nowrap" }}>
-      {formatAge(of, now)}
+      {onPaper ? formatDay(of) : formatAge(of, now)}
     </time>
   );
 }

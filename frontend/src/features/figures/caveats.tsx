@@ -150,6 +150,7 @@ export function LeftOut({ left_out }: Pick<Schemas["FigureData"], "left_out">) {
             { title: "Why", cell: (one) => <Message>{one.reason}</Message> },
             {
               title: "Take back",
+              control: true,
               header: null,
               numeric: true,
               cell: ({ code, trial_id, run_number }) =>

@@ -7,10 +7,11 @@ import { Sentence } from "@/components/charts/sentence";
 import { LabelList } from "@/components/ui/labels";
 import { Loaded, Loading } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
+import { useOnPaper } from "@/components/ui/paper";
 import { Aside } from "@/components/ui/values";
 import { linkTo } from "@/features/compare/view";
 import { studySubject } from "@/features/findings/acknowledge";
-import { Findings } from "@/features/findings/findings";
+import { Findings, WarningLines } from "@/features/findings/findings";
 import { WarningCount } from "@/features/findings/warning-count";
 import { warningLines, warningsIn } from "@/features/findings/words";
 import { count } from "@/lib/numbers";
@@ -62,11 +63,14 @@ function omissionsOf(data: Data): string[] {
 interface FrameProps extends Props, Pick<ChartProps, "data" | "normalised" | "onNormalise" | "view" | "onView"> {
   /** The answer to a newer request is on its way. */
   outdated?: boolean;
+  /** Stands under the title. */
+  about?: ReactNode;
 }
 
 /** A figure whose numbers are at hand: sentence, findings, chart, table and caveats. */
-export function Frame({ data, request, title = data.title, actions, compact, outdated, ...scale }: FrameProps) {
+export function Frame({ data, request, title = data.title, about, actions, compact, outdated, ...scale }: FrameProps) {
   const [opened, setOpened] = useState<Opened | null>(null);
+  const onPaper = useOnPaper();
   const charts = useRef<HTMLDivElement>(null);
   const Chart = data.spec.chart && hasMarks(data) ? CHARTS[data.spec.chart] : undefined;
   const { study, batch, zoom } = request;
@@ -81,19 +85,24 @@ export function Frame({ data, request, title = data.title, actions, compact, out
     <Box className={outdated ? classes.outdated : undefined} aria-busy={outdated} miw={0}>
       <Section
         title={title}
+        about={about}
         actions={
-          <>
-            {actions}
-            {!compact && <CopyLink link={linkTo({ ...drawn, normalised: scale.normalised }, scale.view)} />}
-            {!compact && Chart && (
-              <ExportMenu fetchCsv={fetchCsv} words={words} charts={charts} disabled={!!outdated} />
-            )}
-          </>
+          !onPaper && (
+            <>
+              {actions}
+              {!compact && <CopyLink link={linkTo({ ...drawn, normalised: scale.normalised }, scale.view)} />}
+              {!compact && Chart && (
+                <ExportMenu fetchCsv={fetchCsv} words={words} charts={charts} disabled={!!outdated} />
+              )}
+            </>
+          )
         }
       >
         <Sentence compact={compact}>{data.sentence}</Sentence>
         {compact ? (
           <WarningCount findings={warnings} />
+        ) : onPaper ? (
+          <WarningLines findings={warnings} />
         ) : (
           <Findings
             findings={data.findings.filter((one) => !remarks.includes(one))}
@@ -109,7 +118,7 @@ export function Frame({ data, request, title = data.title, actions, compact, out
           omissions.length > 0 && <Aside>{omissions.join(" ")}</Aside>
         ) : (
           <>
-            <Findings findings={remarks} />
+            {!onPaper && <Findings findings={remarks} />}
             {Object.keys(common).length > 0 && (
               <Group gap={6}>
                 <Aside>Equal in all trials:</Aside>

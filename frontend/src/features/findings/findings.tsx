@@ -1,10 +1,11 @@
 import { Anchor, Box, Group, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { Callout, Message } from "@/components/ui/callout";
+import { useOnPaper } from "@/components/ui/paper";
 import { Age } from "@/components/ui/values";
 import { Acknowledge, type Subject, Withdraw } from "./acknowledge";
 import classes from "./findings.module.css";
-import { distinct, type Finding } from "./words";
+import { distinct, type Finding, warningLines, warningsIn } from "./words";
 
 interface Props {
   findings: Finding[];
@@ -18,6 +19,7 @@ const MOST_SHOWN = 5;
 
 function Evidence({ finding, subject }: { finding: Finding; subject?: Subject }) {
   const { code, message, severity, acknowledged } = finding;
+  const onPaper = useOnPaper();
   return (
     <Group align="flex-start" gap="4px 12px">
       <Box flex="1 1 16rem" miw={0}>
@@ -28,7 +30,7 @@ function Evidence({ finding, subject }: { finding: Finding; subject?: Subject })
           </div>
         )}
       </Box>
-      {acknowledged ? (
+      {onPaper ? null : acknowledged ? (
         <Withdraw id={acknowledged.id} code={code} />
       ) : (
         subject && severity === "warning" && <Acknowledge finding={finding} subject={subject} />
@@ -64,11 +66,12 @@ const kindOf = ({ code, why, advice }: Finding) => JSON.stringify([code, why, ad
 /** Findings of one severity. Those of a kind share one explanation, and no kind is crowded out by another's repeats. */
 function OfSeverity({ findings, subject, severity }: Props & { severity: Finding["severity"] }) {
   const [whole, { toggle }] = useDisclosure();
+  const onPaper = useOnPaper();
   const kinds = new Map<string, Finding[]>();
   for (const one of findings.toSorted((a, b) => Number(isOpen(b)) - Number(isOpen(a)))) {
     kinds.set(kindOf(one), [...(kinds.get(kindOf(one)) ?? []), one]);
   }
-  const isLong = findings.length > MOST_SHOWN;
+  const isLong = !onPaper && findings.length > MOST_SHOWN;
   const each = Math.max(Math.floor(MOST_SHOWN / kinds.size), 1);
   const brief = [...kinds].slice(0, MOST_SHOWN).map(([kind, all]) => [kind, all.slice(0, each)] as const);
   const more = findings.length - brief.flatMap(([, some]) => some).length;
@@ -80,7 +83,9 @@ function OfSeverity({ findings, subject, severity }: Props & { severity: Finding
             {some.map((one) => (
               <Evidence key={one.message} finding={one} subject={subject} />
             ))}
-            {some[0] && <Explanation finding={some[0]} open={isOpen(some[0]) && kinds.size <= MOST_EXPLAINED} />}
+            {some[0] && (
+              <Explanation finding={some[0]} open={onPaper || (isOpen(some[0]) && kinds.size <= MOST_EXPLAINED)} />
+            )}
           </Stack>
         ))}
       </ul>
@@ -90,6 +95,22 @@ function OfSeverity({ findings, subject, severity }: Props & { severity: Finding
         </Anchor>
       )}
     </Callout>
+  );
+}
+
+/** Only the warnings, a line each. For a report, which explains them in one place. */
+export function WarningLines({ findings }: Pick<Props, "findings">) {
+  const warnings = warningsIn(findings);
+  return (
+    warnings.length > 0 && (
+      <Callout tone={warnings.some(isOpen) ? "warning" : "info"}>
+        {warningLines(warnings).map((line) => (
+          <Text key={line} size="xs">
+            <Message>{line}</Message>
+          </Text>
+        ))}
+      </Callout>
+    )
   );
 }
 

@@ -8,6 +8,7 @@ import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { specToSearch } from "@/features/compare/view";
 import { Verdict } from "@/features/figures/bars/verdict";
+import { studySubject } from "@/features/findings/acknowledge";
 import { Findings } from "@/features/findings/findings";
 import { listed } from "@/features/hosts/facts";
 import { claimsQuery } from "./queries";
@@ -39,29 +40,27 @@ function Statement({ text, sentence, comparison }: Claim) {
   );
 }
 
+export function ClaimTable({ claims, study }: { claims: Claim[]; study?: string }) {
+  return (
+    <Section title="Claims" about={tally(claims)}>
+      <Findings
+        findings={claims.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== "info")}
+        subject={studySubject(study)}
+      />
+      <DataTable
+        name="claims"
+        rows={claims}
+        columns={[
+          { title: "Verdict", width: 120, cell: (claim) => <Verdict claim={{ ...claim, more_trials: null }} /> },
+          { title: "Claim", cell: (claim) => <Statement {...claim} /> },
+        ]}
+      />
+    </Section>
+  );
+}
+
 /** Nothing, for a plan that makes none. */
 export function Claims({ study, batch }: { study: string; batch?: string }) {
   const query = useQuery(claimsQuery(study, batch));
-  return (
-    <Loaded query={query}>
-      {(claims) =>
-        claims.length > 0 && (
-          <Section title="Claims" about={tally(claims)}>
-            <Findings
-              findings={claims.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== "info")}
-              subject={{ study }}
-            />
-            <DataTable
-              name="claims"
-              rows={claims}
-              columns={[
-                { title: "Verdict", width: 120, cell: (claim) => <Verdict claim={{ ...claim, more_trials: null }} /> },
-                { title: "Claim", cell: (claim) => <Statement {...claim} /> },
-              ]}
-            />
-          </Section>
-        )
-      }
-    </Loaded>
-  );
+  return <Loaded query={query}>{(claims) => claims.length > 0 && <ClaimTable claims={claims} study={study} />}</Loaded>;
 }

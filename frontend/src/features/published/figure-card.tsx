@@ -8,9 +8,10 @@ import { Plot } from "@/components/charts/plot";
 import { Message } from "@/components/ui/callout";
 import { Loaded } from "@/components/ui/loaded";
 import { Folded, Section } from "@/components/ui/page";
+import { useOnPaper } from "@/components/ui/paper";
 import { Aside } from "@/components/ui/values";
 import { ExportMenu } from "@/features/figures/export-menu";
-import { Findings } from "@/features/findings/findings";
+import { Findings, WarningLines } from "@/features/findings/findings";
 import { warningLines } from "@/features/findings/words";
 import { PublishedBadge } from "@/features/studies/published-studies";
 import { count } from "@/lib/numbers";
@@ -20,7 +21,14 @@ import { alone } from "./rows";
 import { ValueTable } from "./value-table";
 
 function Outcome({ values, findings, study_id, study_name }: Schemas["FigureBeside"]) {
-  if (values.some((row) => row.yours.length > 0)) return <Findings findings={findings} subject={{ study: study_id }} />;
+  const onPaper = useOnPaper();
+  if (values.some((row) => row.yours.length > 0)) {
+    return onPaper ? (
+      <WarningLines findings={findings} />
+    ) : (
+      <Findings findings={findings} subject={{ study: study_id }} />
+    );
+  }
   return (
     <Aside>
       <Message>{`${study_name} has no result for this figure. ${values[0]?.reason ?? ""}`}</Message>
@@ -35,14 +43,17 @@ interface Props {
   beside?: string;
   /** KEY=VALUE pairs that its results must have. */
   where?: string[];
+  /** Those results, when they are at hand already. */
+  given?: Schemas["FigureBeside"];
 }
 
 /** One figure: sentence, charts and table. */
-export function FigureCard({ figure, citation, beside, where }: Props) {
+export function FigureCard({ figure, citation, beside, where, given }: Props) {
+  const onPaper = useOnPaper();
   const drawn = useRef<HTMLDivElement>(null);
   const asking = beside !== undefined && figure.values.length > 0;
   const query = useQuery({ ...besideQuery(figure.id, beside ?? "", where), enabled: asking });
-  const answer = asking && !query.error ? query.data : undefined;
+  const answer = asking && !query.error ? query.data : given;
   const rows = useMemo(() => answer?.values ?? figure.values.map(alone), [answer, figure]);
   const charts = useMemo(() => chartsOf(rows), [rows]);
   const matched = rows.some((row) => row.yours.length > 0);
@@ -67,7 +78,7 @@ export function FigureCard({ figure, citation, beside, where }: Props) {
       actions={
         <>
           <PublishedBadge />
-          {rows.length > 0 && (
+          {rows.length > 0 && !onPaper && (
             <ExportMenu
               fetchCsv={() => fetchCsv(figure.id, answer?.study_id, where)}
               words={{ title: `Published: ${figure.title}`, sentence: figure.sentence, warnings, notes }}
@@ -85,6 +96,7 @@ export function FigureCard({ figure, citation, beside, where }: Props) {
           {figure.note}
         </Text>
       )}
+      {given && <Outcome {...given} />}
       {asking && <Loaded query={query}>{(data) => <Outcome {...data} />}</Loaded>}
       {rows.length > 0 && (
         <Stack ref={drawn} gap="sm">

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { Schemas } from "@/api/types";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
+import { useOnPaper } from "@/components/ui/paper";
 import { Facts } from "@/components/ui/values";
 import { valueName } from "@/lib/labels";
 import { count, formatQuantity } from "@/lib/numbers";
@@ -12,6 +13,7 @@ import { testBedQuery } from "./queries";
 const MOST = 8;
 
 function Values({ seen, total }: { seen: Schemas["Seen"][]; total: number }) {
+  const most = useOnPaper() ? seen.length : MOST;
   const show = (some: typeof seen) => (
     <Group gap="0 16px">
       {some.map(({ value, run_count }, place) => (
@@ -29,18 +31,18 @@ function Values({ seen, total }: { seen: Schemas["Seen"][]; total: number }) {
   );
   return (
     <>
-      {show(seen.slice(0, MOST))}
-      {seen.length > MOST && (
+      {show(seen.slice(0, most))}
+      {seen.length > most && (
         <details>
-          <summary>{seen.length - MOST} more</summary>
-          {show(seen.slice(MOST))}
+          <summary>{seen.length - most} more</summary>
+          {show(seen.slice(most))}
         </details>
       )}
     </>
   );
 }
 
-function Description({ bed }: { bed: Schemas["StudyTestBed"] }) {
+export function TestBedFacts({ bed }: { bed: Schemas["StudyTestBed"] }) {
   const named = (key: string, seen: Schemas["Seen"][]) =>
     seen.map((one) => ({ ...one, value: valueName(key, one.value) }));
   const all: [string, Schemas["Seen"][]][] = [
@@ -88,7 +90,7 @@ export function TestBed({ study }: { study: string }) {
   const runs = bed.data?.run_count;
   return (
     <Section title="Test bed" about={runs ? `From ${count(runs, "run")} that succeeded.` : undefined}>
-      <Loaded query={bed}>{(found) => <Description bed={found} />}</Loaded>
+      <Loaded query={bed}>{(found) => <TestBedFacts bed={found} />}</Loaded>
     </Section>
   );
 }

@@ -93,6 +93,7 @@ export function CellTable({ name = "cases", comparison, onOpen }: Props) {
           },
           {
             title: "Runs",
+            control: true,
             header: null,
             numeric: true,
             cell: (row) => (
@@ -107,6 +108,7 @@ export function CellTable({ name = "cases", comparison, onOpen }: Props) {
           },
           {
             title: "History",
+            control: true,
             header: null,
             numeric: true,
             cell: ({ name, side }) => (

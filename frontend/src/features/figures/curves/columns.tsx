@@ -3,6 +3,7 @@ import { Anchor, Text } from "@mantine/core";
 import type { Labels, Schemas } from "@/api/types";
 import type { Column } from "@/components/ui/data-table";
 import { StorageDot } from "@/components/ui/labels";
+import { useOnPaper } from "@/components/ui/paper";
 import { Aside, Quantity } from "@/components/ui/values";
 import { sortedLabels } from "@/lib/labels";
 import { formatInterval, formatQuantity, formatRatio, MISSING } from "@/lib/numbers";
@@ -29,18 +30,24 @@ export const nameColumn = (title: string): Column<Spot> => ({
 /** A mean with its spread and trial count. It opens its trials. */
 export function Mean(props: { side: Side | null; metric: Metric; name: string; onOpen: () => void }) {
   const { side, metric, name, onOpen } = props;
+  const onPaper = useOnPaper();
   if (!side) return MISSING;
   const { unit, title } = metric;
+  const value = <Quantity of={side} unit={unit} />;
   return (
     <>
-      <Anchor
-        component="button"
-        inherit
-        aria-label={`${formatQuantity(side.value, unit, side)}: runs of ${joinNames(name, title)}`}
-        onClick={onOpen}
-      >
-        <Quantity of={side} unit={unit} />
-      </Anchor>
+      {onPaper ? (
+        value
+      ) : (
+        <Anchor
+          component="button"
+          inherit
+          aria-label={`${formatQuantity(side.value, unit, side)}: runs of ${joinNames(name, title)}`}
+          onClick={onOpen}
+        >
+          {value}
+        </Anchor>
+      )}
       <Spread side={side} unit={unit} />
     </>
   );

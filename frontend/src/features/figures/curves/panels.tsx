@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Caption } from "@/components/charts/caption";
 import type { Draw } from "@/components/charts/figure";
 import { Plot } from "@/components/charts/plot";
+import { useOnPaper } from "@/components/ui/paper";
 
 export interface Chart {
   /** Empty for the only chart of a figure. */
@@ -27,14 +28,15 @@ const PAGE = 6;
 /** Charts side by side, a page at a time, over their legend. */
 export function Panels({ name, charts, legend, stacked, ...events }: Props) {
   const [wanted, setPage] = useState(1);
-  const pages = Math.ceil(charts.length / PAGE);
+  const size = useOnPaper() ? charts.length : PAGE;
+  const pages = Math.ceil(charts.length / size);
   const page = Math.min(wanted, pages);
-  const first = (page - 1) * PAGE;
+  const first = (page - 1) * size;
   if (!charts.length) return null;
   return (
     <Stack gap="xs">
       <SimpleGrid type="container" cols={{ base: 1, "860px": stacked || charts.length < 2 ? 1 : 2 }} spacing="lg">
-        {charts.slice(first, first + PAGE).map(({ title, draw }, place) => (
+        {charts.slice(first, first + size).map(({ title, draw }, place) => (
           <Stack key={place} gap={0} miw={0} justify="space-between">
             <Text data-caption={title || undefined} fw={600} size="sm" style={{ overflowWrap: "anywhere" }}>
               {title}
@@ -46,7 +48,7 @@ export function Panels({ name, charts, legend, stacked, ...events }: Props) {
       {pages > 1 && (
         <Group justify="space-between">
           <Caption>
-            Charts {first + 1} to {Math.min(first + PAGE, charts.length)} of {charts.length}
+            Charts {first + 1} to {Math.min(first + size, charts.length)} of {charts.length}
           </Caption>
           <Pagination
             size="sm"

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { ErrorCallout } from "@/components/ui/callout";
 import { type Column, DataTable } from "@/components/ui/data-table";
+import { useOnPaper } from "@/components/ui/paper";
 import { Quantity } from "@/components/ui/values";
 import { MISSING } from "@/lib/numbers";
 import { figureDataQuery } from "../queries";
@@ -26,6 +27,7 @@ const statistic = (title: string, field: "mean" | "low" | "high"): Column<Line> 
 
 function Overlay({ data, request, compact }: ChartProps) {
   const [zoom, setZoom] = useState<Span | null>(null);
+  const onPaper = useOnPaper();
   const zoomed = { ...request, zoom: { ...request.zoom, start: zoom?.[0], end: zoom?.[1] } };
   const finer = useQuery({ ...figureDataQuery(zoomed), enabled: zoom !== null });
   const whole = useMemo(() => withKeys(data.lines), [data]);
@@ -57,7 +59,7 @@ function Overlay({ data, request, compact }: ChartProps) {
   ];
   return (
     <Stack>
-      {(!compact || zoom) && (
+      {!onPaper && (!compact || zoom) && (
         <ZoomForm span={span} isZoomed={zoom !== null} isBusy={finer.isFetching} onZoom={setZoom} />
       )}
       <ErrorCallout error={finer.error} />

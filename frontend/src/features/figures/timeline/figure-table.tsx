@@ -3,6 +3,7 @@ import type { Schemas } from "@/api/types";
 import { type Column, DataTable } from "@/components/ui/data-table";
 import { StorageDot } from "@/components/ui/labels";
 import { TextLink } from "@/components/ui/links";
+import { useOnPaper } from "@/components/ui/paper";
 import { Aside, Quantity } from "@/components/ui/values";
 import { specToSearch } from "@/features/compare/view";
 import { fileUrl } from "@/features/results/raw-files";
@@ -25,7 +26,8 @@ export function FigureValue({ figure }: { figure: Figure | undefined }) {
 }
 
 function Origin({ figure }: { figure: Figure | undefined }) {
-  if (!figure?.artifact_id) return <Aside>{figure?.origin}</Aside>;
+  const onPaper = useOnPaper();
+  if (onPaper || !figure?.artifact_id) return <Aside>{figure?.origin ?? figure?.artifact}</Aside>;
   return (
     <Aside>
       <Anchor inherit c="dimmed" underline="always" href={fileUrl(figure.artifact_id, true)} target="_blank">
@@ -64,6 +66,7 @@ export function FigureTable({ sides, request }: { sides: Side[]; request: Schema
   }));
   const compare: Column<Figure> = {
     title: "With intervals",
+    control: true,
     numeric: true,
     cell: (row) =>
       sides.filter((side) => side.migration.counts && find(side, row)?.value != null).length > 1 && (

@@ -5,6 +5,7 @@ import type { Schemas } from "@/api/types";
 import { Caption } from "@/components/charts/caption";
 import { Plot } from "@/components/charts/plot";
 import { ErrorCallout } from "@/components/ui/callout";
+import { useOnPaper } from "@/components/ui/paper";
 import { Status } from "@/components/ui/values";
 import type { Span } from "../curves/series-figure";
 import { ZoomForm } from "../curves/zoom-form";
@@ -37,6 +38,7 @@ function legendOf({ sides, panels }: Data, side: Schemas["TimelineSide"] | undef
 
 function Timeline({ whole, request, compact, view, onView, normalised, onNormalise }: ChartProps & { whole: Data }) {
   const { sides, start, end, live } = whole;
+  const onPaper = useOnPaper();
   const [from, to] = view.zoom ?? [];
   // The state of each migration is in the key, so that a new offset or pick never shows the old samples.
   const asked = figureDataQuery({ ...request, zoom: { ...request.zoom, start: from, end: to } });
@@ -69,7 +71,7 @@ function Timeline({ whole, request, compact, view, onView, normalised, onNormali
     <Stack>
       {whole.panels.length > 0 && (
         <>
-          {(!compact || view.zoom) && (
+          {!onPaper && (!compact || view.zoom) && (
             <Group justify="space-between" gap="xs">
               <Group gap="xs">
                 {hasThroughput && onNormalise && <ScaleControl normalised={normalised} onChange={onNormalise} />}
@@ -90,7 +92,7 @@ function Timeline({ whole, request, compact, view, onView, normalised, onNormali
           <Caption>{legendOf(shown, side)}</Caption>
         </>
       )}
-      {!compact && <Picks sides={sides} onChange={(picks) => onView({ ...view, picks })} />}
+      {!compact && !onPaper && <Picks sides={sides} onChange={(picks) => onView({ ...view, picks })} />}
       {!compact && !isWaiting && <FigureTable sides={sides} request={request} />}
     </Stack>
   );

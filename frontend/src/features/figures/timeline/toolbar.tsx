@@ -1,5 +1,6 @@
 import { Button, Group, NativeSelect } from "@mantine/core";
 import type { Schemas } from "@/api/types";
+import { useOnPaper } from "@/components/ui/paper";
 import { Aside } from "@/components/ui/values";
 import { formatQuantity } from "@/lib/numbers";
 import type { Span } from "../curves/series-figure";
@@ -24,7 +25,14 @@ export function Focus({ sides, side, onChange }: { sides: Side[]; side: Side; on
 
 /** The phases with their lengths. Each zooms the chart to itself. */
 export function PhaseButtons({ phases, onZoom }: { phases: Schemas["Phase"][]; onZoom: (span: Span) => void }) {
+  const onPaper = useOnPaper();
   if (!phases.length) return null;
+  if (onPaper) {
+    const lengths = joinPasses(phases).map(({ title, start, end }) =>
+      end === null ? title : `${title} ${formatQuantity(end - start, "s")}`,
+    );
+    return <Aside>{lengths.join(" · ")}</Aside>;
+  }
   const look = { size: "compact-xs", variant: "default", fw: 400, h: 26, px: 8 };
   return (
     <Group gap={6} role="group" aria-label="Zoom to a phase">
