@@ -9,6 +9,7 @@ from pmemdash.cli.batches import report_batch
 from pmemdash.cli.completion import names_at
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import Refused
+from pmemdash.cli.output import Document
 from pmemdash.cli.prompts import read_text
 from pmemdash.cli.views.runs import show_preview
 
@@ -85,7 +86,7 @@ def run(
 
     Example: pmemdash run fio --target local --study s --param rw=randread --repeat 3 --wait
     """
-    params = {name: _value(name, value) for name, value in options.pairs("--param", param).items()}
+    params = {name: param_value(name, value) for name, value in options.pairs("--param", param).items()}
     labels = options.pairs("--label", label)
     migration = options.given(
         to=migrate_to,
@@ -102,7 +103,7 @@ def run(
         raise Refused("usage", "The options of a migration need --migrate-to HOST.")
     neighbours = [members.neighbour(one) for one in neighbour or []]
     api = connect()
-    volumes = _volumes(api, workload, volume or [])
+    volumes = volumes_by_role(api, workload, volume or [])
     spec = {
         "workload": workload,
         "target": target,
@@ -120,24 +121,27 @@ def run(
             powered_on=powered_on or None,
         ),
     }
-    if not dry_run:
-        batch = api.post_once("runs", body=spec | options.given(study=study, queue_timeout_s=queue_timeout))
-        report_batch(api, batch, wait=wait, timeout_s=timeout, as_json=as_json)
-    preview = api.post("runs", "preview", body=spec)
-    if as_json:
-        output.emit(preview)
-    else:
-        show_preview(preview, repeat)
+    placing = None if dry_run else options.given(study=study, queue_timeout_s=queue_timeout)
+    launch_or_preview(api, spec, placing, wait=wait, timeout_s=timeout, as_json=as_json)
 
 
-def _value(name: str, given: str) -> str:
+def launch_or_preview(
+    api: "Api", spec: Document, placing: Document | None, *, wait: bool, timeout_s: float | None, as_json: bool
+) -> None:
+    """`placing` has the fields that only a launch takes. With none, it is a preview."""
+    if placing is not None:
+        report_batch(api, api.post("runs", body=spec | placing), wait=wait, timeout_s=timeout_s, as_json=as_json)
+    output.report(api.post("runs", "preview", body=spec), lambda one: show_preview(one, spec["repeat"]), as_json)
+
+
+def param_value(name: str, given: str) -> str:
     """`@PATH` stands for a file's text, and `@@` for a leading `@`."""
     if given.startswith("@") and not given.startswith("@@"):
         return read_text(given[1:], f"--param {name}").rstrip("\r\n")
     return given.removeprefix("@")
 
 
-def _volumes(api: "Api", workload: str, given: list[str]) -> dict[str, str]:
+def volumes_by_role(api: "Api", workload: str, given: list[str]) -> dict[str, str]:
     """A volume for each role. One that is named without a role takes all the roles that are left."""
     by_role = options.pairs("--volume", [item for item in given if "=" in item])
     bare = {item for item in given if "=" not in item}

@@ -12,12 +12,15 @@ from typer.main import get_command
 
 from pmemdash.cli import (
     admin,
+    bulk,
     commands,
     completion,
     history,
     hosts,
     output,
+    run_filter,
     runs,
+    search,
     studies,
     targets,
     tokens,
@@ -36,6 +39,7 @@ from pmemdash.cli.launch import run
 from pmemdash.cli.parse import parse
 from pmemdash.cli.parse_again import parse_again
 from pmemdash.cli.report import report
+from pmemdash.cli.run_again import run_again
 from pmemdash.cli.up import up
 from pmemdash.cli.upload import upload
 from pmemdash.startup import collect_garbage_less_often
@@ -46,9 +50,14 @@ app.command()(parse)
 app.command()(upload)
 app.command()(attach)
 app.command()(run)
+app.command()(run_again)
 app.command()(runs.show)
 app.command("runs")(runs.list_runs)
+app.command()(search.search)
+app.command()(search.facets)
 app.command()(edit)
+app.command()(bulk.relabel)
+app.command()(bulk.move)
 app.command()(parse_again)
 app.command()(runs.cancel)
 app.command()(download)
@@ -57,6 +66,7 @@ app.command()(report)
 app.command()(acknowledge)
 app.command()(check)
 app.command()(audit)
+app.add_typer(run_filter.app, name="filter")
 app.add_typer(history.app, name="history")
 app.add_typer(hosts.app, name="host")
 app.add_typer(targets.app, name="target")

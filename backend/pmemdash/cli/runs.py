@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pmemdash.cli import options, output
+from pmemdash.cli import options, output, run_filter
 from pmemdash.cli.batches import report_batch
-from pmemdash.cli.completion import names_at
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import Refused
 from pmemdash.cli.following import exit_status, follow, runs_of
@@ -48,20 +47,14 @@ def show(
 
 
 def list_runs(
-    study: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this study's.", autocompletion=names_at("studies"))
-    ] = None,
-    batch: Annotated[str | None, typer.Option(metavar="ID", help="Only this batch's.")] = None,
-    status: Annotated[
-        list[str] | None, typer.Option(metavar="WORD", help="queued, running, succeeded, failed, ... Repeat for more.")
-    ] = None,
-    kind: Annotated[str | None, typer.Option(metavar="WORD", help="launch or upload.")] = None,
-    label: Annotated[
-        list[str] | None, typer.Option(metavar="K=V", help="Only with this label. Repeat a key for either value.")
-    ] = None,
-    search: Annotated[
-        str | None, typer.Option(metavar="WORDS", help="Each in the title, the study, a label or a file's name.")
-    ] = None,
+    study: run_filter.Study = None,
+    batch: run_filter.Batch = None,
+    status: run_filter.Status = None,
+    kind: run_filter.Kind = None,
+    person: run_filter.Person = None,
+    label: run_filter.Label = None,
+    search: run_filter.Search = None,
+    saved: run_filter.Saved = None,
     limit: Annotated[int, typer.Option(metavar="N", min=0, help="At most this many; 0 for all.")] = 50,
     as_json: options.AsJson = False,
 ) -> None:
@@ -69,13 +62,16 @@ def list_runs(
 
     Example: pmemdash runs --study pmem --label storage=nvme --status failed
     """
-    query = {"study": study, "batch": batch, "status": status, "kind": kind, "label": label, "q": search}
-    found = list(islice(connect().list_all("runs", query=query), limit + 1 if limit else None))
+    api = connect()
+    query = run_filter.query_of(
+        api, saved, study=study, batch=batch, status=status, kind=kind, person=person, label=label, q=search
+    )
+    found = list(islice(api.list_all("runs", query=query), limit + 1 if limit else None))
     shown = found[: limit or None]
     if as_json:
         output.emit(shown)
     elif shown:
-        views.show_runs(shown, with_study=study is None, with_date=True)
+        views.show_runs(shown, with_study=len(query.get("study", ())) != 1, with_date=True)
     else:
         output.say("No run matches." if any(query.values()) else "No runs yet. Use `pmemdash run` or `upload`.")
     if len(found) > len(shown):

@@ -42,7 +42,7 @@ def _field_counts(db: Session, field: str, wanted: Iterable[ColumnElement[bool]]
         "study": select(Study.name, counted.c.runs).join(counted, Study.id == counted.c.value),
         "person": select(User.username, counted.c.runs).join(counted, User.id == counted.c.value),
     }
-    return {value: runs for value, runs in db.execute(named.get(field, select(counted)))}
+    return dict(db.execute(named.get(field, select(counted))).all())
 
 
 def _label_facets(db: Session, conditions: Conditions, chosen: dict[str, list[str]]) -> list[Facet]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pmemdash.analysis.naming import listing
+from pmemdash.analysis.naming import count, listing
+from pmemdash.audit.notes import note
 from pmemdash.comparisons.queries import one_of
 from pmemdash.core.errors import Conflict
 from pmemdash.core.schemas import as_uuid
@@ -32,8 +33,7 @@ class _Meetings:
     same_result: set[int]
 
 
-def move_runs(db: Session, spec: MoveIn, *, apply: bool) -> tuple[BulkOut, list[Run]]:
-    """Also returns the runs that move."""
+def bulk_move(db: Session, spec: MoveIn, *, apply: bool) -> BulkOut:
     study = get_study(db, spec.to) if as_uuid(spec.to) else find_study(db, spec.to)
     notes = [] if study else [f"{spec.to} is a new study."]
     if apply:  # uploads take this lock too, so that a file cannot come in both ways at once
@@ -56,9 +56,13 @@ def move_runs(db: Session, spec: MoveIn, *, apply: bool) -> tuple[BulkOut, list[
     notes += _notes(db, runs, executions, meetings)
     if apply and study:
         _renew_repeat_notices(db, runs, meetings)
+        origins = defaultdict(list)
         for run in runs:
+            origins[run.study.name].append(run.number)
             run.study = study
-    return BulkOut(run_count=len(selected), changed_count=len(runs), notes=notes), runs
+        moved = f"moved {count(len(runs), 'run')} to study {study.name}"
+        note(db, moved, subject=study, details={"from": dict(origins)}, concerns=[run.id for run in runs])
+    return BulkOut(run_count=len(selected), changed_count=len(runs), notes=notes)
 
 
 def _require_ended(runs: Sequence[Run], executions: Sequence[Execution]) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pmemdash.analysis.naming import count
+from pmemdash.audit.notes import note
 from pmemdash.comparisons.queries import one_of
 from pmemdash.core.errors import Invalid
 from pmemdash.metrics.labels import MAX_LABELS, Labels
@@ -18,8 +20,7 @@ from pmemdash.search.schemas import BulkOut, RelabelIn
 from pmemdash.search.selection import named, select_runs
 
 
-def relabel_runs(db: Session, spec: RelabelIn, *, apply: bool) -> tuple[BulkOut, list[Run]]:
-    """Also returns the runs that change."""
+def bulk_relabel(db: Session, spec: RelabelIn, *, apply: bool) -> BulkOut:
     refuse_part_labels(spec.set)
     runs = select_runs(db, spec, lock=apply)
     trials = defaultdict(list)
@@ -33,7 +34,9 @@ def relabel_runs(db: Session, spec: RelabelIn, *, apply: bool) -> tuple[BulkOut,
         for run, labels in changes.items():
             run.user_labels = labels
             relabel(db, run, trials[run.id])
-    return answer, list(changes)
+        details = {"set": spec.set, "removed": spec.remove, "runs": [run.number for run in changes]}
+        note(db, f"relabelled {count(len(changes), 'run')}", details=details, concerns=[run.id for run in changes])
+    return answer
 
 
 def _labels_after(run: Run, spec: RelabelIn) -> Labels:

@@ -7,8 +7,8 @@ from pmemdash.accounts.access import PERSONAL, READ_ONLY, Caller
 from pmemdash.core.database import Db
 from pmemdash.runs.queries import RunFilter, filter_with
 from pmemdash.search import facets, lookup, saved
-from pmemdash.search.moving import move_runs
-from pmemdash.search.relabelling import relabel_runs
+from pmemdash.search.moving import bulk_move
+from pmemdash.search.relabelling import bulk_relabel
 from pmemdash.search.schemas import (
     BulkOut,
     FacetField,
@@ -57,7 +57,7 @@ def list_saved_filters(db: Db, caller: Caller) -> list[SavedFilterOut]:
 
 
 @router.post("/saved-filters", status_code=201, dependencies=PERSONAL)
-def save_filter(db: Db, caller: Caller, spec: SavedFilterIn) -> SavedFilterOut:
+def create_saved_filter(db: Db, caller: Caller, spec: SavedFilterIn) -> SavedFilterOut:
     """Keep a filter of the run list under a name. A viewer cannot share it."""
     return saved.show(db, caller, [saved.create(db, caller, spec)])[0]
 
@@ -77,22 +77,22 @@ def delete_saved_filter(db: Db, caller: Caller, filter_id: uuid.UUID) -> None:
 @router.post("/runs/relabel/preview", dependencies=READ_ONLY)
 def preview_relabel(db: Db, spec: RelabelIn) -> BulkOut:
     """What relabelling would change, or why it would be refused."""
-    return relabel_runs(db, spec, apply=False)[0]
+    return bulk_relabel(db, spec, apply=False)
 
 
 @router.post("/runs/relabel")
-def relabel(db: Db, spec: RelabelIn) -> BulkOut:
+def relabel_runs(db: Db, spec: RelabelIn) -> BulkOut:
     """Set and remove labels on all these runs, or on none."""
-    return relabel_runs(db, spec, apply=True)[0]
+    return bulk_relabel(db, spec, apply=True)
 
 
 @router.post("/runs/move/preview", dependencies=READ_ONLY)
 def preview_move(db: Db, spec: MoveIn) -> BulkOut:
     """What a move would change, or why it would be refused."""
-    return move_runs(db, spec, apply=False)[0]
+    return bulk_move(db, spec, apply=False)
 
 
 @router.post("/runs/move")
-def move(db: Db, spec: MoveIn) -> BulkOut:
+def move_runs(db: Db, spec: MoveIn) -> BulkOut:
     """Move all these runs to another study, or none. They must have ended, and bring no result file that it has."""
-    return move_runs(db, spec, apply=True)[0]
+    return bulk_move(db, spec, apply=True)

@@ -122,3 +122,16 @@ def test_a_kvm_host_takes_a_migration_address(client):
     )
     ok(client.patch("/hosts/a", json={"migration_address": "-oProxyCommand=x"}), 422)
     assert ok(client.patch("/hosts/a", json={"migration_address": None}))["migration_address"] is None
+
+
+def test_run_again_moves_a_guest_back_from_where_it_is_now(client, db):
+    add_host(client, db, "b")
+    [run] = ok(launch(client, {"to": "b", "count": 3, "bandwidth": "100m"}), 202)["runs"]
+    path = f"/runs/{run['id']}/again"
+
+    [repeat] = ok(client.post("/runs", json=ok(client.get(path))["launch"]), 202)["runs"]
+    assert get_run(db, repeat["id"]).migration == get_run(db, run["id"]).migration
+
+    get_target(db, "on-a").host_id = get_host(db, "b").id
+    db.commit()
+    assert ok(client.get(path))["launch"]["migration"]["to"] == "a"
