@@ -108,6 +108,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/auth/sso": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Sso Offer
+         * @description Whether people can sign in through an OpenID Connect provider.
+         */
+        get: operations["get_sso_offer"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/sso/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Start Sso
+         * @description Send the browser to the provider. On failure it goes to `/sign-in?sso_error=CODE`.
+         */
+        get: operations["start_sso"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/sso/callback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sign In By Sso
+         * @description The redirect URI to register with the provider. It signs the browser in, or sends it to the sign-in page.
+         */
+        get: operations["sign_in_by_sso"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/auth/password": {
         parameters: {
             query?: never;
@@ -1855,7 +1915,7 @@ export interface paths {
          * Export Study Csv
          * @description A row for each measurement, in base units, with a column for each label.
          *
-         *     Comparisons use only the rows whose `left_out` is empty. Text that a spreadsheet would run starts with an apostrophe.
+         *     Comparisons use only the rows whose `left_out` is empty. Text like a formula gets an apostrophe in front.
          */
         get: operations["export_study_csv"];
         put?: never;
@@ -1880,6 +1940,46 @@ export interface paths {
         get: operations["export_study_xlsx"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study}/bundle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Bundle
+         * @description A zip file that another instance can import. Its raw files are unchanged, so it may hold host addresses.
+         */
+        get: operations["export_bundle"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bundles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Bundle
+         * @description Store one bundle as a new study, whole or not at all. Then poll `/runs?study=ID&status=ingesting` until empty.
+         */
+        post: operations["import_bundle"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2534,6 +2634,218 @@ export interface paths {
         patch: operations["edit_schedule"];
         trace?: never;
     };
+    "/api/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Audit Entries
+         * @description Who changed what, newest first.
+         */
+        get: operations["list_audit_entries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit/choices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Audit Choices
+         * @description The people and the actions that the log holds, to filter by.
+         */
+        get: operations["get_audit_choices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/queue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Queue
+         * @description For each machine: who has it and until when, its reservations, and who waits. Runs' times are estimates.
+         */
+        get: operations["get_queue"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hosts/{host}/reservations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reserve Host
+         * @description Keep the host's whole machine for your own runs. A run that has started is not interrupted.
+         */
+        post: operations["reserve_host"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reservations/{reservation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End Reservation
+         * @description End your reservation now, or withdraw it if it has not begun. An admin may end anyone's.
+         */
+        delete: operations["end_reservation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hosts/{host}/maintenance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Start Maintenance
+         * @description Let no run start on the host's machine, or change the reason or the end. Jobs and checks still work.
+         */
+        put: operations["start_maintenance"];
+        post?: never;
+        /**
+         * End Maintenance
+         * @description Let runs start again.
+         */
+        delete: operations["end_maintenance"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Channels
+         * @description Where notifications go, each with its last result.
+         */
+        get: operations["list_channels"];
+        put?: never;
+        /**
+         * Create Channel
+         * @description Add Slack, Teams, mail or a JSON webhook. It is told only of what happens from now on.
+         */
+        post: operations["create_channel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/channels/{channel}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Channel
+         * @description Its unsent messages go with it.
+         */
+        delete: operations["delete_channel"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit Channel
+         * @description Change a channel, named by its name or id.
+         */
+        patch: operations["edit_channel"];
+        trace?: never;
+    };
+    "/api/v1/channels/{channel}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Test Channel
+         * @description Have a worker send a test, once. Poll the delivery until its status is no longer `waiting`.
+         */
+        post: operations["test_channel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/channels/{channel}/deliveries/{delivery_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Delivery
+         * @description What became of one message.
+         */
+        get: operations["get_delivery"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/delete": {
         parameters: {
             query?: never;
@@ -3093,6 +3405,98 @@ export interface components {
              */
             nvdimm_handle: number | null;
         };
+        /** AuditChange */
+        AuditChange: {
+            /**
+             * What
+             * @enum {string}
+             */
+            what: "added" | "changed" | "removed" | "noted";
+            /** Name */
+            name: string;
+            /** Fields */
+            fields: components["schemas"]["AuditField"][];
+        };
+        /** AuditChoices */
+        AuditChoices: {
+            /** People */
+            people: string[];
+            /** Actions */
+            actions: string[];
+        };
+        /** AuditEntryOut */
+        AuditEntryOut: {
+            /** Id */
+            id: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Person
+             * @description The user name as it was then, or `a schedule`.
+             */
+            person: string;
+            /**
+             * Token
+             * @description The API token's name. Null for a browser.
+             */
+            token: string | null;
+            /**
+             * Action
+             * @description Stable. Mostly the route's operation id.
+             */
+            action: string;
+            /**
+             * Summary
+             * @description In words that follow the person's name.
+             */
+            summary: string;
+            subject: components["schemas"]["AuditSubject"] | null;
+            /** Changes */
+            changes: components["schemas"]["AuditChange"][];
+            /**
+             * Changes Left Out
+             * @description How many more rows changed than are listed.
+             */
+            changes_left_out: number;
+        };
+        /** AuditField */
+        AuditField: {
+            /** Name */
+            name: string;
+            /** Old */
+            old: string | null;
+            /** New */
+            new: string | null;
+            /**
+             * Secret
+             * @description It changed, and its values are not kept.
+             * @default false
+             */
+            secret: boolean;
+        };
+        /** AuditSubject */
+        AuditSubject: {
+            /**
+             * Kind
+             * @description Such as run, trial, study, host or person.
+             */
+            kind: string;
+            /** Id */
+            id: string | null;
+            /**
+             * Name
+             * @description As it was then, such as `trial 2 of run 14`.
+             */
+            name: string;
+            /**
+             * Page
+             * @description The path of the page that showed it.
+             */
+            page: string | null;
+        };
         /** AuthState */
         AuthState: {
             /** @description Null when nobody is signed in. */
@@ -3477,6 +3881,111 @@ export interface components {
              * Format: date-time
              */
             found_at: string;
+        };
+        /**
+         * ChannelIn
+         * @example {
+         *       "address": "jsons://hooks.example.com/pmemdash",
+         *       "events": [
+         *         "run_failed"
+         *       ],
+         *       "name": "team"
+         *     }
+         */
+        ChannelIn: {
+            /** Name */
+            name: string;
+            /**
+             * Address
+             * Format: password
+             * @description An Apprise URL. It is sealed, and never returned.
+             */
+            address: string;
+            /**
+             * Events
+             * @description `study_ended`: a plan's execution or a launched batch has ended.
+             * @default [
+             *       "study_ended",
+             *       "run_failed",
+             *       "change_point"
+             *     ]
+             */
+            events?: ("study_ended" | "run_failed" | "change_point")[];
+            /**
+             * Studies
+             * @description Names or ids. Empty for every study.
+             * @default []
+             */
+            studies?: string[];
+        };
+        /** ChannelOut */
+        ChannelOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "slack" | "teams" | "mail" | "webhook";
+            /** Masked Address */
+            masked_address: string;
+            /** Events */
+            events: ("study_ended" | "run_failed" | "change_point")[];
+            /**
+             * Studies
+             * @description Empty for every study.
+             */
+            studies: components["schemas"]["ChannelStudy"][];
+            /** @description Of the latest attempt to send. */
+            last_result: components["schemas"]["DeliveryOut"] | null;
+            /**
+             * Waiting Count
+             * @description Messages that are due to be sent, or sent again.
+             */
+            waiting_count: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * ChannelPatch
+         * @description What is left out stays. With no events, the channel is paused.
+         * @example {
+         *       "events": [
+         *         "run_failed",
+         *         "change_point"
+         *       ]
+         *     }
+         */
+        ChannelPatch: {
+            /** Name */
+            name?: string | null;
+            /** Address */
+            address?: string | null;
+            /** Events */
+            events?: ("study_ended" | "run_failed" | "change_point")[] | null;
+            /** Studies */
+            studies?: string[] | null;
+        };
+        /** ChannelStudy */
+        ChannelStudy: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Name
+             * @description Null if it has been deleted.
+             */
+            name: string | null;
         };
         /**
          * CheckProblem
@@ -4328,6 +4837,40 @@ export interface components {
             status: "confirmed" | "dismissed" | "accepted";
             /** Reason */
             reason?: string | null;
+        };
+        /** DeliveryOut */
+        DeliveryOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Event */
+            event: ("study_ended" | "run_failed" | "change_point") | "test";
+            /**
+             * Title
+             * @description Null until it has been tried.
+             */
+            title: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "waiting" | "retrying" | "sent" | "failed" | "dropped";
+            /** Error */
+            error: string | null;
+            /** Tried At */
+            tried_at: string | null;
+            /**
+             * Due At
+             * @description When it is next tried.
+             */
+            due_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /**
          * DeviceSpec
@@ -5764,6 +6307,11 @@ export interface components {
              * @description A job for this host is queued or running.
              */
             checking: boolean;
+            /**
+             * Reservations
+             * @description Of its machine, now or to come, maintenance included.
+             */
+            reservations: components["schemas"]["ReservationOut"][];
             /** @description Who has its machine now. */
             hold: components["schemas"]["HoldOut"] | null;
             /** Targets */
@@ -5819,6 +6367,29 @@ export interface components {
              * @description What VMs can still be given.
              */
             free_bytes: number | null;
+        };
+        /** ImportOut */
+        ImportOut: {
+            study: components["schemas"]["StudyRef"];
+            /**
+             * Run Count
+             * @description Each has the status `ingesting` until its files are parsed.
+             */
+            run_count: number;
+            /**
+             * Failed Run Count
+             * @description Of those, the ones that had failed where they came from.
+             */
+            failed_run_count: number;
+            /** File Count */
+            file_count: number;
+            /** Figure Count */
+            figure_count: number;
+            /**
+             * Warnings
+             * @description What the bundle lacks, and which histories its runs join.
+             */
+            warnings: string[];
         };
         /**
          * Inspected
@@ -6461,6 +7032,40 @@ export interface components {
             auth: "key" | "password";
             host_key: components["schemas"]["HostKey"] | null;
         };
+        /** MachineQueue */
+        MachineQueue: {
+            /** Machine */
+            machine: string;
+            /** Hosts */
+            hosts: string[];
+            /** @description The run or job that is using it. */
+            holder: components["schemas"]["QueueEntry"] | null;
+            /**
+             * Reservations
+             * @description Those in force and those to come, maintenance included.
+             */
+            reservations: components["schemas"]["ReservationOut"][];
+            /**
+             * Waiting
+             * @description In the order in which they should start.
+             */
+            waiting: components["schemas"]["QueueEntry"][];
+        };
+        /**
+         * MaintenanceIn
+         * @example {
+         *       "reason": "Replacing a DIMM"
+         *     }
+         */
+        MaintenanceIn: {
+            /** Reason */
+            reason: string;
+            /**
+             * Ends At
+             * @description Without one, it lasts until an admin ends it.
+             */
+            ends_at?: string | null;
+        };
         /** ManualStep */
         ManualStep: {
             /**
@@ -7059,6 +7664,16 @@ export interface components {
              */
             has_password: boolean;
         };
+        /** Page[AuditEntryOut] */
+        Page_AuditEntryOut_: {
+            /** Items */
+            items: components["schemas"]["AuditEntryOut"][];
+            /**
+             * Next Cursor
+             * @description Pass as `cursor` for the next page. Null on the last one.
+             */
+            next_cursor: string | null;
+        };
         /** Page[BinnedRun] */
         Page_BinnedRun_: {
             /** Items */
@@ -7073,6 +7688,16 @@ export interface components {
         Page_ChangePointOut_: {
             /** Items */
             items: components["schemas"]["ChangePointOut"][];
+            /**
+             * Next Cursor
+             * @description Pass as `cursor` for the next page. Null on the last one.
+             */
+            next_cursor: string | null;
+        };
+        /** Page[ChannelOut] */
+        Page_ChannelOut_: {
+            /** Items */
+            items: components["schemas"]["ChannelOut"][];
             /**
              * Next Cursor
              * @description Pass as `cursor` for the next page. Null on the last one.
@@ -7622,6 +8247,11 @@ export interface components {
              */
             prepare_s: number;
             /**
+             * Waiting For
+             * @description What its first run would have to wait for, if launched now.
+             */
+            waiting_for: string | null;
+            /**
              * Expected S
              * @description For all the runs, without preparing their files.
              */
@@ -7937,6 +8567,85 @@ export interface components {
              */
             confirm?: boolean;
         };
+        /** QueueEntry */
+        QueueEntry: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "run" | "job";
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Number
+             * @description Of a run.
+             */
+            number: number | null;
+            /** Title */
+            title: string;
+            /** Study */
+            study: string | null;
+            /** Person */
+            person: string | null;
+            /**
+             * Since
+             * Format: date-time
+             * @description When it took the machine, or joined the queue.
+             */
+            since: string;
+            /** Waiting For */
+            waiting_for: string | null;
+            /**
+             * Expected Start
+             * @description An estimate, for one that waits. Null if none can be made.
+             */
+            expected_start: string | null;
+            /**
+             * Expected End
+             * @description An estimate. Null if none can be made.
+             */
+            expected_end: string | null;
+            /**
+             * Overdue
+             * @description It has outlasted its estimate. Those behind it assume that it ends now.
+             * @default false
+             */
+            overdue: boolean;
+            plan: components["schemas"]["QueuedPlan"] | null;
+        };
+        /** QueueOut */
+        QueueOut: {
+            /**
+             * Now
+             * Format: date-time
+             */
+            now: string;
+            /** Machines */
+            machines: components["schemas"]["MachineQueue"][];
+        };
+        /** QueuedPlan */
+        QueuedPlan: {
+            /**
+             * Execution Id
+             * Format: uuid
+             */
+            execution_id: string;
+            /** Title */
+            title: string;
+            /**
+             * Expected End
+             * @description An estimate for all its runs. Null while it is paused, or if something of unknown length is ahead.
+             */
+            expected_end: string | null;
+            /**
+             * Manual Steps Left
+             * @description The estimate allows them no time.
+             */
+            manual_steps_left: number;
+        };
         /** Readiness */
         Readiness: {
             /** Database */
@@ -7988,6 +8697,59 @@ export interface components {
              * @default []
              */
             remove?: string[];
+        };
+        /**
+         * ReservationIn
+         * @example {
+         *       "ends_at": "2031-03-14T18:00:00Z",
+         *       "note": "Trying the new firmware"
+         *     }
+         */
+        ReservationIn: {
+            /**
+             * Starts At
+             * @description Now, unless given. A time with no zone is in UTC.
+             */
+            starts_at?: string | null;
+            /**
+             * Ends At
+             * Format: date-time
+             */
+            ends_at: string;
+            /**
+             * Note
+             * @description What it is for. Those who wait see it.
+             */
+            note?: string | null;
+        };
+        /** ReservationOut */
+        ReservationOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "reservation" | "maintenance";
+            /** Machine */
+            machine: string;
+            /** Person */
+            person: string;
+            /**
+             * Note
+             * @description For maintenance, its reason.
+             */
+            note: string;
+            /**
+             * Starts At
+             * Format: date-time
+             */
+            starts_at: string;
+            /** Ends At */
+            ends_at: string | null;
         };
         /**
          * ResetIn
@@ -9123,6 +9885,19 @@ export interface components {
             /** Sudo */
             sudo: boolean;
             jump: components["schemas"]["LoginOut"] | null;
+        };
+        /** SsoOffer */
+        SsoOffer: {
+            /**
+             * Name
+             * @description The provider's name for the button. Null if single sign-on is off.
+             */
+            name: string | null;
+            /**
+             * Start Url
+             * @description Where the button leads.
+             */
+            start_url: string | null;
         };
         /**
          * StorageIn
@@ -10726,6 +11501,99 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["AuthState"];
                 };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sso_offer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SsoOffer"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_sso: {
+        parameters: {
+            query?: {
+                /** @description The page to end on. */
+                next?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_in_by_sso: {
+        parameters: {
+            query?: {
+                state?: string;
+                code?: string;
+                error?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description An RFC 9457 problem */
             default: {
@@ -14580,6 +15448,88 @@ export interface operations {
             };
         };
     };
+    export_bundle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_bundle: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Any text of yours. For 7 days, the same request with this key gets the first answer and does nothing. */
+                "Idempotency-Key"?: string | null;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /**
+                     * Name
+                     * @description For the new study. The bundle's own unless given.
+                     */
+                    name?: string | null;
+                    /**
+                     * Machine Suffix
+                     * @description Added to the name of each machine, to keep its histories apart from those of a namesake.
+                     */
+                    machine_suffix?: string | null;
+                    /** @description Repeat the field for more. */
+                    file: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     acknowledge_run_finding: {
         parameters: {
             query?: never;
@@ -15862,6 +16812,444 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ScheduleOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_audit_entries: {
+        parameters: {
+            query?: {
+                /** @description A user name. */
+                person?: string | null;
+                /** @description Such as `launch_runs`. */
+                action?: string | null;
+                /** @description The id of a run, study, host or the like. What belongs to it counts too. */
+                subject?: string | null;
+                /** @description Text in the summary or the subject's name. */
+                q?: string | null;
+                /** @description At or after this time. UTC unless it has an offset. */
+                since?: string | null;
+                /** @description Before this time. */
+                until?: string | null;
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AuditEntryOut_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_audit_choices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditChoices"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_queue: {
+        parameters: {
+            query?: {
+                /** @description Only this host's machine. */
+                host?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QueueOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reserve_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReservationIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReservationOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    end_reservation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                reservation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_maintenance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MaintenanceIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReservationOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    end_maintenance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_channels: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ChannelOut_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChannelIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChannelOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChannelPatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChannelOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    test_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_delivery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                channel: string;
+                delivery_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryOut"];
                 };
             };
             /** @description An RFC 9457 problem */
