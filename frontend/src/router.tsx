@@ -20,6 +20,8 @@ const settings = createRoute({ ...page, path: "/settings", component: lazy(() =>
 const tab = { getParentRoute: () => settings };
 
 const routeTree = root.addChildren([
+  createRoute({ ...open, path: "/join", component: lazy(() => import("./routes/link")) }),
+  createRoute({ ...open, path: "/reset", component: lazy(() => import("./routes/link")) }),
   createRoute({ ...open, path: "/setup", component: lazy(() => import("./routes/setup")) }),
   createRoute({
     ...open,

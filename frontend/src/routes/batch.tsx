@@ -9,6 +9,7 @@ import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Page } from "@/components/ui/page";
 import { Redirect } from "@/components/ui/redirect";
+import { ForMembers } from "@/features/accounts/only";
 import { Gate } from "@/features/checks/gate";
 import { QUICK_START_VIEW } from "@/features/compare/view";
 import { BatchProgress } from "@/features/runs/progress";
@@ -37,12 +38,14 @@ function Batch({ batch, study, runs }: Schemas["BatchOut"]) {
       actions={
         <>
           {runs.some(canCancel) && (
-            <ConfirmButton
-              label="Cancel the rest"
-              question="Cancel the runs that have not ended?"
-              consequence="Finished runs keep their results."
-              action={cancel}
-            />
+            <ForMembers>
+              <ConfirmButton
+                label="Cancel the rest"
+                question="Cancel the runs that have not ended?"
+                consequence="Finished runs keep their results."
+                action={cancel}
+              />
+            </ForMembers>
           )}
           {finished && succeeded.some((run) => run.kind === "launch") && <AttachRecording scope={{ batch }} />}
           {finished && succeeded.length > 0 && (

@@ -1,12 +1,13 @@
 import { Button, Group, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
-import { ErrorCallout, Message } from "@/components/ui/callout";
+import { Callout, ErrorCallout, Message } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { ButtonLink, TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Folded, Page, Section } from "@/components/ui/page";
 import { Age, Facts } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { CaseGrid } from "@/features/executions/case-grid";
 import { Failures } from "@/features/executions/failures";
 import { ExecutionProgress, ManualStep } from "@/features/executions/progress";
@@ -48,21 +49,25 @@ function Started({ execution }: { execution: Execution }) {
       actions={
         <>
           {(status === "running" || status === "paused") && (
-            <Button
-              variant={status === "paused" ? "filled" : "default"}
-              loading={toggle.isPending}
-              onClick={() => toggle.mutate()}
-            >
-              {status === "paused" ? "Resume" : "Pause"}
-            </Button>
+            <ForMembers>
+              <Button
+                variant={status === "paused" ? "filled" : "default"}
+                loading={toggle.isPending}
+                onClick={() => toggle.mutate()}
+              >
+                {status === "paused" ? "Resume" : "Pause"}
+              </Button>
+            </ForMembers>
           )}
           {!finished_at && status !== "cancelling" && (
-            <ConfirmButton
-              label="Cancel the rest"
-              question="Cancel the rest of this plan?"
-              consequence="The run at work is stopped, and no other starts. Finished runs keep their results."
-              action={cancel}
-            />
+            <ForMembers>
+              <ConfirmButton
+                label="Cancel the rest"
+                question="Cancel the rest of this plan?"
+                consequence="The run at work is stopped, and no other starts. Finished runs keep their results."
+                action={cancel}
+              />
+            </ForMembers>
           )}
           {finished_at && (
             <ButtonLink to="/batches/$batch" params={{ batch: execution.batch }} variant="default">
@@ -78,6 +83,7 @@ function Started({ execution }: { execution: Execution }) {
       }
     >
       <ErrorCallout error={toggle.error} />
+      {status === "paused" && notes.at(-1)?.startsWith("Paused.") && <Callout tone="warning">{notes.at(-1)}</Callout>}
       <ManualStep execution={execution} />
       <Card>
         <ExecutionProgress execution={execution} />

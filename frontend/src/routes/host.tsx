@@ -7,6 +7,7 @@ import { ButtonLink, TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Facts } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { useIsAdmin } from "@/features/accounts/queries";
 import { Databases } from "@/features/databases/databases";
 import { environmentFacts, kindName } from "@/features/hosts/facts";
@@ -50,9 +51,11 @@ function HostDetail({ host }: { host: Host }) {
             </>
           )}
           {host.state !== "needs_host_key" && !keyHasChanged(host) && target && target.volumes.length > 0 && (
-            <ButtonLink to="/launch" search={{ target: target.name }}>
-              Launch here
-            </ButtonLink>
+            <ForMembers>
+              <ButtonLink to="/launch" search={{ target: target.name }}>
+                Launch here
+              </ButtonLink>
+            </ForMembers>
           )}
         </>
       }

@@ -4,6 +4,7 @@ import type { Schemas } from "@/api/types";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Empty, Page } from "@/components/ui/page";
+import { ForMembers, NotForYou } from "@/features/accounts/only";
 import { targetsQuery } from "@/features/hosts/queries";
 import { againQuery, formOf } from "@/features/launch/again";
 import { AgainNotes } from "@/features/launch/again-notes";
@@ -22,35 +23,39 @@ export default function LaunchPage() {
       ? navigate({ to: "/runs/$run", params: { run: String(first.number) } })
       : navigate({ to: "/batches/$batch", params: { batch } });
   return (
-    <Page title="Launch a benchmark">
-      {search.again && <Loaded query={again}>{({ notes }) => <AgainNotes run={search.again} notes={notes} />}</Loaded>}
-      <Loaded query={targets}>
-        {(found) =>
-          found.length ? (
-            <Loaded query={workloads}>
-              {(known) =>
-                (!search.again || again.data) && (
-                  <LaunchForm
-                    key={JSON.stringify(initial)}
-                    workloads={known}
-                    targets={found}
-                    initial={initial}
-                    onLaunched={watch}
-                  />
-                )
-              }
-            </Loaded>
-          ) : (
-            <Card>
-              <Empty
-                title="There is nowhere to run yet"
-                about="Register a host and allow a volume on it."
-                actions={<ButtonLink to="/hosts">Go to Hosts</ButtonLink>}
-              />
-            </Card>
-          )
-        }
-      </Loaded>
-    </Page>
+    <ForMembers otherwise={<NotForYou needs="member" />}>
+      <Page title="Launch a benchmark">
+        {search.again && (
+          <Loaded query={again}>{({ notes }) => <AgainNotes run={search.again} notes={notes} />}</Loaded>
+        )}
+        <Loaded query={targets}>
+          {(found) =>
+            found.length ? (
+              <Loaded query={workloads}>
+                {(known) =>
+                  (!search.again || again.data) && (
+                    <LaunchForm
+                      key={JSON.stringify(initial)}
+                      workloads={known}
+                      targets={found}
+                      initial={initial}
+                      onLaunched={watch}
+                    />
+                  )
+                }
+              </Loaded>
+            ) : (
+              <Card>
+                <Empty
+                  title="There is nowhere to run yet"
+                  about="Register a host and allow a volume on it."
+                  actions={<ButtonLink to="/hosts">Go to Hosts</ButtonLink>}
+                />
+              </Card>
+            )
+          }
+        </Loaded>
+      </Page>
+    </ForMembers>
   );
 }

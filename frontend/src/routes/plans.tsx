@@ -3,6 +3,7 @@ import { useSearch } from "@tanstack/react-router";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
+import { ForMembers } from "@/features/accounts/only";
 import { ExecutionTable } from "@/features/executions/execution-table";
 import { executionsQuery } from "@/features/executions/queries";
 import { Gallery } from "@/features/plans/gallery";
@@ -17,9 +18,11 @@ export default function PlansPage() {
       title="Plans"
       about={`Pick a plan${study ? ` for ${study}` : ""}, bind your hosts, and come back to the finished figures.`}
       actions={
-        <ButtonLink to="/plans/new" search={{ study }} variant="default">
-          Write your own
-        </ButtonLink>
+        <ForMembers>
+          <ButtonLink to="/plans/new" search={{ study }} variant="default">
+            Write your own
+          </ButtonLink>
+        </ForMembers>
       }
     >
       {executions.length > 0 && !study && (

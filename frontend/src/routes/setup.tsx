@@ -1,4 +1,4 @@
-import { Button, PasswordInput, Text, TextInput } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useLocation } from "@tanstack/react-router";
 import { api, unwrap } from "@/api/client";
@@ -8,6 +8,7 @@ import { Form, useFields } from "@/components/ui/form";
 import { ButtonLink } from "@/components/ui/links";
 import { Redirect } from "@/components/ui/redirect";
 import { Entrance } from "@/features/accounts/entrance";
+import { NewPasswordInput, UsernameInput } from "@/features/accounts/fields";
 import { authQuery, useEnter } from "@/features/accounts/queries";
 
 export default function SetupPage() {
@@ -29,23 +30,8 @@ export default function SetupPage() {
     <Entrance title="Create the first admin" about="Admins register hosts and say where benchmarks may write.">
       {token ? (
         <Form onSubmit={() => create.mutate({ token, ...values })}>
-          <TextInput
-            label="User name"
-            autoComplete="username"
-            autoFocus
-            required
-            withAsterisk={false}
-            {...bind("username")}
-          />
-          <PasswordInput
-            label="Password"
-            description="At least 10 characters."
-            minLength={10}
-            autoComplete="new-password"
-            required
-            withAsterisk={false}
-            {...bind("password")}
-          />
+          <UsernameInput {...bind("username")} />
+          <NewPasswordInput {...bind("password")} />
           <ErrorCallout error={otherError} />
           <Button type="submit" loading={create.isPending}>
             Create admin

@@ -6,6 +6,7 @@ import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Age } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { AuditLink } from "@/features/audit/audit-link";
 import { StudyPlan } from "@/features/plans/study-plan";
 import { PublishedFigures } from "@/features/published/published-figures";
@@ -42,12 +43,15 @@ function Measured({ study }: { study: Study }) {
         study.run_count > 0 && (
           <>
             <StudyExport study={study} />
-            <ButtonLink to="/upload" search={search} variant="default" leftSection={<IconUpload size={16} />}>
-              Upload
-            </ButtonLink>
-            <ButtonLink to="/launch" search={search} variant="default" leftSection={<IconPlayerPlay size={16} />}>
-              Launch
-            </ButtonLink>
+            <ForMembers>
+              <ButtonLink to="/upload" search={search} variant="default" leftSection={<IconUpload size={16} />}>
+                Upload
+              </ButtonLink>
+
+              <ButtonLink to="/launch" search={search} variant="default" leftSection={<IconPlayerPlay size={16} />}>
+                Launch
+              </ButtonLink>
+            </ForMembers>
             <ButtonLink to="/compare" search={search} leftSection={<IconChartBar size={16} />}>
               New figure
             </ButtonLink>

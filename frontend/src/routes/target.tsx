@@ -8,6 +8,7 @@ import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Redirect } from "@/components/ui/redirect";
 import { Facts } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { useIsAdmin } from "@/features/accounts/queries";
 import { Databases } from "@/features/databases/databases";
 import { environmentFacts, SYSTEMS } from "@/features/hosts/facts";
@@ -55,9 +56,11 @@ function Guest({ target }: { target: Target }) {
             </DialogButton>
           )}
           {takesRuns(target) && (
-            <ButtonLink to="/launch" search={{ target: target.name }}>
-              Launch here
-            </ButtonLink>
+            <ForMembers>
+              <ButtonLink to="/launch" search={{ target: target.name }}>
+                Launch here
+              </ButtonLink>
+            </ForMembers>
           )}
         </>
       }

@@ -1,17 +1,16 @@
-import { Button, Code, Group, Text, TextInput } from "@mantine/core";
+import { Button, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
+import { allPages } from "@/api/paging";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
-import { ConfirmButton } from "@/components/ui/confirm-button";
-import { DataTable } from "@/components/ui/data-table";
 import { Form, useFields } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
-import { Card, Empty, Page } from "@/components/ui/page";
-import { Age } from "@/components/ui/values";
-import { tokensQuery } from "@/features/accounts/queries";
+import { Empty, Section } from "@/components/ui/page";
+import { tokensQuery, useIsAdmin, useIsMember, useUser } from "@/features/accounts/queries";
+import { TokenTable } from "@/features/accounts/token-table";
 import { shellCommand } from "@/lib/shell";
 
 function NewToken({ token }: { token: Schemas["NewToken"] }) {
@@ -28,37 +27,71 @@ function NewToken({ token }: { token: Schemas["NewToken"] }) {
   );
 }
 
-function Revoke({ token }: { token: Schemas["TokenOut"] }) {
-  const params = { path: { token_id: token.id } };
-  const revoke = useAction(() => unwrap(api.DELETE("/api/v1/tokens/{token_id}", { params })), ["tokens"]);
+const SCOPES = [
+  { value: "read", label: "Read" },
+  { value: "write", label: "Read and write" },
+  { value: "admin", label: "Admin" },
+];
+const LIFETIMES = [
+  { value: "7", label: "In 7 days" },
+  { value: "30", label: "In 30 days" },
+  { value: "90", label: "In 90 days" },
+  { value: "365", label: "In a year" },
+  { value: "", label: "Never" },
+];
+
+function OthersTokens() {
+  const me = useUser()?.id;
+  const query = useQuery({
+    queryKey: ["tokens", "everyone"],
+    queryFn: () =>
+      allPages(({ params }) => api.GET("/api/v1/tokens", { params: { query: { ...params.query, everyone: true } } })),
+    select: (tokens) => tokens.filter(({ user }) => user.id !== me),
+  });
   return (
-    <ConfirmButton
-      small
-      label="Revoke"
-      question={`Revoke “${token.name}”?`}
-      consequence="Scripts that use it are refused from now on."
-      action={revoke}
-    />
+    <Section title="Other people’s tokens">
+      <Loaded query={query}>
+        {(tokens) => (tokens.length ? <TokenTable tokens={tokens} withOwners /> : <Text c="dimmed">None.</Text>)}
+      </Loaded>
+    </Section>
   );
 }
 
-export default function TokensPage() {
+export default function TokensTab() {
   const tokens = useQuery(tokensQuery);
+  const [isMember, isAdmin] = [useIsMember(), useIsAdmin()];
   const create = useAction((body: Schemas["TokenIn"]) => unwrap(api.POST("/api/v1/tokens", { body })), ["tokens"]);
-  const { values, set, bind, otherError } = useFields({ name: "" }, create.error);
+  const initial = { name: "", scope: isMember ? "write" : "read", expires_in_days: "90" };
+  const { values, set, bind, otherError } = useFields(initial, create.error);
+  const body = {
+    name: values.name,
+    scope: values.scope as Schemas["TokenOut"]["scope"],
+    expires_in_days: Number(values.expires_in_days) || null,
+  };
   const revoked = tokens.isSuccess && !tokens.data.some((token) => token.id === create.data?.id);
   return (
-    <Page title="API tokens" about="A token lets scripts and the command line act as you.">
-      <Card>
-        <Form onSubmit={() => create.mutate(values, { onSuccess: () => set("name", "") })}>
-          <Group align="flex-start" gap="xs">
+    <Stack>
+      <Section
+        title="Your tokens"
+        about="A token lets scripts and the command line act as you, within its scope."
+        actions={
+          <Button component="a" href="/docs" variant="default">
+            Browse the API
+          </Button>
+        }
+      >
+        <Form onSubmit={() => create.mutate(body, { onSuccess: () => set("name", "") })}>
+          <Group align="flex-end" gap="xs">
             <TextInput
-              aria-label="Token name"
-              placeholder="Name, such as nightly CI"
+              label="Token name"
+              placeholder="Such as nightly CI"
               required
+              withAsterisk={false}
               flex="0 1 20rem"
               {...bind("name")}
             />
+            <NativeSelect label="Scope" data={SCOPES.slice(0, isAdmin ? 3 : isMember ? 2 : 1)} {...bind("scope")} />
+            <NativeSelect label="Expires" data={LIFETIMES} {...bind("expires_in_days")} />
             <Button type="submit" loading={create.isPending}>
               Create token
             </Button>
@@ -69,27 +102,14 @@ export default function TokensPage() {
         <Loaded query={tokens}>
           {(rows) =>
             rows.length ? (
-              <DataTable
-                name="tokens"
-                rows={rows}
-                rowKey={(token) => token.id}
-                columns={[
-                  { title: "Name", cell: (token) => token.name },
-                  { title: "Ends in", cell: (token) => <Code>{token.ending}</Code> },
-                  { title: "Created", wide: true, cell: (token) => <Age of={token.created_at} /> },
-                  {
-                    title: "Last used",
-                    cell: (token) => (token.last_used_at ? <Age of={token.last_used_at} /> : "never"),
-                  },
-                  { title: "Actions", header: null, numeric: true, cell: (token) => <Revoke token={token} /> },
-                ]}
-              />
+              <TokenTable tokens={rows} />
             ) : (
               <Empty title="You have no tokens" about="Name one after the place where it will be used." />
             )
           }
         </Loaded>
-      </Card>
-    </Page>
+      </Section>
+      {isAdmin && <OthersTokens />}
+    </Stack>
   );
 }

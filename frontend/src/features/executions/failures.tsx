@@ -3,6 +3,7 @@ import { Fragment } from "react";
 import { ErrorCallout, FailureCallout } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Section } from "@/components/ui/page";
+import { ForMembers } from "@/features/accounts/only";
 import { listed } from "@/features/hosts/facts";
 import { count } from "@/lib/numbers";
 import { type Execution, useControl } from "./queries";
@@ -17,9 +18,11 @@ export function Failures({ execution: { id, failures, status } }: { execution: E
       title="Failures"
       actions={
         status !== "cancelling" && (
-          <Button variant="default" loading={retry.isPending} onClick={() => retry.mutate()}>
-            Run the failed ones again
-          </Button>
+          <ForMembers>
+            <Button variant="default" loading={retry.isPending} onClick={() => retry.mutate()}>
+              Run the failed ones again
+            </Button>
+          </ForMembers>
         )
       }
     >

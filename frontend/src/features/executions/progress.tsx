@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Callout, ErrorCallout, Message } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
+import { ForMembers } from "@/features/accounts/only";
 import { count } from "@/lib/numbers";
 import { formatDuration } from "@/lib/time";
 import { type Execution, executionQuery, useControl } from "./queries";
@@ -30,12 +31,14 @@ export function ManualStep({ execution: { id, manual_step: step } }: { execution
         </div>
       )}
       <ErrorCallout error={resume.error} />
-      <Group gap="sm">
-        <Button size="md" loading={resume.isPending} onClick={() => resume.mutate()}>
-          Continue
-        </Button>
-        <span>The hosts are checked before the next run.</span>
-      </Group>
+      <ForMembers>
+        <Group gap="sm">
+          <Button size="md" loading={resume.isPending} onClick={() => resume.mutate()}>
+            Continue
+          </Button>
+          <span>The hosts are checked before the next run.</span>
+        </Group>
+      </ForMembers>
     </Callout>
   );
 }

@@ -3,6 +3,7 @@ import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import { ErrorCallout, Message } from "@/components/ui/callout";
 import { EditButton } from "@/components/ui/edit-button";
+import { ForMembers } from "@/features/accounts/only";
 import type { Finding } from "./words";
 
 /** Where an acknowledgement is kept. */
@@ -24,25 +25,27 @@ export function Acknowledge({ finding: { code, message }, subject }: { finding: 
   const title = `Acknowledge ${code}`;
   const reach = "run" in subject ? "on this run and in its figures" : "throughout this study";
   return (
-    <EditButton button="Acknowledge" name={title} title={title} save="Acknowledge" value="" action={action}>
-      {(reason, setDraft) => (
-        <>
-          <Text>
-            <Message>{message}</Message>
-          </Text>
-          <TextInput
-            label="Reason"
-            description={`The finding stays in sight ${reach}, with your name and this reason. If it changes, it is a warning again.`}
-            required
-            pattern=".*\S.*"
-            maxLength={2000}
-            data-autofocus
-            value={reason}
-            onChange={(event) => setDraft(event.target.value)}
-          />
-        </>
-      )}
-    </EditButton>
+    <ForMembers>
+      <EditButton button="Acknowledge" name={title} title={title} save="Acknowledge" value="" action={action}>
+        {(reason, setDraft) => (
+          <>
+            <Text>
+              <Message>{message}</Message>
+            </Text>
+            <TextInput
+              label="Reason"
+              description={`The finding stays in sight ${reach}, with your name and this reason. If it changes, it is a warning again.`}
+              required
+              pattern=".*\S.*"
+              maxLength={2000}
+              data-autofocus
+              value={reason}
+              onChange={(event) => setDraft(event.target.value)}
+            />
+          </>
+        )}
+      </EditButton>
+    </ForMembers>
   );
 }
 
@@ -53,7 +56,7 @@ export function Withdraw({ id, code }: { id: string; code: string }) {
     STALE,
   );
   return (
-    <>
+    <ForMembers>
       <Button
         variant="default"
         size="compact-xs"
@@ -65,6 +68,6 @@ export function Withdraw({ id, code }: { id: string; code: string }) {
         Withdraw
       </Button>
       <ErrorCallout error={action.error} />
-    </>
+    </ForMembers>
   );
 }

@@ -3,6 +3,7 @@ import { api, unwrap } from "@/api/client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
 import { EditButton } from "@/components/ui/edit-button";
+import { ForMembers } from "@/features/accounts/only";
 import { useHistoryAction } from "./queries";
 
 type Change = Schemas["ChangePointOut"];
@@ -54,7 +55,7 @@ export function Decision({ change }: { change: Change }) {
   const undo = useHistoryAction(() => unwrap(api.DELETE("/api/v1/change-points/{change_id}/decision", { params })));
   const isOpen = change.status === "open";
   return (
-    <>
+    <ForMembers>
       <Group gap="xs">
         {isOpen && <Choice change={change} status="confirmed" />}
         {isOpen && <Choice change={change} status="dismissed" />}
@@ -66,6 +67,6 @@ export function Decision({ change }: { change: Change }) {
         )}
       </Group>
       <ErrorCallout error={undo.error} />
-    </>
+    </ForMembers>
   );
 }

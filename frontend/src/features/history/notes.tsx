@@ -6,6 +6,7 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { EditButton } from "@/components/ui/edit-button";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { useUser } from "@/features/accounts/queries";
 import { useHistoryAction } from "./queries";
 import { onAxis } from "./time-axis";
@@ -60,23 +61,25 @@ function Note({ note }: { note: Schemas["HistoryNoteOut"] }) {
         <Aside>{[when, note.created_by, note.edited_at && "edited"].filter(Boolean).join(" · ")}</Aside>
       </div>
       {mayChange && (
-        <Group gap="xs">
-          <NoteButton
-            button="Edit"
-            name={`Edit the note of ${when}`}
-            title="Edit the note"
-            action={edit}
-            at={note.at}
-            text={note.text}
-          />
-          <ConfirmButton
-            small
-            label="Delete"
-            question={`Delete the note of ${when}?`}
-            consequence="It is removed for everyone, from every metric of this case."
-            action={remove}
-          />
-        </Group>
+        <ForMembers>
+          <Group gap="xs">
+            <NoteButton
+              button="Edit"
+              name={`Edit the note of ${when}`}
+              title="Edit the note"
+              action={edit}
+              at={note.at}
+              text={note.text}
+            />
+            <ConfirmButton
+              small
+              label="Delete"
+              question={`Delete the note of ${when}?`}
+              consequence="It is removed for everyone, from every metric of this case."
+              action={remove}
+            />
+          </Group>
+        </ForMembers>
       )}
     </Group>
   );
@@ -90,7 +93,11 @@ export function Notes({ history, latest }: { history: Schemas["HistoryOut"]; lat
   return (
     <Section
       title="Notes"
-      actions={<NoteButton button="Add a note" title="Add a note" action={add} at={latest} text="" />}
+      actions={
+        <ForMembers>
+          <NoteButton button="Add a note" title="Add a note" action={add} at={latest} text="" />
+        </ForMembers>
+      }
     >
       {!history.notes.length && (
         <Text c="dimmed">Note what no file records, such as new firmware. It shows on every metric of this case.</Text>

@@ -7,6 +7,8 @@ import { useIdempotencyKey } from "@/api/idempotency";
 import { ErrorCallout } from "@/components/ui/callout";
 import { IconPlayerPlay } from "@/components/ui/icons";
 import { ButtonLink, TextLink } from "@/components/ui/links";
+import { ForAdmins } from "@/features/accounts/only";
+import { useIsAdmin, useIsMember } from "@/features/accounts/queries";
 import { PublishedStudies } from "@/features/studies/published-studies";
 
 function QuickStart() {
@@ -34,14 +36,24 @@ function QuickStart() {
       </Button>
       <ErrorCallout error={start.error} />
       <Text c="dimmed">
-        Or <TextLink to="/upload">upload results</TextLink> that you have, or{" "}
-        <TextLink to="/hosts">register a host</TextLink>.
+        Or <TextLink to="/upload">upload results</TextLink> that you have
+        <ForAdmins>
+          , or <TextLink to="/hosts">register a host</TextLink>
+        </ForAdmins>
+        .
       </Text>
     </>
   );
 }
 
 function FirstSteps({ hasTarget }: { hasTarget: boolean }) {
+  if (!useIsAdmin() && !hasTarget) {
+    return (
+      <Text size="lg" c="dimmed">
+        <TextLink to="/upload">Upload results</TextLink> that you have, or ask an admin to register a host.
+      </Text>
+    );
+  }
   return (
     <>
       <Text size="lg" c="dimmed">
@@ -63,14 +75,23 @@ function FirstSteps({ hasTarget }: { hasTarget: boolean }) {
 /** The home page of an instance with no runs. */
 export function Welcome({ targets }: { targets: string[] }) {
   useDocumentTitle("Welcome · pmemdash");
+  const isMember = useIsMember();
   return (
     <Box maw={860} mx="auto">
       <Stack align="center" justify="center" ta="center" maw={540} mih="54dvh" mx="auto" pb="lg">
         <img src="/icon.svg" alt="" width={52} height={52} />
         <Title order={1} fz={30}>
-          Make your first comparison
+          {isMember ? "Make your first comparison" : "No runs yet"}
         </Title>
-        {targets.includes("local") ? <QuickStart /> : <FirstSteps hasTarget={targets.length > 0} />}
+        {!isMember ? (
+          <Text size="lg" c="dimmed">
+            Results appear here once a member launches or uploads some.
+          </Text>
+        ) : targets.includes("local") ? (
+          <QuickStart />
+        ) : (
+          <FirstSteps hasTarget={targets.length > 0} />
+        )}
       </Stack>
       <PublishedStudies />
     </Box>

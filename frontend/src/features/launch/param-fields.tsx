@@ -1,6 +1,7 @@
 import { SimpleGrid } from "@mantine/core";
 import type { Schemas } from "@/api/types";
 import { Folded } from "@/components/ui/page";
+import { useIsAdmin } from "@/features/accounts/queries";
 import { ParamInput } from "./param-input";
 import { missingChoices, type Param, paramsOf } from "./params";
 
@@ -15,7 +16,9 @@ interface Props {
 }
 
 export function ParamFields({ workload, target, values, resolved, errorAt, onChange }: Props) {
-  const params = paramsOf(workload);
+  const isAdmin = useIsAdmin();
+  // One that has a value stays in sight, so that it can be cleared.
+  const params = paramsOf(workload).filter(({ name, adminOnly }) => isAdmin || !adminOnly || name in values);
   const advanced = params.filter((param) => param.advanced);
   const inputs = (shown: Param[]) => (
     <SimpleGrid cols={{ base: 1, xs: 2 }}>

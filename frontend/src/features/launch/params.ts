@@ -11,6 +11,7 @@ interface Schema {
   description?: string;
   default?: unknown;
   advanced?: boolean;
+  admin_only?: boolean;
   multiline?: boolean;
   properties?: Record<string, Schema>;
   required?: string[];
@@ -26,6 +27,7 @@ export interface Param {
   default: unknown;
   required: boolean;
   advanced: boolean;
+  adminOnly: boolean;
   multiline: boolean;
 }
 
@@ -46,6 +48,7 @@ export function paramsOf(workload: Schemas["WorkloadOut"]): Param[] {
       choices: choices.every(Boolean) ? choices.flat().map(String) : undefined,
       default: schema.default,
       required: root.required?.includes(name) ?? false,
+      adminOnly: schema.admin_only ?? false,
       advanced: schema.advanced ?? false,
       multiline: schema.multiline ?? false,
     };

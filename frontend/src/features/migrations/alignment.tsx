@@ -5,6 +5,7 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { Form, useFields } from "@/components/ui/form";
 import { Card, Folded } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { useRunPatch } from "@/features/runs/queries";
 import { isChanging } from "@/features/runs/status";
 import { count } from "@/lib/numbers";
@@ -108,10 +109,12 @@ export function Alignment({ run }: Props) {
   const [open] = useState(length > 1 || run.migrations.some((one) => !one.counts));
   const title = length > 1 ? `Choose from ${count(length, "migration")} and line them up` : "Line up the migration";
   return (
-    <Card>
-      <Folded title={length ? title : "Mark a migration in this run"} open={open}>
-        <Choices key={JSON.stringify(run.user_migration)} run={run} />
-      </Folded>
-    </Card>
+    <ForMembers>
+      <Card>
+        <Folded title={length ? title : "Mark a migration in this run"} open={open}>
+          <Choices key={JSON.stringify(run.user_migration)} run={run} />
+        </Folded>
+      </Card>
+    </ForMembers>
   );
 }

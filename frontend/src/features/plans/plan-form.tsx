@@ -13,6 +13,7 @@ import { Form } from "@/components/ui/form";
 import { IconPlayerPlay } from "@/components/ui/icons";
 import { Loading } from "@/components/ui/loaded";
 import { Folded, Section } from "@/components/ui/page";
+import { ForMembers } from "@/features/accounts/only";
 import { withChosen } from "@/features/hosts/choices";
 import { targetsQuery } from "@/features/hosts/queries";
 import { SAVED } from "@/features/studies/queries";
@@ -73,7 +74,10 @@ export function PlanForm({ draftKey, source, ownStudy }: Props) {
   const preview = usePlanPreview(sound && !open.length ? { ...choice, study: study || null } : null);
 
   const keyed = useIdempotencyKey();
-  const start = useAction((body: Schemas["ApplyIn"]) => unwrap(api.POST("/api/v1/executions", { body, params: keyed(body) })), STALE);
+  const start = useAction(
+    (body: Schemas["ApplyIn"]) => unwrap(api.POST("/api/v1/executions", { body, params: keyed(body) })),
+    STALE,
+  );
   const save = useAction((sent: string) => savePlan(study, { text: sent, bindings, scale }), STALE);
   function submit() {
     start.mutate(request, {
@@ -146,27 +150,29 @@ export function PlanForm({ draftKey, source, ownStudy }: Props) {
                 <Message>{preview.data.obstacle}</Message>
               </Callout>
             )}
-            <SimpleGrid cols={2} spacing="xs">
-              <Button
-                type="submit"
-                leftSection={<IconPlayerPlay size={17} />}
-                loading={start.isPending}
-                disabled={!preview.data?.runs || Boolean(preview.data.obstacle) || preview.outdated}
-              >
-                Start
-              </Button>
-              <Button
-                variant="default"
-                disabled={!sound || !unsaved}
-                loading={save.isPending}
-                onClick={(event) =>
-                  event.currentTarget.form?.reportValidity() &&
-                  save.mutate(text, { onSuccess: (id) => saved(id, text) })
-                }
-              >
-                {unsaved ? "Save on the study" : "Saved"}
-              </Button>
-            </SimpleGrid>
+            <ForMembers>
+              <SimpleGrid cols={2} spacing="xs">
+                <Button
+                  type="submit"
+                  leftSection={<IconPlayerPlay size={17} />}
+                  loading={start.isPending}
+                  disabled={!preview.data?.runs || Boolean(preview.data.obstacle) || preview.outdated}
+                >
+                  Start
+                </Button>
+                <Button
+                  variant="default"
+                  disabled={!sound || !unsaved}
+                  loading={save.isPending}
+                  onClick={(event) =>
+                    event.currentTarget.form?.reportValidity() &&
+                    save.mutate(text, { onSuccess: (id) => saved(id, text) })
+                  }
+                >
+                  {unsaved ? "Save on the study" : "Saved"}
+                </Button>
+              </SimpleGrid>
+            </ForMembers>
             <ErrorCallout error={save.variables === text ? save.error : null} />
           </Form>
           <div aria-busy={preview.outdated}>{preview.data && <PlanPreview preview={preview.data} />}</div>

@@ -8,6 +8,7 @@ import { executionsQuery } from "@/features/executions/queries";
 import { schedulesQuery } from "@/features/schedules/queries";
 import type { Study } from "@/features/studies/queries";
 import { formatMoment } from "@/lib/time";
+import { ForMembers } from "@/features/accounts/only";
 import { Claims } from "./claims";
 import { studyPlanQuery } from "./queries";
 
@@ -23,7 +24,7 @@ function Planned({ study }: { study: Study }) {
         about={next && `Next scheduled for ${formatMoment(next)}.`}
         actions={
           <ButtonLink to="/studies/$study/plan" params={{ study: study.id }} variant="default" size="compact-xs">
-            Edit, start or schedule
+            <ForMembers otherwise="Show the plan">Edit, start or schedule</ForMembers>
           </ButtonLink>
         }
       >

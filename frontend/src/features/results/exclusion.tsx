@@ -4,6 +4,7 @@ import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
 import { EditButton } from "@/components/ui/edit-button";
+import { ForMembers } from "@/features/accounts/only";
 
 const STALE = ["runs", "comparisons"];
 
@@ -13,7 +14,7 @@ const setReason = (trial_id: string, excluded_reason: string | null) =>
 export function TakeBack({ trial, name }: { trial: string; name: string }) {
   const action = useAction(() => setReason(trial, null), STALE);
   return (
-    <>
+    <ForMembers>
       <Button
         variant="default"
         size="compact-xs"
@@ -24,7 +25,7 @@ export function TakeBack({ trial, name }: { trial: string; name: string }) {
         Take back
       </Button>
       <ErrorCallout error={action.error} />
-    </>
+    </ForMembers>
   );
 }
 
@@ -33,25 +34,27 @@ export function Exclusion({ trial, name }: { trial: Schemas["TrialOut"]; name: s
   const action = useAction((reason: string) => setReason(trial.id, reason.trim()), STALE);
   if (trial.excluded_reason) return <TakeBack trial={trial.id} name={name} />;
   return (
-    <EditButton
-      button="Exclude"
-      name={`Exclude ${name}`}
-      title={`Exclude ${name}`}
-      save="Exclude"
-      value=""
-      action={action}
-    >
-      {(reason, setDraft) => (
-        <TextInput
-          label="Reason"
-          description="Every figure that would have used the trial shows this. Nothing is deleted, and you can take it back."
-          required
-          pattern=".*\S.*"
-          data-autofocus
-          value={reason}
-          onChange={(event) => setDraft(event.target.value)}
-        />
-      )}
-    </EditButton>
+    <ForMembers>
+      <EditButton
+        button="Exclude"
+        name={`Exclude ${name}`}
+        title={`Exclude ${name}`}
+        save="Exclude"
+        value=""
+        action={action}
+      >
+        {(reason, setDraft) => (
+          <TextInput
+            label="Reason"
+            description="Every figure that would have used the trial shows this. Nothing is deleted, and you can take it back."
+            required
+            pattern=".*\S.*"
+            data-autofocus
+            value={reason}
+            onChange={(event) => setDraft(event.target.value)}
+          />
+        )}
+      </EditButton>
+    </ForMembers>
   );
 }

@@ -7,6 +7,7 @@ import { DataTable } from "@/components/ui/data-table";
 import { IconDownload } from "@/components/ui/icons";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { isChanging } from "@/features/runs/status";
 import { formatQuantity } from "@/lib/numbers";
 import { FileNotes, ReadAs, troubleFirst } from "./file-notes";
@@ -75,15 +76,17 @@ export function RawFiles({ run }: { run: Schemas["RunDetail"] }) {
     <Section
       title="Raw files"
       actions={
-        <Button
-          variant="default"
-          size="xs"
-          disabled={isChanging(run)}
-          loading={parse.isPending}
-          onClick={() => parse.mutate()}
-        >
-          Parse again
-        </Button>
+        <ForMembers>
+          <Button
+            variant="default"
+            size="xs"
+            disabled={isChanging(run)}
+            loading={parse.isPending}
+            onClick={() => parse.mutate()}
+          >
+            Parse again
+          </Button>
+        </ForMembers>
       }
     >
       <ErrorCallout error={parse.error} />

@@ -4,6 +4,7 @@ import type { Schemas } from "@/api/types";
 import type { Draw } from "@/components/charts/figure";
 import { Plot } from "@/components/charts/plot";
 import { Aside } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { isChanging } from "@/features/runs/status";
 import { seriesFigure, timelineOf } from "./series-figure";
 import { type Ends, spanOf, WindowForm } from "./window-form";
@@ -62,9 +63,11 @@ export function SeriesLines({ name, series, run }: Props) {
             {clock === "sample" && " This file has no times."}
             {series.some((one) => one.downsampled) && " Thinned for display; peaks and dips are kept."}
           </Aside>
-          <Button variant="default" size="compact-xs" flex="none" disabled={isChanging(run)} onClick={edit}>
-            Set window
-          </Button>
+          <ForMembers>
+            <Button variant="default" size="compact-xs" flex="none" disabled={isChanging(run)} onClick={edit}>
+              Set window
+            </Button>
+          </ForMembers>
         </Group>
       )}
     </>

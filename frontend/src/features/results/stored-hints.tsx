@@ -4,6 +4,7 @@ import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { Loaded } from "@/components/ui/loaded";
+import { ForMembers } from "@/features/accounts/only";
 import { inspectFiles } from "@/features/upload/send";
 import { type Hints, HintsButton } from "./hints";
 import { ValueMapButton, ValueMapFields } from "./value-map";
@@ -32,13 +33,15 @@ export function StoredHints({ file }: { file: Artifact }) {
     ["runs"],
   );
   return (
-    <Group gap={6} justify="flex-end">
-      {file.format === "table" && (
-        <ValueMapButton file={file.name} value={file.hints} action={save}>
-          {(draft, setDraft) => <StoredValues file={file} hints={draft} onChange={setDraft} />}
-        </ValueMapButton>
-      )}
-      <HintsButton subject={file.name} value={file.hints} action={save} />
-    </Group>
+    <ForMembers>
+      <Group gap={6} justify="flex-end">
+        {file.format === "table" && (
+          <ValueMapButton file={file.name} value={file.hints} action={save}>
+            {(draft, setDraft) => <StoredValues file={file} hints={draft} onChange={setDraft} />}
+          </ValueMapButton>
+        )}
+        <HintsButton subject={file.name} value={file.hints} action={save} />
+      </Group>
+    </ForMembers>
   );
 }

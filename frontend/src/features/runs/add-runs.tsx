@@ -1,10 +1,11 @@
 import { IconListCheck, IconPlayerPlay, IconUpload } from "@/components/ui/icons";
 import { ButtonLink } from "@/components/ui/links";
+import { ForMembers } from "@/features/accounts/only";
 
 /** The ways to get runs. */
 export function AddRuns({ study }: { study?: string }) {
   return (
-    <>
+    <ForMembers>
       <ButtonLink to="/upload" search={{ study }} variant="default" leftSection={<IconUpload size={16} />}>
         Upload results
       </ButtonLink>
@@ -14,6 +15,6 @@ export function AddRuns({ study }: { study?: string }) {
       <ButtonLink to="/launch" search={{ study }} leftSection={<IconPlayerPlay size={16} />}>
         Launch a benchmark
       </ButtonLink>
-    </>
+    </ForMembers>
   );
 }

@@ -6,6 +6,7 @@ import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Form } from "@/components/ui/form";
+import { ForMembers } from "@/features/accounts/only";
 import { count } from "@/lib/numbers";
 import { countRuns, runsQuery } from "./queries";
 
@@ -27,7 +28,7 @@ export function ParseAgainButton({ study, onQueued }: Props) {
       },
     });
   return (
-    <>
+    <ForMembers>
       <Button variant="default" onClick={open}>
         Parse again
       </Button>
@@ -50,7 +51,7 @@ export function ParseAgainButton({ study, onQueued }: Props) {
           </Group>
         </Form>
       </Modal>
-    </>
+    </ForMembers>
   );
 }
 

@@ -12,12 +12,14 @@ export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
   return (
     <>
       {canCancel(run) && (
-        <ConfirmButton
-          label="Cancel run"
-          question={`Cancel run ${run.number}?`}
-          consequence="The benchmark is stopped on its host and its test files are removed. Its output so far is kept."
-          action={cancel}
-        />
+        <ForMembers>
+          <ConfirmButton
+            label="Cancel run"
+            question={`Cancel run ${run.number}?`}
+            consequence="The benchmark is stopped on its host and its test files are removed. Its output so far is kept."
+            action={cancel}
+          />
+        </ForMembers>
       )}
       <ForMembers>
         <ButtonLink variant="default" to="/launch" search={{ again: String(run.number) }}>

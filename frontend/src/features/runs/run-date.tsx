@@ -2,6 +2,7 @@ import { TextInput } from "@mantine/core";
 import type { Schemas } from "@/api/types";
 import { EditButton } from "@/components/ui/edit-button";
 import { Age } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { MISSING } from "@/lib/numbers";
 import { dayOf, formatDay, startOfDay } from "@/lib/time";
 import { useRunPatch } from "./queries";
@@ -17,23 +18,25 @@ export function RunDate({ run }: { run: Schemas["RunSummary"] }) {
 export function EditDate({ run }: { run: Schemas["RunDetail"] }) {
   const save = useRunPatch(run.id, (day: string) => ({ measured_at: startOfDay(day) }));
   return (
-    <EditButton
-      button="Edit date"
-      title="Date of the run"
-      save="Save date"
-      value={dayOf(run.measured_at)}
-      action={save}
-    >
-      {(day, setDay) => (
-        <TextInput
-          type="date"
-          label="Measured on"
-          description="In UTC. Leave it empty to go by the files. A file that was written within 36 hours of that day’s start keeps its own time."
-          data-autofocus
-          value={day}
-          onChange={(event) => setDay(event.target.value)}
-        />
-      )}
-    </EditButton>
+    <ForMembers>
+      <EditButton
+        button="Edit date"
+        title="Date of the run"
+        save="Save date"
+        value={dayOf(run.measured_at)}
+        action={save}
+      >
+        {(day, setDay) => (
+          <TextInput
+            type="date"
+            label="Measured on"
+            description="In UTC. Leave it empty to go by the files. A file that was written within 36 hours of that day’s start keeps its own time."
+            data-autofocus
+            value={day}
+            onChange={(event) => setDay(event.target.value)}
+          />
+        )}
+      </EditButton>
+    </ForMembers>
   );
 }

@@ -4,6 +4,7 @@ import { EditButton } from "@/components/ui/edit-button";
 import { LabelList } from "@/components/ui/labels";
 import { Section } from "@/components/ui/page";
 import { PairsInput } from "@/components/ui/pairs-input";
+import { ForMembers } from "@/features/accounts/only";
 import { filledPairs, type Pair, repeatedKey } from "@/lib/labels";
 import { LABELS } from "./pair-kinds";
 import { useRunPatch } from "./queries";
@@ -20,27 +21,37 @@ export function RunLabels({ run }: { run: Schemas["RunDetail"] }) {
       actions={
         <>
           {devices.length + run.roles.length > 0 && (
-            <EditButton button="Edit roles" title="Device roles" save="Save roles" value={run.roles} action={saveRoles}>
-              {(draft, setDraft) => <RolesInput devices={devices} value={draft} onChange={setDraft} />}
-            </EditButton>
+            <ForMembers>
+              <EditButton
+                button="Edit roles"
+                title="Device roles"
+                save="Save roles"
+                value={run.roles}
+                action={saveRoles}
+              >
+                {(draft, setDraft) => <RolesInput devices={devices} value={draft} onChange={setDraft} />}
+              </EditButton>
+            </ForMembers>
           )}
-          <EditButton<Pair[]>
-            button="Edit labels"
-            title="Edit labels"
-            save="Save labels"
-            value={given.length ? given : [["", ""]]}
-            fault={repeatedKey}
-            action={saveLabels}
-          >
-            {(draft, setDraft) => (
-              <PairsInput
-                {...LABELS}
-                description="Those that people gave this run. They win over those from its files."
-                value={draft}
-                onChange={setDraft}
-              />
-            )}
-          </EditButton>
+          <ForMembers>
+            <EditButton<Pair[]>
+              button="Edit labels"
+              title="Edit labels"
+              save="Save labels"
+              value={given.length ? given : [["", ""]]}
+              fault={repeatedKey}
+              action={saveLabels}
+            >
+              {(draft, setDraft) => (
+                <PairsInput
+                  {...LABELS}
+                  description="Those that people gave this run. They win over those from its files."
+                  value={draft}
+                  onChange={setDraft}
+                />
+              )}
+            </EditButton>
+          </ForMembers>
         </>
       }
     >

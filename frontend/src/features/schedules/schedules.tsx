@@ -9,6 +9,7 @@ import { DialogButton } from "@/components/ui/dialog-button";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
 import { Age, Aside } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { listed } from "@/features/hosts/facts";
 import { inSchedule, type Schedule, schedulesQuery } from "./queries";
 import { NextTimes, ScheduleForm } from "./schedule-form";
@@ -28,22 +29,24 @@ function Actions({ schedule, ...plan }: Props & { schedule: Schedule }) {
   );
   const remove = useAction(() => unwrap(api.DELETE(ROUTE, where)), ["schedules"]);
   return (
-    <Group gap={6} justify="flex-end">
-      <ErrorCallout error={toggle.error} />
-      <Button variant="default" size="compact-xs" loading={toggle.isPending} onClick={() => toggle.mutate()}>
-        {schedule.enabled ? "Turn off" : "Turn on"}
-      </Button>
-      <DialogButton label="Edit" title="Edit the schedule" size="compact-xs">
-        {(close) => <ScheduleForm {...plan} schedule={schedule} onDone={close} />}
-      </DialogButton>
-      <ConfirmButton
-        small
-        label="Remove"
-        question="Remove this schedule?"
-        consequence="What it has started goes on."
-        action={remove}
-      />
-    </Group>
+    <ForMembers>
+      <Group gap={6} justify="flex-end">
+        <ErrorCallout error={toggle.error} />
+        <Button variant="default" size="compact-xs" loading={toggle.isPending} onClick={() => toggle.mutate()}>
+          {schedule.enabled ? "Turn off" : "Turn on"}
+        </Button>
+        <DialogButton label="Edit" title="Edit the schedule" size="compact-xs">
+          {(close) => <ScheduleForm {...plan} schedule={schedule} onDone={close} />}
+        </DialogButton>
+        <ConfirmButton
+          small
+          label="Remove"
+          question="Remove this schedule?"
+          consequence="What it has started goes on."
+          action={remove}
+        />
+      </Group>
+    </ForMembers>
   );
 }
 
@@ -54,9 +57,11 @@ export function Schedules(plan: Props) {
       title="Schedules"
       about="A schedule starts the saved plan. A time at which the plan is still running is skipped."
       actions={
-        <DialogButton label="Add a schedule" title="Add a schedule" size="xs">
-          {(close) => <ScheduleForm {...plan} onDone={close} />}
-        </DialogButton>
+        <ForMembers>
+          <DialogButton label="Add a schedule" title="Add a schedule" size="xs">
+            {(close) => <ScheduleForm {...plan} onDone={close} />}
+          </DialogButton>
+        </ForMembers>
       }
     >
       <Loaded query={query}>

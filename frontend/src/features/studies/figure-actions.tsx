@@ -5,6 +5,7 @@ import { api, unwrap } from "@/api/client";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { EditButton } from "@/components/ui/edit-button";
 import { ButtonLink } from "@/components/ui/links";
+import { ForMembers } from "@/features/accounts/only";
 import { specToSearch } from "@/features/compare/view";
 import { IconPin, IconPinFilled } from "@/components/ui/icons";
 import { inFigure, SAVED, type SavedFigure, useFigurePatch } from "./queries";
@@ -38,12 +39,14 @@ export function IconButton({ name, onClick, unavailable, children }: IconButtonP
 
 export function PinButton({ figure, patch }: { figure: SavedFigure; patch: ReturnType<typeof useFigurePatch> }) {
   return (
-    <IconButton
-      name={figure.pinned ? "Unpin from the home page" : "Pin to the home page"}
-      onClick={() => patch.mutate({ pinned: !figure.pinned })}
-    >
-      {figure.pinned ? <IconPinFilled size={16} color="var(--mantine-color-anchor)" /> : <IconPin size={16} />}
-    </IconButton>
+    <ForMembers>
+      <IconButton
+        name={figure.pinned ? "Unpin from the home page" : "Pin to the home page"}
+        onClick={() => patch.mutate({ pinned: !figure.pinned })}
+      >
+        {figure.pinned ? <IconPinFilled size={16} color="var(--mantine-color-anchor)" /> : <IconPin size={16} />}
+      </IconButton>
+    </ForMembers>
   );
 }
 
@@ -63,7 +66,7 @@ export function FigureActions({ figure, onRemoved }: { figure: SavedFigure; onRe
     },
   });
   return (
-    <>
+    <ForMembers>
       <ButtonLink to="/compare" search={builderSearch(figure)} variant="default" size="compact-xs">
         Edit
       </ButtonLink>
@@ -102,6 +105,6 @@ export function FigureActions({ figure, onRemoved }: { figure: SavedFigure; onRe
         consequence={`“${figure.title}” and its caption go for everyone, and links to it stop working. Its runs stay.`}
         action={remove}
       />
-    </>
+    </ForMembers>
   );
 }

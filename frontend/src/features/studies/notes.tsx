@@ -8,6 +8,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Loading } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
+import { ForMembers } from "@/features/accounts/only";
 import { type Study, useStudyPatch } from "./queries";
 
 const Markdown = lazy(() => import("./markdown"));
@@ -99,9 +100,11 @@ export function Notes({ study }: { study: Study }) {
     getInitialValueInEffect: false,
   });
   const edit = (
-    <Button variant="default" size="compact-xs" onClick={() => setDraft({ from: study.notes, text: study.notes })}>
-      {study.notes ? "Edit notes" : "Write notes"}
-    </Button>
+    <ForMembers>
+      <Button variant="default" size="compact-xs" onClick={() => setDraft({ from: study.notes, text: study.notes })}>
+        {study.notes ? "Edit notes" : "Write notes"}
+      </Button>
+    </ForMembers>
   );
   return (
     <Section title="Notes" actions={!draft && edit}>

@@ -6,6 +6,7 @@ import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Form, useFields } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
+import { ForMembers } from "@/features/accounts/only";
 import { type SavedFigure, savedFigureQuery, useFigurePatch, useNewFigure } from "./queries";
 import { StudyInput } from "./study-inputs";
 
@@ -94,11 +95,11 @@ function UpdateForm({ figureId, ...props }: Props & { figureId: string }) {
 export function SaveFigure({ figureId, ...props }: Props) {
   const [opened, { open, close }] = useDisclosure();
   return (
-    <>
+    <ForMembers>
       <Button onClick={open}>{figureId ? "Save changes" : "Save figure"}</Button>
       <Modal opened={opened} onClose={close} title={figureId ? "Save changes" : "Save figure"} size="lg">
         {figureId ? <UpdateForm {...props} figureId={figureId} /> : <SaveForm {...props} />}
       </Modal>
-    </>
+    </ForMembers>
   );
 }

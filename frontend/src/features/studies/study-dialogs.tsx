@@ -7,6 +7,7 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { EditButton } from "@/components/ui/edit-button";
 import { Form, useFields } from "@/components/ui/form";
 import { IconPlus } from "@/components/ui/icons";
+import { ForMembers } from "@/features/accounts/only";
 import { type Study, useStudyPatch } from "./queries";
 
 function NewStudyForm() {
@@ -30,31 +31,33 @@ function NewStudyForm() {
 export function NewStudy() {
   const [opened, { open, close }] = useDisclosure();
   return (
-    <>
+    <ForMembers>
       <Button leftSection={<IconPlus size={16} />} onClick={open}>
         New study
       </Button>
       <Modal opened={opened} onClose={close} title="New study">
         <NewStudyForm />
       </Modal>
-    </>
+    </ForMembers>
   );
 }
 
 export function RenameStudy({ study }: { study: Study }) {
   const patch = useStudyPatch(study.id);
   return (
-    <EditButton button="Rename" title="Rename the study" save="Save" value={{ name: study.name }} action={patch}>
-      {(draft, setDraft) => (
-        <TextInput
-          label="Name"
-          description="Links to its page and its figures keep working. Scripts and links that use the old name need the new one."
-          required
-          data-autofocus
-          value={draft.name ?? ""}
-          onChange={(event) => setDraft({ name: event.target.value })}
-        />
-      )}
-    </EditButton>
+    <ForMembers>
+      <EditButton button="Rename" title="Rename the study" save="Save" value={{ name: study.name }} action={patch}>
+        {(draft, setDraft) => (
+          <TextInput
+            label="Name"
+            description="Links to its page and its figures keep working. Scripts and links that use the old name need the new one."
+            required
+            data-autofocus
+            value={draft.name ?? ""}
+            onChange={(event) => setDraft({ name: event.target.value })}
+          />
+        )}
+      </EditButton>
+    </ForMembers>
   );
 }

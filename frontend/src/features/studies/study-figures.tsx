@@ -6,6 +6,7 @@ import { api, unwrap } from "@/api/client";
 import { ErrorCallout } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
+import { ForMembers } from "@/features/accounts/only";
 import { PublishedBeside } from "@/features/published/published-beside";
 import { FigureActions, IconButton, PinButton } from "./figure-actions";
 import { FigureFrame } from "./figure-frame";
@@ -43,14 +44,14 @@ function NumberedFigure({ figure, total, onMove, moveError }: Props) {
       actions={
         <>
           {total > 1 && (
-            <>
+            <ForMembers>
               <IconButton name="Move up" unavailable={figure.number === 1} onClick={() => onMove(-1)}>
                 <IconArrowUp size={16} />
               </IconButton>
               <IconButton name="Move down" unavailable={figure.number === total} onClick={() => onMove(1)}>
                 <IconArrowDown size={16} />
               </IconButton>
-            </>
+            </ForMembers>
           )}
           <PinButton figure={figure} patch={pin} />
           <FigureActions figure={figure} />

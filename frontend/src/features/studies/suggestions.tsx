@@ -6,6 +6,7 @@ import { IconPlus } from "@/components/ui/icons";
 import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Empty, Section } from "@/components/ui/page";
+import { ForMembers } from "@/features/accounts/only";
 import { specToSearch } from "@/features/compare/view";
 import { FigureFrame } from "./figure-frame";
 import { type SavedFigure, type Study, suggestionsQuery, useNewFigure } from "./queries";
@@ -23,16 +24,18 @@ function Offer({ study, title, spec, drawn }: Schemas["Suggested"] & { study: St
       >
         {drawn ? "Adjust" : "View"}
       </ButtonLink>
-      <Button
-        size="compact-xs"
-        variant={drawn ? "filled" : "default"}
-        aria-label={`Keep ${title}`}
-        leftSection={<IconPlus size={13} />}
-        loading={keep.isPending}
-        onClick={() => keep.mutate({ study: study.id, title: title.slice(0, MAX_TITLE), spec })}
-      >
-        Keep
-      </Button>
+      <ForMembers>
+        <Button
+          size="compact-xs"
+          variant={drawn ? "filled" : "default"}
+          aria-label={`Keep ${title}`}
+          leftSection={<IconPlus size={13} />}
+          loading={keep.isPending}
+          onClick={() => keep.mutate({ study: study.id, title: title.slice(0, MAX_TITLE), spec })}
+        >
+          Keep
+        </Button>
+      </ForMembers>
     </>
   );
   const problem = <ErrorCallout error={keep.error} />;

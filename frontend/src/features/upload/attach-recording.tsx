@@ -8,6 +8,7 @@ import { DataTable } from "@/components/ui/data-table";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { Form } from "@/components/ui/form";
 import { TextLink } from "@/components/ui/links";
+import { ForMembers } from "@/features/accounts/only";
 import { hostsQuery } from "@/features/hosts/queries";
 import type { Pair } from "@/lib/labels";
 import { count } from "@/lib/numbers";
@@ -95,12 +96,14 @@ function AttachForm({ scope }: { scope: Scope }) {
 
 export function AttachRecording({ scope, small }: { scope: Scope; small?: boolean }) {
   return (
-    <DialogButton
-      label="Attach a host's recording"
-      title="Attach a host's recording"
-      size={small ? "compact-xs" : undefined}
-    >
-      {() => <AttachForm scope={scope} />}
-    </DialogButton>
+    <ForMembers>
+      <DialogButton
+        label="Attach a host's recording"
+        title="Attach a host's recording"
+        size={small ? "compact-xs" : undefined}
+      >
+        {() => <AttachForm scope={scope} />}
+      </DialogButton>
+    </ForMembers>
   );
 }

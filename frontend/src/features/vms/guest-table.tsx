@@ -1,6 +1,7 @@
 import { DataTable } from "@/components/ui/data-table";
 import { ButtonLink, TextLink } from "@/components/ui/links";
 import { Aside } from "@/components/ui/values";
+import { ForMembers } from "@/features/accounts/only";
 import { isAtWork, type Target } from "@/features/hosts/queries";
 import { VolumeNames } from "@/features/hosts/volumes";
 import { GuestStatus } from "./job-progress";
@@ -43,9 +44,11 @@ export function GuestTable({ targets }: { targets: Target[] }) {
           numeric: true,
           cell: (target) =>
             takesRuns(target) && (
-              <ButtonLink to="/launch" search={{ target: target.name }} size="compact-xs">
-                Launch
-              </ButtonLink>
+              <ForMembers>
+                <ButtonLink to="/launch" search={{ target: target.name }} size="compact-xs">
+                  Launch
+                </ButtonLink>
+              </ForMembers>
             ),
         },
       ]}
