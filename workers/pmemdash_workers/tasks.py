@@ -5,10 +5,11 @@ from typing import Any
 
 from celery import Celery, Task
 
-from pmemdash.core.queue import ADVANCE_PLAN, ADVANCE_RUN, DETECT_CHANGES, EXECUTE_JOB, FIRE_SCHEDULE
+from pmemdash.core.queue import ADVANCE_PLAN, ADVANCE_RUN, DETECT_CHANGES, EXECUTE_JOB, FIRE_SCHEDULE, SEND_NOTIFICATION
 from pmemdash.history.detection import detect_in_batch
 from pmemdash_workers import plans
 from pmemdash_workers.jobs.execution import execute
+from pmemdash_workers.notifying.delivery import start_delivery
 from pmemdash_workers.runs import machine
 
 
@@ -28,6 +29,10 @@ def register_tasks(app: Celery) -> None:
     @app.task(name=ADVANCE_PLAN, bind=True)
     def advance_plan(task: "Task[Any, Any]", execution_id: str) -> None:
         plans.advance_plan(uuid.UUID(execution_id), _queue(task))
+
+    @app.task(name=SEND_NOTIFICATION, bind=True)
+    def send_notification(task: "Task[Any, Any]", message_id: str) -> None:
+        start_delivery(uuid.UUID(message_id), _queue(task))
 
     @app.task(name=DETECT_CHANGES)
     def detect_changes(batch: str) -> None:

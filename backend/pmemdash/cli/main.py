@@ -13,7 +13,9 @@ from typer.main import get_command
 from pmemdash.cli import (
     admin,
     bulk,
+    channels,
     commands,
+    comments,
     completion,
     history,
     hosts,
@@ -21,8 +23,10 @@ from pmemdash.cli import (
     run_filter,
     runs,
     search,
+    sharing,
     studies,
     targets,
+    the_bin,
     tokens,
     users,
     vsphere,
@@ -60,6 +64,7 @@ app.command()(bulk.relabel)
 app.command()(bulk.move)
 app.command()(parse_again)
 app.command()(runs.cancel)
+app.command("delete")(the_bin.delete_runs)
 app.command()(download)
 app.command()(compare)
 app.command()(report)
@@ -67,6 +72,8 @@ app.command()(acknowledge)
 app.command()(check)
 app.command()(audit)
 app.add_typer(run_filter.app, name="filter")
+app.command()(sharing.queue)
+hosts.app.add_typer(sharing.app)
 app.add_typer(history.app, name="history")
 app.add_typer(hosts.app, name="host")
 app.add_typer(targets.app, name="target")
@@ -75,6 +82,9 @@ app.add_typer(vsphere.app, name="vsphere")
 app.add_typer(studies.app, name="study")
 app.add_typer(users.app, name="user")
 app.add_typer(tokens.app, name="token")
+app.add_typer(channels.app, name="channel")
+app.add_typer(the_bin.app, name="bin")
+app.add_typer(comments.app, name="comment")
 app.add_typer(admin.app, name="admin")
 
 

@@ -10,6 +10,7 @@ from pmemdash.hosts.login_schemas import GuestLoginIn, GuestLoginOut, OfferedKey
 from pmemdash.hosts.volume_schemas import Directory, VolumeIn, VolumeOut
 from pmemdash.jobs.schemas import JobOut
 from pmemdash.metrics.records import Finding
+from pmemdash.sharing.schemas import ReservationOut
 from pmemdash.workloads.facts import TargetFacts
 
 HostKind = Literal["native", "kvm", "esxi"]
@@ -152,5 +153,6 @@ class HostOut(Output):
     report: CheckReport | None
     checked_at: datetime | None
     checking: bool = Field(description="A job for this host is queued or running.")
+    reservations: list[ReservationOut] = Field(description="Of its machine, now or to come, maintenance included.")
     hold: HoldOut | None = Field(description="Who has its machine now.")
     targets: list[TargetOut]

@@ -13,6 +13,7 @@ from pmemdash.hosts.schemas import CheckReport, HoldOut, HostOut, TargetOut
 from pmemdash.jobs.models import Job
 from pmemdash.jobs.schemas import CANCELLED
 from pmemdash.jobs.service import notable_jobs
+from pmemdash.sharing.service import by_machine
 from pmemdash.vms.stored import find_leftovers, is_changed, stored_vm
 from pmemdash.vsphere.certificates import is_trusted
 
@@ -48,6 +49,7 @@ def show_target(db: Session, target: Target) -> TargetOut:
 
 def show_hosts(db: Session, hosts: Sequence[Host]) -> list[HostOut]:
     holds = {hold.machine_id: HoldOut.model_validate(hold) for hold in db.scalars(select(Hold))}
+    reservations = by_machine(db)
     busy = set(db.scalars(select(Job.host_id).where(Job.due_at.is_not(None), Job.target_id.is_(None))))
     targets = {shown.id: shown for shown in show_targets(db, [each for host in hosts for each in host.targets])}
     return [
@@ -65,6 +67,7 @@ def show_hosts(db: Session, hosts: Sequence[Host]) -> list[HostOut]:
                 "leftover_count": len(find_leftovers(db, host)),
                 "offered_key": logins.offered_key(host),
                 "checking": host.id in busy,
+                "reservations": reservations.get(host.machine_id, []),
                 "hold": holds.get(host.machine_id),
                 "targets": [targets[target.id] for target in host.targets],
             }

@@ -7,10 +7,8 @@ from statistics import median
 from pydantic import BaseModel
 
 from pmemdash.planning.cases import Case
+from pmemdash.runs.lengths import OVERHEAD_S, running_s
 from pmemdash.runs.schemas import Preview
-
-_OVERHEAD_S = 5  # checking the target, collecting, cleaning up and parsing
-_MOVE_S = 120  # one migration, with its recovery
 
 
 class Cost(BaseModel):
@@ -22,13 +20,10 @@ class Cost(BaseModel):
 
 
 def cost_of(case: Case, shown: Preview) -> Cost:
-    run_s = shown.expected_s
-    if moves := shown.migration:
-        run_s = max(run_s, moves.count * (moves.after_s + min(_MOVE_S, moves.deadline_s + moves.recovery_limit_s)))
     volumes = sorted({f"{case.spec.target}/{volume.name}" for volume in shown.volumes.values()})
     return Cost(
         workload=case.spec.workload,
-        run_s=run_s + _OVERHEAD_S,
+        run_s=running_s(shown.expected_s, shown.migration),
         prepare_s=shown.prepare_s,
         data_set=shown.data_set and " ".join([case.spec.workload, shown.data_set, *volumes]),
         volumes=volumes,
@@ -60,7 +55,7 @@ def durations(costs: Sequence[Cost], order: Iterable[int], took_s: Mapping[int, 
         if (index, prepares) in own:
             return median(own[index, prepares])
         corrected = guess(index, prepares) + usual_error.get((costs[index].workload, prepares), 0)
-        return max(corrected, costs[index].run_s - _OVERHEAD_S)
+        return max(corrected, costs[index].run_s - OVERHEAD_S)
 
     expected = {kind: expect(*kind) for kind in set(kinds)}
     return [expected[kind] for kind in kinds]

@@ -24,6 +24,7 @@ from pmemdash.runs.company import check_company, check_idle, check_lockstep
 from pmemdash.runs.data_sets import kept_on, require_room
 from pmemdash.runs.itinerary import plan_itinerary
 from pmemdash.runs.labels import ServerLabels, case_keys_of, launch_labels, refuse_false_labels
+from pmemdash.runs.lengths import Length, running_s
 from pmemdash.runs.loads import Load, plan_neighbour, plan_server, ready_target, refuse, refusing, requested_params
 from pmemdash.runs.migration_schemas import Itinerary
 from pmemdash.runs.models import Run, RunTarget
@@ -120,6 +121,16 @@ def _expected_s(in_lockstep: Iterable[list[Command]]) -> float:
     )
 
 
+def length_of(order: Order, kept: str | None = None) -> Length:
+    """Of one run. `kept` is the data set that the run before it leaves."""
+    recipe, loads = order.recipe, order.servers + order.neighbours
+    expected_s = _expected_s(server.recipe.run for server in order.servers)
+    run_s = running_s(expected_s, order.itinerary) if expected_s else None
+    data_set = recipe.data_set and f"{order.target.id} {recipe.data_set}"
+    prepare_s = 0 if data_set and data_set == kept else _expected_s(load.recipe.prepare for load in loads)
+    return Length(run_s=run_s, prepare_s=prepare_s, needs_s=prepare_s + (run_s or recipe.longest_s), data_set=data_set)
+
+
 def _footprint(load: Load) -> Iterator[FootprintOut]:
     for item in load.recipe.footprint:
         use = load.placement.volumes.get(item.role or "")
@@ -144,6 +155,7 @@ def queue_run(
 ) -> Run:
     findings = [asdict(finding) for finding in order.findings]
     others = f" and {len(order.servers) - 1} more" if len(order.servers) > 1 else ""
+    before = db.scalar(select(Run.length).where(Run.batch == batch).order_by(Run.number.desc()).limit(1))
     run = Run(
         study=study,
         batch=batch,
@@ -164,6 +176,8 @@ def queue_run(
         status=STATUS[Step.WAIT],
         step=Step.WAIT,
         start_by=from_now(queue_timeout_s) if queue_timeout_s else None,
+        length=length_of(order, before["data_set"] if before else None),
+        unannounced=True,
         queue=site_queue(order.target.host.site),
         targets=list(_members(order)),
     )

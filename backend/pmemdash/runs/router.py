@@ -32,6 +32,7 @@ from pmemdash.runs.schemas import (
     WorkloadOut,
 )
 from pmemdash.runs.views import show_batch, show_run, summarise_runs
+from pmemdash.sharing.outlook import would_wait_for
 from pmemdash.workloads.registry import WORKLOADS
 
 router = APIRouter(tags=["runs"])
@@ -71,7 +72,8 @@ def launch_runs(db: Db, caller: Caller, spec: LaunchIn, once: Once) -> BatchOut:
 def preview_launch(db: Db, caller: Caller, spec: PreviewIn) -> Preview:
     """What a launch would run, or why it would be refused. Nothing is stored."""
     require_admin_for_programs(spec, caller.role)
-    return launch.preview(launch.check_order(db, spec))
+    order = launch.check_order(db, spec)
+    return launch.preview(order).model_copy(update={"waiting_for": would_wait_for(db, order, caller.user.id)})
 
 
 @router.post("/runs/parse", status_code=202)

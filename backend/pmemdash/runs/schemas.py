@@ -103,6 +103,7 @@ class Preview(Output):
     footprint: list[FootprintOut] = []
     data_set: str | None = Field(None, description="Runs of a batch with the same one, on the same volumes, share it.")
     prepare_s: float = Field(0, description="A rough guess at building the files or the data set, once.")
+    waiting_for: str | None = Field(None, description="What its first run would have to wait for, if launched now.")
     expected_s: float = Field(description="For all the runs, without preparing their files.")
     migration: LaunchMigrationOut | None = Field(None, description="With every default filled in.")
 

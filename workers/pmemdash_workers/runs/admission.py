@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from sqlalchemy import func
+from sqlalchemy.orm import Session
 
 from pmemdash.core.database import transaction
 from pmemdash.core.errors import AppError
@@ -17,8 +18,9 @@ from pmemdash.runs.deadlines import is_late
 from pmemdash.runs.labels import ServerLabels, launch_labels
 from pmemdash.runs.loads import ssh_address
 from pmemdash.runs.log import write_log
-from pmemdash.runs.models import RunTarget
+from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.steps import STATUS, Step
+from pmemdash.sharing.bars import now_of, why_it_waits
 from pmemdash.workloads.base import Placement, Refusal, Tool
 from pmemdash.workloads.facts import VolumeUse
 from pmemdash.workloads.registry import collectors_for, workload_of
@@ -40,6 +42,8 @@ def wait(context: RunContext) -> Next:
         for member in run.targets:  # a launch can cross with a migration of its guest
             if member.target:
                 member.machine_id = member.target.host.machine_id
+        if barred := _barred(db, run):
+            return barred
         if not run.awaits_boot and holds.has_older_run_waiting(db, run):
             return Next(Step.WAIT, _FURTHER_BACK_S, waiting_for="Earlier runs are queued for the same machine.")
         if holder := holds.holder(db, run):  # knocking at a host would disturb what is being measured
@@ -49,12 +53,27 @@ def wait(context: RunContext) -> Next:
     with context.edit() as (db, run):
         if is_late(db, run):  # the scheduler is about to end it
             return Next(Step.WAIT, _FIRST_IN_LINE_S, waiting_for=run.waiting_for)
+        if barred := _barred(db, run):  # knocking takes time
+            return barred
         if obstacle := holds.acquire(db, run):
             return Next(Step.WAIT, _FIRST_IN_LINE_S, waiting_for=obstacle)
         # With the holds, in one transaction: a run that is still queued never has any.
         run.step, run.status, run.started_at = Step.CHECK, STATUS[Step.CHECK], func.now()
         write_log(db, run, f"Checking {', '.join(member.name for member in context.members)}.")
     return Next(Step.CHECK)
+
+
+def _barred(db: Session, run: Run) -> Next | None:
+    bar = holds.bar_of(db, run)
+    if bar is None:
+        return None
+    now = now_of(db)
+    reason = why_it_waits(bar, now)
+    if reason != run.waiting_for:
+        run.awaits_boot = False  # it finds that out anew when its turn comes
+        holds.release(db, run)  # its place in the line
+    left_s = (bar.ends_at - now).total_seconds() if bar.ends_at else _FURTHER_BACK_S
+    return Next(Step.WAIT, max(min(left_s, _FURTHER_BACK_S), 0), waiting_for=reason)
 
 
 def check(context: RunContext) -> Next:

@@ -4,6 +4,7 @@ from pmemdash.cli import output
 from pmemdash.cli.output import Document
 from pmemdash.cli.views.checks import login_fields, login_words, show_contract, show_next, show_trouble, state
 from pmemdash.cli.views.inventory import show_inventory
+from pmemdash.cli.views.queue import reservation_words
 from pmemdash.cli.views.targets import show_volumes
 from pmemdash.cli.views.values import moment
 
@@ -34,6 +35,7 @@ def show_host(host: Document) -> None:
             "BIOS profile": host["bios_profile"],
             "Machine": f"{host['machine']}, in the site {host['site']}",
             "In use": hold and f"by the {hold['owner_kind']} {hold['owner_id']}, since {moment(hold['since'])}",
+            "Booked": "\n".join(map(reservation_words, host["reservations"])),
             "Checked": moment(host["checked_at"]),
         }
     )

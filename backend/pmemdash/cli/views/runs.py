@@ -157,6 +157,8 @@ def show_preview(preview: Document, repeat: int) -> None:
     if moves := preview.get("migration"):
         route = f"{count(moves['count'], 'migration')} between {moves['source']} and {moves['to']}"
         output.say(f"Each run goes on for as long as it needs for {route}, after {moves['after_s']} s of steady load.")
+    if waits := preview.get("waiting_for"):
+        output.say(("It would wait. ", "yellow"), waits)
     show_findings(preview["findings"])
     for name, content in preview["files"].items():
         output.heading(name)

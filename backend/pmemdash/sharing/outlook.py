@@ -1,0 +1,22 @@
+"""What a launch would have to wait for."""
+
+import uuid
+
+from sqlalchemy.orm import Session
+
+from pmemdash.runs import holds
+from pmemdash.runs.launch import Order, length_of
+from pmemdash.sharing.bars import first_bar, now_of, why_it_waits
+
+
+def would_wait_for(db: Session, order: Order, user_id: uuid.UUID) -> str | None:
+    loads = order.servers + order.neighbours
+    targets = [*order.idle, *(target for load in loads for target in (load.target, load.client) if target)]
+    machine_ids = {target.host.machine_id for target in targets}
+    machine_ids.update(order.itinerary.machine_ids if order.itinerary else ())
+    length = length_of(order)
+    if bar := first_bar(db, machine_ids, user_id, length["needs_s"]):
+        return why_it_waits(bar, now_of(db))
+    ahead = holds.count_in_line(db, machine_ids)
+    queued = f"{ahead:,} earlier {'run is' if ahead == 1 else 'runs are'} queued." if ahead else None
+    return " ".join(filter(None, (holds.holder_of(db, machine_ids), queued))) or None
