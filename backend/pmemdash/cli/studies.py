@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from pmemdash.cli import executions, options, output, plans, schedules
+from pmemdash.cli import bundles, executions, options, output, plans, schedules, the_bin
 from pmemdash.cli.connection import connect
 from pmemdash.cli.views.values import moment
 
 app = typer.Typer(help="Studies, which are named sets of runs, and the plans that fill them.")
-for commands in (plans, executions, schedules):
+for commands in (plans, executions, schedules, bundles):
     app.add_typer(commands.app)
+app.command("delete")(the_bin.delete_study)
 
 NotesFile = Annotated[Path | None, typer.Option("--notes", exists=True, dir_okay=False, help="A file of Markdown.")]
 

@@ -19,7 +19,7 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 def export_study_csv(db: Db, study: str) -> StreamingResponse:
     """A row for each measurement, in base units, with a column for each label.
 
-    Comparisons use only the rows whose `left_out` is empty. Text that a spreadsheet would run starts with an apostrophe.
+    Comparisons use only the rows whose `left_out` is empty. Text like a formula gets an apostrophe in front.
     """
     found = require_measured(get_study(db, study))
     return StreamingResponse(stream_csv(found.id), media_type="text/csv", headers=disposition(found.name, ".csv"))

@@ -69,6 +69,7 @@ GET /series
 GET /studies
 GET /studies/{study}
 GET /studies/{study}/acknowledgements
+GET /studies/{study}/bundle
 GET /studies/{study}/claims
 GET /studies/{study}/figures
 GET /studies/{study}/numbers.csv
@@ -147,6 +148,7 @@ PUT /studies/{study}/figures/order
 PUT /studies/{study}/plan
 POST /studies/{study}/schedules
 PATCH /trials/{trial_id}
+POST /bundles
 POST /uploads
 """
 
