@@ -34,6 +34,7 @@ const routeTree = root.addChildren([
     settings.addChildren([
       createRoute({ ...tab, path: "account", component: lazy(() => import("./routes/account")) }),
       createRoute({ ...tab, path: "tokens", component: lazy(() => import("./routes/tokens")) }),
+      createRoute({ ...tab, path: "notifications", component: lazy(() => import("./routes/notifications")) }),
       createRoute({ ...tab, path: "people", component: lazy(() => import("./routes/people")) }),
       createRoute({
         ...tab,
@@ -44,6 +45,7 @@ const routeTree = root.addChildren([
       createRoute({ ...tab, path: "commands", component: lazy(() => import("./routes/commands")) }),
     ]),
     createRoute({ ...page, path: "/tokens", component: () => <Redirect to="/settings/tokens" /> }),
+    createRoute({ ...page, path: "/queue", component: lazy(() => import("./routes/queue")) }),
     createRoute({ ...page, path: "/hosts", component: lazy(() => import("./routes/hosts")) }),
     createRoute({
       ...page,
@@ -113,6 +115,7 @@ const routeTree = root.addChildren([
       remountDeps: ({ params }) => params,
       component: lazy(() => import("./routes/history")),
     }),
+    createRoute({ ...page, path: "/bin", component: lazy(() => import("./routes/bin")) }),
     createRoute({ ...page, path: "/studies", component: lazy(() => import("./routes/studies")) }),
     createRoute({
       ...page,

@@ -24,6 +24,10 @@ export class ApiError extends Error {
 /** Whether asking again may help. */
 export const isPassing = (error: unknown) => error instanceof ApiError && (error.status === 0 || error.status >= 500);
 
+/** Whether an edit was refused because someone else's came first. */
+export const isOvertaken = (error: unknown) =>
+  error instanceof ApiError && error.status === 409 && error.code.endsWith("_changed");
+
 /** The message for each field at fault, by its dotted path. */
 export const fieldErrors = (error: unknown) => (error instanceof ApiError ? error.fields : {});
 

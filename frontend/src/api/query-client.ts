@@ -1,5 +1,5 @@
 import { MutationCache, QueryCache, QueryClient, useMutation, useQueryClient } from "@tanstack/react-query";
-import { ApiError, isPassing } from "./client";
+import { ApiError, isOvertaken, isPassing } from "./client";
 
 export const AUTH_KEY = ["auth"];
 const RETRY_MS = 3000;
@@ -34,8 +34,10 @@ export function createQueryClient(): QueryClient {
 /** A change on the server. It stays pending until the queries under `stale` have been fetched again. */
 export function useAction<Result, Input = void>(run: (input: Input) => Promise<Result>, stale: string[]) {
   const client = useQueryClient();
+  const refresh = () => Promise.all(stale.map((key) => client.invalidateQueries({ queryKey: [key] })));
   return useMutation({
     mutationFn: run,
-    onSuccess: () => Promise.all(stale.map((key) => client.invalidateQueries({ queryKey: [key] }))),
+    onSuccess: refresh,
+    onError: (error) => isOvertaken(error) && refresh(), // so that the page can show the other edit
   });
 }

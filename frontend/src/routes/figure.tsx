@@ -4,6 +4,7 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
+import { Comments } from "@/features/comments/comments";
 import { PublishedBeside } from "@/features/published/published-beside";
 import { FigureActions, PinButton } from "@/features/studies/figure-actions";
 import { FigureFrame } from "@/features/studies/figure-frame";
@@ -21,6 +22,7 @@ function OneFigure({ figure }: { figure: SavedFigure }) {
         request={figure.request}
         title={figure.title}
         caption={figure.caption}
+        missing={figure.missing_run_count}
         problem={<ErrorCallout error={pin.error} />}
         heading={
           <TextLink {...study} hash={`figure-${figure.id}`}>
@@ -35,6 +37,7 @@ function OneFigure({ figure }: { figure: SavedFigure }) {
         }
       />
       <PublishedBeside figure={figure} />
+      <Comments subject={{ figure_id: figure.id }} />
     </Page>
   );
 }

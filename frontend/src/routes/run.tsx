@@ -8,6 +8,8 @@ import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Status } from "@/components/ui/values";
 import { AuditLink } from "@/features/audit/audit-link";
+import { isInBin, RunInTheBin } from "@/features/bin/in-the-bin";
+import { Comments } from "@/features/comments/comments";
 import { Findings } from "@/features/findings/findings";
 import { Alignment } from "@/features/migrations/alignment";
 import { RunTimeline } from "@/features/migrations/run-timeline";
@@ -67,6 +69,7 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
       {run.series.length > 0 && <SeriesSection run={run} />}
       {!hasMigrations && run.series.some(({ unit }) => unit === "1/s") && alignment}
       {run.artifacts.length > 0 && <RawFiles run={run} />}
+      <Comments subject={{ run: run.id }} />
       <RunSetup run={run} />
       {hasResults && log}
     </Page>
@@ -74,6 +77,8 @@ function Run({ run }: { run: Schemas["RunDetail"] }) {
 }
 
 export default function RunPage() {
-  const run = useQuery(runQuery(useParams({ from: "/app/runs/$run" }).run));
+  const wanted = useParams({ from: "/app/runs/$run" }).run;
+  const run = useQuery(runQuery(wanted));
+  if (isInBin(run.error)) return <RunInTheBin run={wanted} />;
   return <Loaded query={run}>{(found) => <Run run={found} />}</Loaded>;
 }

@@ -8,6 +8,8 @@ import { Page, Section } from "@/components/ui/page";
 import { Age } from "@/components/ui/values";
 import { ForMembers } from "@/features/accounts/only";
 import { AuditLink } from "@/features/audit/audit-link";
+import { DeleteStudy } from "@/features/bin/delete";
+import { isInBin, StudyInTheBin } from "@/features/bin/in-the-bin";
 import { StudyPlan } from "@/features/plans/study-plan";
 import { PublishedFigures } from "@/features/published/published-figures";
 import { StudyExport } from "@/features/reports/export-menu";
@@ -37,6 +39,7 @@ function Measured({ study }: { study: Study }) {
           </span>
           <RenameStudy study={study} />
           <AuditLink subject={study.id} about={`study ${study.name}`} />
+          <DeleteStudy study={study} />
         </Group>
       }
       actions={
@@ -91,7 +94,9 @@ function Published({ study }: { study: Study }) {
 }
 
 export default function StudyPage() {
-  const study = useQuery(studyQuery(useParams({ from: "/app/studies/$study" }).study));
+  const wanted = useParams({ from: "/app/studies/$study" }).study;
+  const study = useQuery(studyQuery(wanted));
+  if (isInBin(study.error)) return <StudyInTheBin study={wanted} />;
   return (
     <Loaded query={study}>
       {(found) => (found.citation === null ? <Measured study={found} /> : <Published study={found} />)}

@@ -1,8 +1,10 @@
 import { Button, Group, Modal } from "@mantine/core";
 import type { UseMutationResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { isOvertaken } from "@/api/client";
 import { ErrorCallout } from "./callout";
 import { Form } from "./form";
+import { Clashes, type Review } from "./overtaken";
 
 interface Props<Value> {
   button: string;
@@ -14,19 +16,25 @@ interface Props<Value> {
   action: UseMutationResult<unknown, Error, Value>;
   /** Why the draft cannot be saved. */
   fault?: (draft: Value) => string | undefined;
+  /** For a value that others may edit meanwhile. */
+  review?: (from: Value, draft: Value, stored: Value) => Review<Value>;
   children: (draft: Value, setDraft: (draft: Value) => void) => ReactNode;
 }
 
-function Draft<Value>({ value, action, fault, save, children, close }: Props<Value> & { close: () => void }) {
+function Draft<Value>({ value, action, fault, review, save, children, close }: Props<Value> & { close: () => void }) {
   const [draft, setDraft] = useState(value);
+  const [from] = useState(value);
+  const { body, clashes } = review?.(from, draft, value) ?? { body: draft, clashes: [] };
+  const error = clashes.length && isOvertaken(action.error) ? null : action.error;
   const refusal = fault?.(draft);
   return (
-    <Form onSubmit={() => refusal || action.mutate(draft, { onSuccess: close })}>
+    <Form onSubmit={() => refusal || action.mutate(body, { onSuccess: close })}>
       {children(draft, setDraft)}
-      <ErrorCallout error={refusal ? new Error(refusal) : action.error} />
+      <Clashes of={clashes} />
+      <ErrorCallout error={refusal ? new Error(refusal) : error} />
       <Group justify="flex-end">
         <Button type="submit" loading={action.isPending}>
-          {save}
+          {clashes.length ? "Replace theirs" : save}
         </Button>
       </Group>
     </Form>

@@ -4,6 +4,7 @@ import { Fragment, useId, useRef } from "react";
 import type { Schemas } from "@/api/types";
 import { Section } from "@/components/ui/page";
 import { Aside, Facts, Status } from "@/components/ui/values";
+import { FoldedComments } from "@/features/comments/comments";
 import { EnvironmentDiff } from "@/features/findings/environment-diff";
 import { formatDay } from "@/lib/time";
 import { Decision } from "./decision";
@@ -39,6 +40,7 @@ function Change({ change }: { change: Schemas["ChangePointOut"] }) {
         <EnvironmentDiff diff={change.environment} side="After" baseline="Before" />
       </div>
       <Decision change={change} />
+      <FoldedComments subject={{ change_id: change.id }} total={change.comment_count} />
     </Stack>
   );
 }

@@ -4,6 +4,7 @@ import { DataTable } from "@/components/ui/data-table";
 import { TextLink } from "@/components/ui/links";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
+import { count } from "@/lib/numbers";
 import { formatDay } from "@/lib/time";
 import { openChangesQuery } from "./queries";
 import { historyOf } from "./view";
@@ -35,7 +36,15 @@ export function OpenChanges() {
               cell: (change) => (
                 <>
                   <TextLink {...historyOf(change)}>{change.name}</TextLink>
-                  <Aside>{[change.metric.title, change.machine].filter(Boolean).join(" · ")}</Aside>
+                  <Aside>
+                    {[
+                      change.metric.title,
+                      change.machine,
+                      change.comment_count && count(change.comment_count, "comment"),
+                    ]
+                      .filter(Boolean)
+                      .join(" · ")}
+                  </Aside>
                 </>
               ),
             },

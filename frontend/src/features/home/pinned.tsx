@@ -16,6 +16,7 @@ function PinnedFigure({ figure }: { figure: SavedFigure }) {
       compact
       request={figure.request}
       title={figure.title}
+      missing={figure.missing_run_count}
       heading={
         <TextLink to="/figures/$figure" params={{ figure: figure.id }}>
           Figure {figure.number} of {figure.study_name}

@@ -70,7 +70,8 @@ export function PlanForm({ draftKey, source, ownStudy }: Props) {
   const open = unbound(slots, bindings);
   const study = ownStudy ?? named.trim();
   const choice = { ...(source.built_in && !edited ? { built_in: source.built_in } : { text }), bindings, scale };
-  const request = { ...choice, study };
+  const began = ownStudy ? { previous_text: source.text } : {};
+  const request = { ...choice, study, ...began };
   const preview = usePlanPreview(sound && !open.length ? { ...choice, study: study || null } : null);
 
   const keyed = useIdempotencyKey();
@@ -78,7 +79,7 @@ export function PlanForm({ draftKey, source, ownStudy }: Props) {
     (body: Schemas["ApplyIn"]) => unwrap(api.POST("/api/v1/executions", { body, params: keyed(body) })),
     STALE,
   );
-  const save = useAction((sent: string) => savePlan(study, { text: sent, bindings, scale }), STALE);
+  const save = useAction((sent: string) => savePlan(study, { text: sent, bindings, scale, ...began }), STALE);
   function submit() {
     start.mutate(request, {
       onSuccess({ id }) {

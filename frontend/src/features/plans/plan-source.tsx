@@ -1,7 +1,8 @@
 import { Anchor, Button } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { Callout, ErrorCallout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
+import { Overtaken } from "@/components/ui/overtaken";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { YamlInput } from "@/components/ui/yaml-input";
@@ -41,9 +42,7 @@ export function PlanSource({ draft, validation: { data: checked, error }, editin
       }
     >
       <ErrorCallout error={error} />
-      {draft.overtaken && (
-        <Callout tone="warning">The plan has changed since you began these edits. Saving replaces that change.</Callout>
-      )}
+      {draft.overtaken && <Overtaken what="plan" theirs={draft.saved} />}
       {editing || checked?.problems.length ? (
         <>
           <YamlInput name="The plan's YAML" text={draft.text} checked={checked} onChange={draft.edit} />

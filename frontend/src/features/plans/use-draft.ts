@@ -11,6 +11,7 @@ export function useDraft(key: string, saved: string) {
   return {
     text,
     edited,
+    saved,
     /** The saved text has changed under these edits. */
     overtaken: edited && draft?.from !== saved,
     drop,

@@ -4,6 +4,7 @@ import type { Schemas } from "@/api/types";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { ButtonLink } from "@/components/ui/links";
 import { ForMembers } from "@/features/accounts/only";
+import { DeleteRuns } from "@/features/bin/delete";
 import { canCancel } from "./status";
 
 export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
@@ -11,6 +12,7 @@ export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
   const cancel = useAction(() => unwrap(api.POST("/api/v1/runs/{run}/cancel", { params })), ["runs"]);
   return (
     <>
+      {isFinished(run) && <DeleteRuns runs={[run.id]} />}
       {canCancel(run) && (
         <ForMembers>
           <ConfirmButton

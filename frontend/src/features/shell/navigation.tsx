@@ -14,6 +14,7 @@ const PAGES = [
   { to: "/plans", name: "Plans", Icon: icons.IconListCheck },
   { to: "/launch", name: "Launch", Icon: icons.IconPlayerPlay },
   { to: "/upload", name: "Upload", Icon: icons.IconUpload },
+  { to: "/queue", name: "Queue", Icon: icons.IconClock },
   { to: "/hosts", name: "Hosts", Icon: icons.IconServer },
 ] as const;
 
@@ -33,6 +34,9 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
       <Text size="xs" c="dimmed" mt="auto" px={10} py={6} truncate>
         Signed in as {user?.username}
       </Text>
+      <Link to="/bin" className={classes.item} onClick={onNavigate}>
+        <icons.IconTrash size={17} /> Bin
+      </Link>
       <Link to="/settings" className={classes.item} onClick={onNavigate}>
         <icons.IconSettings size={17} /> Settings
       </Link>

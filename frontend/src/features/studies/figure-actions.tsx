@@ -6,9 +6,10 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { EditButton } from "@/components/ui/edit-button";
 import { ButtonLink } from "@/components/ui/links";
 import { ForMembers } from "@/features/accounts/only";
+import { review } from "@/components/ui/overtaken";
 import { specToSearch } from "@/features/compare/view";
 import { IconPin, IconPinFilled } from "@/components/ui/icons";
-import { inFigure, SAVED, type SavedFigure, useFigurePatch } from "./queries";
+import { figureAsOpenedQuery, inFigure, SAVED, type SavedFigure, useFigurePatch } from "./queries";
 import { MAX_CAPTION, MAX_TITLE } from "./save-figure";
 
 interface IconButtonProps {
@@ -50,7 +51,8 @@ export function PinButton({ figure, patch }: { figure: SavedFigure; patch: Retur
   );
 }
 
-export function builderSearch({ spec, study_name, id }: SavedFigure) {
+export function builderSearch({ spec: whole, request, study_name, id }: SavedFigure) {
+  const spec = { ...whole, runs: request.runs }; // without those in the bin
   return { study: spec.runs?.length ? undefined : study_name, figure: id, ...specToSearch(spec) };
 }
 
@@ -67,7 +69,13 @@ export function FigureActions({ figure, onRemoved }: { figure: SavedFigure; onRe
   });
   return (
     <ForMembers>
-      <ButtonLink to="/compare" search={builderSearch(figure)} variant="default" size="compact-xs">
+      <ButtonLink
+        to="/compare"
+        search={builderSearch(figure)}
+        onClick={() => client.setQueryData(figureAsOpenedQuery(figure.id).queryKey, figure)}
+        variant="default"
+        size="compact-xs"
+      >
         Edit
       </ButtonLink>
       <EditButton
@@ -76,6 +84,7 @@ export function FigureActions({ figure, onRemoved }: { figure: SavedFigure; onRe
         save="Save"
         value={{ title: figure.title, caption: figure.caption }}
         action={words}
+        review={review}
       >
         {(draft, setDraft) => (
           <>
@@ -102,7 +111,7 @@ export function FigureActions({ figure, onRemoved }: { figure: SavedFigure; onRe
         small
         label="Remove"
         question={`Remove figure ${figure.number}?`}
-        consequence={`“${figure.title}” and its caption go for everyone, and links to it stop working. Its runs stay.`}
+        consequence={`“${figure.title}”, its caption and its comments go for everyone, and links to it stop working. Its runs stay.`}
         action={remove}
       />
     </ForMembers>

@@ -1,5 +1,6 @@
 import { Group, Text } from "@mantine/core";
 import type { ComponentProps, ReactNode } from "react";
+import { Callout } from "@/components/ui/callout";
 import { OnceInView } from "@/components/ui/once-in-view";
 import { Figure } from "@/features/figures/figure";
 import { count } from "@/lib/numbers";
@@ -14,10 +15,12 @@ interface Props extends Drawn {
   actions: ReactNode;
   caption?: string;
   problem?: ReactNode;
+  /** How many of its ticked runs were deleted. */
+  missing?: number;
 }
 
 /** A figure on a page of many. Its buttons stand outside it, so they work when it cannot be drawn. */
-export function FigureFrame({ id, heading, actions, caption, problem, ...figure }: Props) {
+export function FigureFrame({ id, heading, actions, caption, problem, missing, ...figure }: Props) {
   const ticked = figure.request.runs?.length ?? 0;
   return (
     <figure id={id} className={classes.figure} aria-label={figure.title}>
@@ -30,6 +33,11 @@ export function FigureFrame({ id, heading, actions, caption, problem, ...figure 
         </Group>
       </Group>
       {problem}
+      {Boolean(missing) && (
+        <Callout tone="warning">
+          This figure lacks {count(missing ?? 0, "deleted run")}. A run that is restored from the bin joins it again.
+        </Callout>
+      )}
       <OnceInView title={figure.title} height={figure.compact ? 320 : 520}>
         <Figure {...figure} />
       </OnceInView>

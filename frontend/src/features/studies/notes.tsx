@@ -1,12 +1,12 @@
 import { Box, Button, Group, SimpleGrid, Text, Textarea } from "@mantine/core";
 import { useLocalStorage } from "@mantine/hooks";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { lazy, Suspense, useDeferredValue } from "react";
-import { ApiError } from "@/api/client";
-import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { CodeBlock } from "@/components/ui/code-block";
+import { isOvertaken } from "@/api/client";
+import { ErrorCallout } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Loading } from "@/components/ui/loaded";
+import { Overtaken } from "@/components/ui/overtaken";
 import { Section } from "@/components/ui/page";
 import { ForMembers } from "@/features/accounts/only";
 import { type Study, useStudyPatch } from "./queries";
@@ -35,17 +35,11 @@ interface EditorProps {
 }
 
 function Editor({ study, draft, onChange, onDone }: EditorProps) {
-  const client = useQueryClient();
   const patch = useStudyPatch(study.id);
   const discard = useMutation({ mutationFn: async () => onDone() });
   const preview = useDeferredValue(draft.text);
   const overtaken = study.notes !== draft.from && study.notes !== draft.text;
-  const refused = patch.error instanceof ApiError && patch.error.code === "notes_changed";
-  const save = () =>
-    patch.mutate(
-      { notes: draft.text, previous_notes: study.notes },
-      { onSuccess: onDone, onError: () => void client.invalidateQueries({ queryKey: ["studies"] }) },
-    );
+  const save = () => patch.mutate({ notes: draft.text, previous_notes: study.notes }, { onSuccess: onDone });
   return (
     <>
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="lg">
@@ -66,13 +60,8 @@ function Editor({ study, draft, onChange, onDone }: EditorProps) {
           {preview.trim() ? <Prose>{preview}</Prose> : <Text c="dimmed">The preview appears as you type.</Text>}
         </Box>
       </SimpleGrid>
-      {overtaken && (
-        <Callout tone="warning" title="Someone else has changed the notes since you began">
-          Copy what should stay into your draft.
-          <CodeBlock name="their notes">{study.notes}</CodeBlock>
-        </Callout>
-      )}
-      <ErrorCallout error={refused && overtaken ? null : patch.error} />
+      {overtaken && <Overtaken what="notes" theirs={study.notes} />}
+      <ErrorCallout error={overtaken && isOvertaken(patch.error) ? null : patch.error} />
       <Group justify="flex-end" gap="xs">
         {draft.text === draft.from ? (
           <Button variant="default" onClick={onDone}>

@@ -69,6 +69,10 @@ export const savedFigureQuery = (id: string) =>
     queryFn: () => unwrap(api.GET("/api/v1/figures/{figure_id}", inFigure(id))),
   });
 
+/** As it was when the builder took it up, which tells whether someone else has changed it since. */
+export const figureAsOpenedQuery = (id: string) =>
+  queryOptions({ ...savedFigureQuery(id), queryKey: ["figure-as-opened", id], staleTime: Infinity });
+
 export function useStudyPatch(study: string) {
   return useAction(
     (body: Schemas["StudyPatch"]) => unwrap(api.PATCH("/api/v1/studies/{study}", { ...inStudy(study), body })),

@@ -1,13 +1,16 @@
-import { Button, Group, Modal, Textarea, TextInput } from "@mantine/core";
+import { Anchor, Button, Group, Modal, Textarea, TextInput } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { useQuery } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "@tanstack/react-router";
+import { useState } from "react";
+import { isOvertaken } from "@/api/client";
 import type { Schemas } from "@/api/types";
-import { ErrorCallout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Form, useFields } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
 import { ForMembers } from "@/features/accounts/only";
-import { type SavedFigure, savedFigureQuery, useFigurePatch, useNewFigure } from "./queries";
+import { Clashes, review } from "@/components/ui/overtaken";
+import { figureAsOpenedQuery, type SavedFigure, savedFigureQuery, useFigurePatch, useNewFigure } from "./queries";
 import { StudyInput } from "./study-inputs";
 
 interface Props {
@@ -22,7 +25,8 @@ interface Props {
 export const MAX_TITLE = 200;
 export const MAX_CAPTION = 5000;
 
-function SaveForm({ study, spec, title, saved }: Props & { saved?: SavedFigure }) {
+function SaveForm({ study, spec, title, saved, opened }: Props & { saved?: SavedFigure; opened?: SavedFigure }) {
+  const client = useQueryClient();
   const router = useRouter();
   const create = useNewFigure();
   const update = useFigurePatch(saved?.id ?? "");
@@ -34,8 +38,15 @@ function SaveForm({ study, spec, title, saved }: Props & { saved?: SavedFigure }
     },
     create.error ?? update.error,
   );
+  const [from] = useState({ title: values.title, caption: values.caption });
+  const { body, clashes } = review(from, { title: values.title, caption: values.caption }, saved ?? from);
+  const viewChanged = saved && opened && JSON.stringify(saved.spec) !== JSON.stringify(opened.spec);
+  const overtaken = viewChanged || clashes.length > 0;
   const show = {
-    onSuccess: ({ study_id, id }: SavedFigure) => void router.navigate({ href: `/studies/${study_id}#figure-${id}` }),
+    onSuccess(figure: SavedFigure) {
+      client.setQueryData(figureAsOpenedQuery(figure.id).queryKey, figure);
+      void router.navigate({ href: `/studies/${figure.study_id}#figure-${figure.id}` });
+    },
   };
   function add() {
     update.reset();
@@ -43,7 +54,7 @@ function SaveForm({ study, spec, title, saved }: Props & { saved?: SavedFigure }
   }
   function replace() {
     create.reset();
-    update.mutate({ title: values.title, caption: values.caption, spec }, show);
+    update.mutate({ ...body, spec, previous_spec: saved?.spec }, show);
   }
   // A figure with no ticked runs draws its own study, so it cannot hold a view of another.
   const replaceable = saved && (spec.runs?.length || !study || [saved.study_id, saved.study_name].includes(study));
@@ -57,7 +68,16 @@ function SaveForm({ study, spec, title, saved }: Props & { saved?: SavedFigure }
           {...bind("study")}
         />
       )}
-      <ErrorCallout error={otherError} />
+      {viewChanged && (
+        <Callout tone="warning" title="Someone else has changed what this figure shows since you began">
+          <Anchor inherit href={`/figures/${saved.id}`} target="_blank" underline="always">
+            See theirs in a new tab
+          </Anchor>
+          Saving yours as a new figure keeps both.
+        </Callout>
+      )}
+      <Clashes of={clashes} />
+      <ErrorCallout error={overtaken && isOvertaken(update.error) ? null : otherError} />
       <Group justify="flex-end" gap="xs">
         {replaceable ? (
           <>
@@ -65,7 +85,7 @@ function SaveForm({ study, spec, title, saved }: Props & { saved?: SavedFigure }
               Save as a new figure
             </Button>
             <Button type="submit" loading={update.isPending}>
-              Update figure {saved.number}
+              {overtaken ? "Replace theirs" : `Update figure ${saved.number}`}
             </Button>
           </>
         ) : (
@@ -78,7 +98,7 @@ function SaveForm({ study, spec, title, saved }: Props & { saved?: SavedFigure }
   );
 }
 
-function UpdateForm({ figureId, ...props }: Props & { figureId: string }) {
+function UpdateForm({ figureId, ...props }: Props & { figureId: string; opened?: SavedFigure }) {
   const saved = useQuery(savedFigureQuery(figureId));
   if (saved.error && !saved.data) {
     return (
@@ -94,11 +114,12 @@ function UpdateForm({ figureId, ...props }: Props & { figureId: string }) {
 /** Saves the builder's view as a figure of a study, and then shows it there. */
 export function SaveFigure({ figureId, ...props }: Props) {
   const [opened, { open, close }] = useDisclosure();
+  const began = useQuery({ ...figureAsOpenedQuery(figureId ?? ""), enabled: Boolean(figureId) });
   return (
     <ForMembers>
       <Button onClick={open}>{figureId ? "Save changes" : "Save figure"}</Button>
       <Modal opened={opened} onClose={close} title={figureId ? "Save changes" : "Save figure"} size="lg">
-        {figureId ? <UpdateForm {...props} figureId={figureId} /> : <SaveForm {...props} />}
+        {figureId ? <UpdateForm {...props} figureId={figureId} opened={began.data} /> : <SaveForm {...props} />}
       </Modal>
     </ForMembers>
   );

@@ -8,6 +8,7 @@ import { EditButton } from "@/components/ui/edit-button";
 import { Form, useFields } from "@/components/ui/form";
 import { IconPlus } from "@/components/ui/icons";
 import { ForMembers } from "@/features/accounts/only";
+import { review } from "@/components/ui/overtaken";
 import { type Study, useStudyPatch } from "./queries";
 
 function NewStudyForm() {
@@ -46,7 +47,14 @@ export function RenameStudy({ study }: { study: Study }) {
   const patch = useStudyPatch(study.id);
   return (
     <ForMembers>
-      <EditButton button="Rename" title="Rename the study" save="Save" value={{ name: study.name }} action={patch}>
+      <EditButton
+        button="Rename"
+        title="Rename the study"
+        save="Save"
+        value={{ name: study.name }}
+        action={patch}
+        review={review}
+      >
         {(draft, setDraft) => (
           <TextInput
             label="Name"

@@ -7,6 +7,7 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { ForMembers } from "@/features/accounts/only";
+import { FoldedComments } from "@/features/comments/comments";
 import { PublishedBeside } from "@/features/published/published-beside";
 import { FigureActions, IconButton, PinButton } from "./figure-actions";
 import { FigureFrame } from "./figure-frame";
@@ -35,6 +36,7 @@ function NumberedFigure({ figure, total, onMove, moveError }: Props) {
       request={figure.request}
       title={figure.title}
       caption={figure.caption}
+      missing={figure.missing_run_count}
       problem={<ErrorCallout error={pin.error ?? moveError} />}
       heading={
         <TextLink to="/figures/$figure" params={{ figure: figure.id }}>
@@ -66,8 +68,8 @@ function Ordered({ study, figures }: { study: Study; figures: SavedFigure[] }) {
   const [startedEmpty] = useState(figures.length === 0);
   const move = useMutation({
     mutationFn({ id, to }: { id: string; to: number }) {
-      const others = figures.map((figure) => figure.id).filter((other) => other !== id);
-      const body = { figures: others.toSpliced(to - 1, 0, id) };
+      const shown = figures.map((figure) => figure.id);
+      const body = { figures: shown.filter((other) => other !== id).toSpliced(to - 1, 0, id), previous_figures: shown };
       return unwrap(api.PUT("/api/v1/studies/{study}/figures/order", { ...inStudy(study.id), body }));
     },
     onSettled: () => client.invalidateQueries({ queryKey: [SAVED] }),
@@ -86,6 +88,7 @@ function Ordered({ study, figures }: { study: Study; figures: SavedFigure[] }) {
             onMove={(step) => move.isPending || move.mutate({ id: figure.id, to: figure.number + step })}
             moveError={move.variables?.id === figure.id ? move.error : null}
           />
+          <FoldedComments subject={{ figure_id: figure.id }} total={figure.comment_count} />
           <PublishedBeside figure={figure} />
         </Fragment>
       ))}
