@@ -130,7 +130,7 @@ def launch_or_preview(
 ) -> None:
     """`placing` has the fields that only a launch takes. With none, it is a preview."""
     if placing is not None:
-        report_batch(api, api.post("runs", body=spec | placing), wait=wait, timeout_s=timeout_s, as_json=as_json)
+        report_batch(api, api.post_once("runs", body=spec | placing), wait=wait, timeout_s=timeout_s, as_json=as_json)
     output.report(api.post("runs", "preview", body=spec), lambda one: show_preview(one, spec["repeat"]), as_json)
 
 
