@@ -1050,10 +1050,10 @@ export interface paths {
         get: operations["list_saved_filters"];
         put?: never;
         /**
-         * Save Filter
+         * Create Saved Filter
          * @description Keep a filter of the run list under a name. A viewer cannot share it.
          */
-        post: operations["save_filter"];
+        post: operations["create_saved_filter"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1114,10 +1114,10 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Relabel
+         * Relabel Runs
          * @description Set and remove labels on all these runs, or on none.
          */
-        post: operations["relabel"];
+        post: operations["relabel_runs"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1154,10 +1154,10 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Move
+         * Move Runs
          * @description Move all these runs to another study, or none. They must have ended, and bring no result file that it has.
          */
-        post: operations["move"];
+        post: operations["move_runs"];
         delete?: never;
         options?: never;
         head?: never;
@@ -10045,6 +10045,11 @@ export interface components {
              * @default full
              */
             scale?: string;
+            /**
+             * Previous Text
+             * @description What the edit began from. If that has changed since, it is refused as `text_changed`.
+             */
+            previous_text?: string | null;
         };
         /** StudyPlanOut */
         StudyPlanOut: {
@@ -13538,7 +13543,7 @@ export interface operations {
             };
         };
     };
-    save_filter: {
+    create_saved_filter: {
         parameters: {
             query?: never;
             header?: never;
@@ -13672,7 +13677,7 @@ export interface operations {
             };
         };
     };
-    relabel: {
+    relabel_runs: {
         parameters: {
             query?: never;
             header?: never;
@@ -13740,7 +13745,7 @@ export interface operations {
             };
         };
     };
-    move: {
+    move_runs: {
         parameters: {
             query?: never;
             header?: never;
