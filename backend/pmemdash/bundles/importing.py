@@ -144,7 +144,8 @@ class _Import:
         """The plan is bound to no host, and its executions have nothing that could be run again."""
         study_id = self._study.id
         if record.plan:
-            self._db.add(StudyPlan(**columns_of(StudyPlan, record.plan, study_id=study_id, bindings={})))
+            columns = columns_of(StudyPlan, record.plan, study_id=study_id, bindings={})
+            self._db.add(StudyPlan(**columns, saved_by_admin=False))  # no admin here has read it
         for execution in record.executions:
             columns = columns_of(Execution, execution, id=self._new.batches[execution.id], study_id=study_id)
             self._db.add(Execution(**columns, queue=INGEST_QUEUE, cases=[], notes=[{"text": _NO_AGENDA}]))

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Empty, Page } from "@/components/ui/page";
 import { AddRuns } from "@/features/runs/add-runs";
+import { ImportStudy } from "@/features/studies/import-study";
 import { PublishedStudies } from "@/features/studies/published-studies";
 import { studiesQuery } from "@/features/studies/queries";
 import { NewStudy } from "@/features/studies/study-dialogs";
@@ -12,7 +13,12 @@ export default function StudiesPage() {
     <Page
       title="Studies"
       about="A study holds runs, with the notes and figures that explain them."
-      actions={<NewStudy />}
+      actions={
+        <>
+          <ImportStudy />
+          <NewStudy />
+        </>
+      }
     >
       <Loaded query={useQuery(studiesQuery)}>
         {(studies) => (

@@ -49,3 +49,6 @@ export function storeRuns(
 /** `fields` name the study or the batch, the host and the hints. */
 export const attachRecording = (file: File, fields: Pair[]) =>
   sendForm<Schemas["AttachOut"]>("/api/v1/attachments", [{ path: file.name, content: file }], fields);
+
+export const importBundle = (file: File, fields: Pair[], onProgress: OnProgress) =>
+  sendForm<Schemas["ImportOut"]>("/api/v1/bundles", [{ path: file.name, content: file }], fields, onProgress);
