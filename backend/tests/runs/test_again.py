@@ -41,7 +41,7 @@ def test_the_draft_launches_the_same_run_on_all_its_targets(client):
     spec = {
         "study": "s",
         "workload": "toy",
-        "params": {"journal": "j", "rows": 3},
+        "params": {"journal": "j", "rows": 3, "runtime": 2},
         "labels": {"note": HOSTILE},
         "target": "a",
         "volumes": {"data": "w"},
@@ -67,7 +67,7 @@ def test_what_has_changed_since_is_said_and_not_swapped(client, db):
         client, {"study": "s", "workload": "fio", "target": "a", "together": [{"target": "b"}, {"target": "c"}]}
     )
     ok(client.patch(f"/runs/{run['id']}", json={"labels": {"bs": "64k", "users": "4", "cache": "cold"}}))
-    get_run(db, run["id"]).case_keys += ["cache"]
+    get_run(db, run["id"]).case_keys = ["cache"]
     renamed = get_target(db, "a")
     renamed.name, renamed.volumes[0].path = "renamed", "/elsewhere"
     db.execute(delete(Volume).where(Volume.target_id.in_([get_target(db, name).id for name in "bc"])))
@@ -112,5 +112,5 @@ def test_what_an_upload_cannot_give_is_named(client):
 
     assert "rw" not in answer["launch"]["params"]
     assert "Its trials differ in rw" in " ".join(answer["notes"])
-    assert "no parameter for rate_iops" in " ".join(answer["notes"])
+    assert "no parameter for fsync=1, rate_iops=300" in " ".join(answer["notes"])
     assert again(client, unread)["launch"]["workload"] is None

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { ButtonLink } from "@/components/ui/links";
 import { ForMembers } from "@/features/accounts/only";
+import { DeleteRuns } from "@/features/bin/delete";
 import { count } from "@/lib/numbers";
 import { MoveForm, RelabelForm } from "./bulk-forms";
 import classes from "./search.module.css";
@@ -46,6 +47,7 @@ export function BulkBar({ ticked, filter, matching = 0, onUntick }: Props) {
               {() => <MoveForm selection={selection} onDone={onUntick} />}
             </DialogButton>
           </ForMembers>
+          {!all && <DeleteRuns runs={ticked} onDeleted={() => onUntick(`Put ${runs} in the bin.`)} />}
           {!all && (
             <ButtonLink to="/compare" search={{ runs: ticked }}>
               Compare {runs}

@@ -1,5 +1,5 @@
 import "@mantine/spotlight/styles.css";
-import { Box, Text } from "@mantine/core";
+import { Box, Text, VisuallyHidden } from "@mantine/core";
 import { Spotlight, spotlight } from "@mantine/spotlight";
 import { linkOptions, useNavigate } from "@tanstack/react-router";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
@@ -58,7 +58,8 @@ export default function SearchBox({ asked }: { asked: number }) {
       onQueryChange={setTyped}
       shortcut={null}
       transitionProps={{ duration: 0 }}
-      attributes={{ content: { "aria-label": "Search" } }}
+      title={<VisuallyHidden>Search</VisuallyHidden>}
+      styles={{ header: { minHeight: 0, padding: 0 } }}
       classNames={{ action: classes.hit, actionsGroup: classes.hits }}
     >
       <div onKeyDownCapture={holdEnter}>
@@ -75,7 +76,7 @@ export default function SearchBox({ asked }: { asked: number }) {
         </Box>
       )}
       {q ? (
-        <Spotlight.ActionsList id={LIST_ID} mah="70vh" aria-busy={waiting} viewportProps={{ tabIndex: 0 }}>
+        <Spotlight.ActionsList id={LIST_ID} mah="70vh" aria-busy={waiting}>
           {[...new Set(hits.map((hit) => hit.kind))].map((kind) => (
             <Spotlight.ActionsGroup key={kind} label={GROUPS[kind]}>
               {hits
