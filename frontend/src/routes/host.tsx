@@ -19,6 +19,7 @@ import { describeAccess, loginFacts } from "@/features/hosts/login-facts";
 import { type Host, hostQuery } from "@/features/hosts/queries";
 import { RemoveHost } from "@/features/hosts/remove-host";
 import { Volumes } from "@/features/hosts/volumes";
+import { HostQueue } from "@/features/queue/machine-queue";
 import { Hypervisor } from "@/features/vms/hypervisor";
 
 function HostDetail({ host }: { host: Host }) {
@@ -66,6 +67,7 @@ function HostDetail({ host }: { host: Host }) {
         </Callout>
       )}
       <HostKey owner={host} />
+      {host.state !== "needs_host_key" && <HostQueue host={host.name} />}
       {target && <Volumes target={target} />}
       {host.hardware && <Hypervisor host={host} />}
       <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: "start" }}>

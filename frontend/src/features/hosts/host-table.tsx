@@ -2,6 +2,7 @@ import { Group, Text } from "@mantine/core";
 import { DataTable } from "@/components/ui/data-table";
 import { TextLink } from "@/components/ui/links";
 import { Aside } from "@/components/ui/values";
+import { ReservationWords } from "@/features/queue/reservations";
 import { count } from "@/lib/numbers";
 import { describeLogin, kindName } from "./facts";
 import { Holder, HostStatus } from "./host-status";
@@ -72,6 +73,11 @@ export function HostTable({ hosts }: { hosts: Host[] }) {
           cell: (host) => (
             <>
               <HostStatus host={host} />
+              {host.reservations.slice(0, 2).map((one) => (
+                <Aside key={one.id}>
+                  <ReservationWords of={one} />
+                </Aside>
+              ))}
               {host.leftover_count > 0 && <Aside>{count(host.leftover_count, "leftover")}</Aside>}
             </>
           ),

@@ -1,7 +1,9 @@
 import { Stack } from "@mantine/core";
 import type { Schemas } from "@/api/types";
+import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
 import { LabelList } from "@/components/ui/labels";
+import { TextLink } from "@/components/ui/links";
 import { Folded } from "@/components/ui/page";
 import { count } from "@/lib/numbers";
 import { flags, shellCommand } from "@/lib/shell";
@@ -45,6 +47,16 @@ export function LaunchPreview({ preview, request }: { preview?: Schemas["Preview
   const files = Object.entries(preview?.files ?? {});
   return (
     <Stack>
+      {preview?.waiting_for && (
+        <Callout tone="info" title="It would wait">
+          <span>
+            {preview.waiting_for}{" "}
+            <TextLink to="/queue" underline="always">
+              See the queue
+            </TextLink>
+          </span>
+        </Callout>
+      )}
       {preview && <LabelList labels={preview.labels} />}
       {preview?.footprint?.length ? <Footprint items={preview.footprint} /> : null}
       {files.map(([name, text], place) => (
