@@ -12,6 +12,7 @@ from pmemdash.analysis.inputs import Evidence, Question, Trial
 from pmemdash.analysis.options import label_options, suggest
 from pmemdash.comparisons import queries
 from pmemdash.comparisons.schemas import Asked, ComparisonRequest, Scope
+from pmemdash.core.binned import in_bin
 from pmemdash.core.errors import NotFound
 from pmemdash.findings.marks import Marks
 from pmemdash.metrics.labels import spell_value
@@ -77,6 +78,9 @@ def _resolve(db: Session, scope: Scope) -> queries.InScope:
         conditions.append(Run.study_id == get_study(db, scope.study).id)
     if scope.runs:
         if missing := queries.missing_runs(db, scope.runs):
+            if number := db.scalar(in_bin(Run, Run.number, Run.id == missing[0])):
+                cause = f"Run {number} is in the bin. Restore it, or take it out of the comparison."
+                raise NotFound(cause, code="run_in_bin")
             raise NotFound(f"There is no run {missing[0]}. Take it out of the comparison.", code="no_such_run")
         conditions.append(queries.one_of(Run.id, scope.runs))
     if scope.batch:

@@ -9,7 +9,20 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import CompoundSelect, Connection, Delete, Engine, Executable, Select, Update, event
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Connection,
+    Delete,
+    Engine,
+    Executable,
+    Select,
+    SQLColumnExpression,
+    Update,
+    event,
+    func,
+    select,
+)
 from sqlalchemy.orm import Mapped, Session, with_loader_criteria
 
 
@@ -26,7 +39,9 @@ _CRITERIA: list[Any] = []
 
 @event.listens_for(Binnable, "after_mapper_constructed", propagate=True)
 def _hide_rows_of(_: object, model: type[Binnable]) -> None:
-    live = model.deleted_at.is_(None)
+    def live(entity: Any) -> Any:  # a plain condition would name the table where an alias is joined
+        return entity.deleted_at.is_(None)
+
     _CRITERIA.append(with_loader_criteria(model, live, include_aliases=True, propagate_to_loaders=False))
     _hiding.cache_clear()
 
@@ -43,6 +58,11 @@ def _hide(
     if isinstance(statement, Select | CompoundSelect | Update | Delete) and not options.get("see_bin"):
         statement = _hiding(statement)
     return statement, many, one
+
+
+def in_bin(model: type[Binnable], column: SQLColumnExpression[Any], which: ColumnElement[bool]) -> Select[Any]:
+    """Asks for a row that was not found, so that the refusal can say where it is."""
+    return select(column).where(which, model.purge_at > func.now()).limit(1).execution_options(see_bin=True)
 
 
 @contextmanager

@@ -3,6 +3,7 @@ import uuid
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
+from pmemdash.comments.models import Comment, comment_count
 from pmemdash.core.database import Base, CreatedAt, Json, UuidKey
 
 
@@ -11,7 +12,8 @@ class Figure(Base):
 
     __tablename__ = "figure"
 
-    id: Mapped[UuidKey]
+    id: Mapped[UuidKey] = mapped_column()
+    comment_count: Mapped[int] = comment_count(Comment.figure_id == id)
     study_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("study.id", ondelete="CASCADE"), index=True)
     position: Mapped[int]
     title: Mapped[str]

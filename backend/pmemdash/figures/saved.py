@@ -8,16 +8,17 @@ from sqlalchemy.orm import Session
 
 from pmemdash.comparisons.queries import missing_runs
 from pmemdash.core.database import Json
+from pmemdash.core.edits import refuse_overtaken
 from pmemdash.core.errors import Conflict, NotFound
 from pmemdash.figures.models import Figure
-from pmemdash.figures.saved_schemas import PublishedLink, SavedFigure, SavedFigureIn, SavedFigurePatch
+from pmemdash.figures.saved_schemas import FigureOrder, PublishedLink, SavedFigure, SavedFigureIn, SavedFigurePatch
 from pmemdash.figures.schemas import FigureRequest, FigureSpec
 from pmemdash.planning.document import Figure as PlannedFigure
 from pmemdash.published import service as published
 from pmemdash.published.loading import figure_id_of
 from pmemdash.published.models import PublishedFigure
 from pmemdash.studies.models import Study
-from pmemdash.studies.service import get_or_create_study, lock_for_change
+from pmemdash.studies.service import get_or_create_study, get_study, lock_for_change
 
 
 def _links(db: Session, keys: list[str]) -> Iterator[PublishedLink]:
@@ -29,7 +30,10 @@ def _links(db: Session, keys: list[str]) -> Iterator[PublishedLink]:
 
 def _show(db: Session, figure: Figure, study_name: str) -> SavedFigure:
     spec = FigureSpec.model_validate(figure.spec)
-    scope = {} if spec.runs else {"study": str(figure.study_id)}  # ticked runs may be of any study
+    missing = set(missing_runs(db, spec.runs)) if spec.runs else set()
+    # Ticked runs may be of any study. With none left it still names them, and drawing says where they are.
+    ticked = [run for run in spec.runs if run not in missing] or spec.runs
+    scope = {"runs": ticked} if ticked else {"study": str(figure.study_id)}
     return SavedFigure(
         id=figure.id,
         study_id=figure.study_id,
@@ -39,6 +43,8 @@ def _show(db: Session, figure: Figure, study_name: str) -> SavedFigure:
         caption=figure.caption,
         spec=spec,
         request=FigureRequest.model_validate(figure.spec | scope),
+        missing_run_count=len(missing),
+        comment_count=figure.comment_count,
         pinned=figure.pinned,
         from_plan=figure.plan_key is not None,
         published=list(_links(db, figure.published)),
@@ -51,21 +57,22 @@ def list_figures(db: Session, wanted: ColumnElement[bool]) -> list[SavedFigure]:
     return [_show(db, figure, study_name) for figure, study_name in rows]
 
 
-def _find(db: Session, figure_id: uuid.UUID) -> Figure:
+def find_figure(db: Session, figure_id: uuid.UUID) -> Figure:
     figure = db.get(Figure, figure_id, populate_existing=True)
     if figure is None:
         raise NotFound(f"There is no figure {figure_id}. It may have been removed.", code="no_such_figure")
+    get_study(db, str(figure.study_id))  # refuses one that is in the bin
     return figure
 
 
 def get_figure(db: Session, figure_id: uuid.UUID) -> SavedFigure:
-    figure = _find(db, figure_id)
+    figure = find_figure(db, figure_id)
     return _show(db, figure, db.get_one(Study, figure.study_id).name)
 
 
 def _find_for_change(db: Session, figure_id: uuid.UUID) -> Figure:
-    lock_for_change(db, db.get_one(Study, _find(db, figure_id).study_id))
-    return _find(db, figure_id)  # it may have moved or gone during the wait
+    lock_for_change(db, db.get_one(Study, find_figure(db, figure_id).study_id))
+    return find_figure(db, figure_id)  # it may have moved or gone during the wait
 
 
 def _storable(db: Session, spec: FigureSpec) -> Json:
@@ -104,7 +111,12 @@ def save_planned(db: Session, study: Study, planned: Sequence[PlannedFigure]) ->
 
 def edit_figure(db: Session, figure_id: uuid.UUID, patch: SavedFigurePatch) -> SavedFigure:
     figure = _find_for_change(db, figure_id)
-    for name, value in patch.model_dump(exclude={"spec"}, exclude_none=True).items():
+    for name in ("title", "caption", "spec"):
+        stored = FigureSpec.model_validate(figure.spec) if name == "spec" else getattr(figure, name)
+        what = f"the {name.replace('spec', 'view')} of figure {figure.position + 1}"
+        previous, wanted = getattr(patch, f"previous_{name}"), getattr(patch, name)
+        refuse_overtaken(name, what, stored=stored, previous=previous, wanted=wanted)
+    for name, value in patch.model_dump(include={"title", "caption", "pinned"}, exclude_none=True).items():
         setattr(figure, name, value)
     if patch.spec is not None:
         figure.spec = _storable(db, patch.spec)
@@ -119,14 +131,17 @@ def delete_figure(db: Session, figure_id: uuid.UUID) -> None:
     db.execute(later.values(position=Figure.position - 1))
 
 
-def set_order(db: Session, study: Study, ids: list[uuid.UUID]) -> None:
+def set_order(db: Session, study: Study, order: FigureOrder) -> None:
     lock_for_change(db, study)
     figures = {figure.id: figure for figure in db.scalars(select(Figure).where(Figure.study_id == study.id))}
-    if sorted(ids) != sorted(figures):
+    if sorted(order.figures) != sorted(figures):
         raise Conflict(
             f"The order must name each figure of {study.name} once. Someone may have added or removed one.",
             code="figures_changed",
         )
-    for position, figure_id in enumerate(ids):
+    stored = sorted(figures, key=lambda figure_id: figures[figure_id].position)
+    what = f"the order of the figures of {study.name}"
+    refuse_overtaken("figures", what, stored=stored, previous=order.previous_figures, wanted=order.figures)
+    for position, figure_id in enumerate(order.figures):
         figures[figure_id].position = position
     db.flush()

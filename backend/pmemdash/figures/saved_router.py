@@ -21,7 +21,7 @@ def list_study_figures(db: Db, study: str) -> list[SavedFigure]:
 def order_study_figures(db: Db, study: str, order: FigureOrder) -> list[SavedFigure]:
     """Give all its figures, in their new order."""
     found = get_study(db, study)
-    saved.set_order(db, found, order.figures)
+    saved.set_order(db, found, order)
     return saved.list_figures(db, Figure.study_id == found.id)
 
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
+from pmemdash.core.edits import began_from
 from pmemdash.core.schemas import Input, Line, Output, examples
 from pmemdash.figures.schemas import FigureRequest, FigureSpec
 from pmemdash.published.schemas import PublishedFigureOut
@@ -34,12 +35,16 @@ class SavedFigurePatch(Input):
     caption: Caption | None = None
     spec: FigureSpec | None = Field(None, description="Replaces the whole spec.")
     pinned: bool | None = None
+    previous_title: str | None = began_from("title")
+    previous_caption: str | None = began_from("caption")
+    previous_spec: FigureSpec | None = began_from("spec")
 
     model_config = examples({"pinned": True})
 
 
 class FigureOrder(Input):
     figures: list[uuid.UUID] = Field(max_length=10_000, description="The id of each of the study's figures, once.")
+    previous_figures: list[uuid.UUID] | None = began_from("figures")
 
     model_config = examples(
         {"figures": ["7d1e4a90-3b6c-4f25-8e07-c5a2b9d6f413", "0b9f3c1e-6a52-4d7e-9c18-2f4a7d5e8b60"]}
@@ -62,6 +67,8 @@ class SavedFigure(Output):
     request: FigureRequest = Field(
         description="What to post to `/figures/data`: the spec's runs if it names any, else the whole study."
     )
+    missing_run_count: int = Field(description="Of the spec's runs, those that were deleted and are not drawn.")
+    comment_count: int
     pinned: bool
     from_plan: bool = Field(description="Applying the study's plan again replaces its caption and spec.")
     published: list[PublishedLink] = Field(description="The published figures that its plan sets beside it.")

@@ -29,7 +29,7 @@ def list_histories(wanted: HistoryFilter, page: PageRequest) -> Page[HistorySumm
         conditions = _conditions(db, wanted)
         unseen: list[uuid.UUID | None] = []
         if of_trials := _of_trials(db, wanted):  # a run's page links to its cases before a worker has seen them
-            cases = select(Trial.case_id).where(*of_trials)
+            cases = select(Trial.case_id).join(Run).where(*of_trials)
             conditions.append(HistoryCase.id.in_(cases))
             seen = exists().where(HistoryCase.id == Trial.case_id, HistoryCase.summary.is_not(None))
             unseen += db.scalars(cases.where(~seen).distinct().limit(page.limit))
@@ -57,6 +57,8 @@ def list_changes(status: ChangeStatus, study: str | None, page: PageRequest) -> 
         query = select(ChangePoint).where(ChangePoint.status == status)
         if status == "open":
             query = query.where(ChangePoint.watched)
+        else:  # a decision outlasts its change, but is not listed while all its case's runs are in the bin
+            query = query.where(exists().where(Trial.case_id == ChangePoint.case_id, Run.id == Trial.run_id))
         if study:
             query = query.where(_in_study(db, ChangePoint.case_id, study))
         return paginate(db, query, ChangePoint.number, page, lambda rows: list(map(show_change, rows)), descending=True)

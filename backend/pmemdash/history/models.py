@@ -5,6 +5,7 @@ from sqlalchemy import BigInteger, ForeignKey, Identity, Index, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pmemdash.accounts.models import User
+from pmemdash.comments.models import Comment, comment_count
 from pmemdash.core.database import Base, CreatedAt, Json, SerialKey, UuidKey
 
 
@@ -35,7 +36,8 @@ class ChangePoint(Base):
         Index("ix_change_point_unannounced", "number", postgresql_where=text("unannounced AND watched")),
     )
 
-    id: Mapped[UuidKey]
+    id: Mapped[UuidKey] = mapped_column()
+    comment_count: Mapped[int] = comment_count(Comment.change_point_id == id)
     number: Mapped[int] = mapped_column(BigInteger, Identity(), unique=True)
     case_id: Mapped[uuid.UUID] = mapped_column(ForeignKey("history_case.id", ondelete="CASCADE"), index=True)
     metric: Mapped[str]

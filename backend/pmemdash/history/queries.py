@@ -62,11 +62,11 @@ def _load_occasions(db: Session, case_id: uuid.UUID) -> tuple[dict[uuid.UUID, Oc
 
 
 def read_case(db: Session, case_id: uuid.UUID) -> Case | None:
-    query = select(Trial.labels, Trial.case_keys, Trial.environment).where(Trial.case_id == case_id)
+    query = select(Trial.labels, Trial.case_keys, Trial.environment).join(Run).where(Trial.case_id == case_id)
     found = db.execute(query.limit(1)).first()
     return case_of(*found) if found else None
 
 
 def measured_cases(db: Session, cases: Sequence[Case]) -> list[uuid.UUID]:
-    query = select(Trial.case_id).where(Trial.case_id.in_([one.id for one in cases])).distinct()
+    query = select(Trial.case_id).join(Run).where(Trial.case_id.in_([one.id for one in cases])).distinct()
     return sorted(filter(None, db.scalars(query))) if cases else []

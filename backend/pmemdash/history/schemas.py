@@ -58,6 +58,7 @@ class HistorySummary(Output):
 class ChangePointOut(Output):
     id: uuid.UUID
     case_id: uuid.UUID
+    comment_count: int
     name: str = Field(description="Of its case.")
     machine: str | None
     metric: Metric

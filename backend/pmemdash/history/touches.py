@@ -5,7 +5,7 @@ It listens to the session, so that no way of editing, parsing or deleting trials
 
 import uuid
 
-from sqlalchemy import Uuid, event, func, insert, literal, select
+from sqlalchemy import ColumnElement, Uuid, event, func, insert, literal, select
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
@@ -15,6 +15,12 @@ from pmemdash.results.models import Trial
 from pmemdash.runs.models import Run
 
 _HELD = "touched_cases"
+
+
+def touch_runs(db: Session, runs: ColumnElement[bool]) -> None:
+    """For changes that pass the session by, such as a move to the bin."""
+    cases = select(Trial.case_id, Run.batch).join(Run).where(runs, Trial.case_id.is_not(None))
+    db.connection().execute(insert(Touch).from_select(["case_id", "batch"], cases.distinct()))
 
 
 @event.listens_for(Session, "before_flush")
@@ -29,8 +35,7 @@ def _place_trials(db: Session, *_: object) -> None:
     db.info[_HELD] = [pair for pair in touched if pair[1]]
 
     if runs := [row.id for row in db.deleted if isinstance(row, Run)]:
-        doomed = select(Trial.case_id, Run.batch).join(Run).where(Run.id.in_(runs), Trial.case_id.is_not(None))
-        db.connection().execute(insert(Touch).from_select(["case_id", "batch"], doomed.distinct()))
+        touch_runs(db, Run.id.in_(runs))
 
 
 @event.listens_for(Session, "after_flush")

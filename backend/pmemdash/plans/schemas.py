@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from pmemdash.core.edits import began_from
 from pmemdash.core.schemas import Input, Line, Name, Output, Slug, examples
 from pmemdash.metrics.records import Finding
 from pmemdash.planning.document import FULL
@@ -33,6 +34,7 @@ class PlanTextIn(Input):
 class StudyPlanIn(PlanTextIn):
     bindings: Bindings = {}
     scale: Slug = FULL
+    previous_text: str | None = began_from("text")
 
     model_config = examples({"text": _EXAMPLE, "bindings": {"target": "local"}})
 
@@ -59,6 +61,7 @@ class PlanPreviewIn(PlanChoice):
 class ApplyIn(PlanChoice):
     study: Name = Field(description="A name or an id. A new name creates the study.")
     queue_timeout_s: QueueTimeout = None
+    previous_text: str | None = began_from("text")
 
     model_config = examples(
         {"built_in": "fio-sweep", "bindings": {"target": "local"}, "scale": "quick", "study": "sweep"}

@@ -15,6 +15,7 @@ from pmemdash.core.database import transaction
 from pmemdash.core.errors import NotFound
 from pmemdash.results.intake import Item
 from pmemdash.results.models import Artifact, ArtifactChunk
+from pmemdash.runs.models import Run
 
 CHUNK_BYTES = 4 * 2**20
 
@@ -55,7 +56,7 @@ def _chunks(item: Item) -> Iterator[bytes]:
 
 
 def get_artifact(db: Session, artifact_id: uuid.UUID) -> Artifact:
-    artifact = db.get(Artifact, artifact_id)
+    artifact = db.scalar(select(Artifact).join(Run).where(Artifact.id == artifact_id))
     if artifact is None:
         raise NotFound(f"There is no file {artifact_id}.", code="no_such_artifact")
     return artifact

@@ -12,6 +12,7 @@ from pmemdash.metrics import records
 from pmemdash.results.models import Series, TimeAxis
 from pmemdash.results.samples import thin, unpack, visible
 from pmemdash.results.schemas import SeriesData, SeriesOut
+from pmemdash.runs.models import Run
 
 
 def series_fields(series: Series, clock: str) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def series_fields(series: Series, clock: str) -> dict[str, Any]:
 
 def _load(db: Session, ids: Sequence[int]) -> Iterator[tuple[Series, TimeAxis, records.Series]]:
     wanted = Series.id == any_(literal(list(ids), ARRAY(BigInteger)))
-    found = {row.id: row for row in db.scalars(select(Series).where(wanted).options(undefer(Series.data)))}
+    found = {row.id: row for row in db.scalars(select(Series).join(Run).where(wanted).options(undefer(Series.data)))}
     if missing := [series_id for series_id in ids if series_id not in found]:
         raise NotFound(f"There is no series {missing[0]}. Its run may have been parsed again.", code="no_such_series")
     used = select(TimeAxis).where(TimeAxis.id.in_({row.axis_id for row in found.values()}))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, func, or_, select, tuple_, update
 from sqlalchemy.orm import Session
 
+from pmemdash.core.binned import in_bin
 from pmemdash.core.errors import Conflict, NotFound
 from pmemdash.core.leases import release, schedule
 from pmemdash.core.queue import INGEST_QUEUE
@@ -30,11 +31,14 @@ from pmemdash.studies.service import get_study
 def get_run(db: Session, id_or_number: str | uuid.UUID, *, lock: bool = False) -> Run:
     text = str(id_or_number).removeprefix("#")
     number = run_number(text)
-    query = select(Run).where(Run.number == number if number is not None else Run.id == as_uuid(text))
+    named = Run.number == number if number is not None else Run.id == as_uuid(text)
+    query = select(Run).where(named)
     if lock:
         query = query.with_for_update(of=Run, key_share=True).execution_options(populate_existing=True)
     run = db.scalar(query)
     if run is None:
+        if number := db.scalar(in_bin(Run, Run.number, named)):
+            raise NotFound(f"Run {number} is in the bin. Restore it first.", code="run_in_bin")
         raise NotFound(f"There is no run {text}.", code="no_such_run")
     return run
 

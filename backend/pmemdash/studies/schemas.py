@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
+from pmemdash.core.edits import began_from
 from pmemdash.core.schemas import Input, Name, Output, examples
 
 Notes = Annotated[str, StringConstraints(max_length=100_000)]
@@ -21,9 +22,8 @@ class StudyPatch(Input):
 
     name: Name | None = None
     notes: Notes | None = Field(None, description="Markdown.")
-    previous_notes: str | None = Field(
-        None, description="The notes that the edit began from. If they have changed since, the edit is refused."
-    )
+    previous_name: str | None = began_from("name")
+    previous_notes: str | None = began_from("notes")
 
     model_config = examples({"name": "nightly-nvme"})
 
