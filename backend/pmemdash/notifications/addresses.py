@@ -1,7 +1,7 @@
 """From an address to the Apprise plug-in that sends to it. Import this late: Apprise is large.
 
 Only four plug-ins are reachable, and only with the options listed here. Others would act on this machine: `template`
-reads a file or a URL, and `pgp`, `pgppub` and `pgpprv` read and write keys. `format` would make markup of people's text.
+reads a file or a URL, and `pgp`, `pgppub` and `pgpprv` read and write keys. `format` would turn text into markup.
 """
 
 import logging
@@ -56,7 +56,7 @@ class _Kind:
 
 _KINDS = {
     "slack": _Kind(NotifySlack, "slack", "to mode"),
-    "teams": _Kind(_PlainTeams, "workflow workflows", "api-version sp sv sig pa route"),
+    "teams": _Kind(_PlainTeams, "workflows workflow", "api-version sp sv sig pa route"),
     "mail": _Kind(NotifyEmail, "mailto mailtos", "from to cc bcc reply name smtp mode user pass verify"),
     "webhook": _Kind(NotifyJSON, "json jsons", "verify", ("+", "-")),
 }
@@ -113,4 +113,4 @@ def masked(kind: str, plugin: NotifyBase) -> str:
     except ValueError:
         labels = host.split(".")
         host = ".".join(["•••"] * (len(labels) != 2) + labels[-2:] * (len(labels) > 1))
-    return f"{_KINDS[kind].schemes.split()[bool(plugin.secure)]}://{host}/•••"
+    return f"{_KINDS[kind].schemes.split()[kind != 'teams' and bool(plugin.secure)]}://{host}/•••"

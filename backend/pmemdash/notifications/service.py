@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Sequence
 
 from sqlalchemy import func, select, update
+from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -76,7 +77,7 @@ def get_delivery(db: Session, channel: Channel, delivery_id: uuid.UUID) -> Notif
 
 
 def show_channels(db: Session, channels: Sequence[Channel]) -> list[ChannelOut]:
-    tried = select(Notification).where(Notification.tried_at.is_not(None)).distinct(Notification.channel_id)
+    tried = select(Notification).where(Notification.tried_at.is_not(None)).ext(distinct_on(Notification.channel_id))
     last = {
         one.channel_id: one for one in db.scalars(tried.order_by(Notification.channel_id, Notification.tried_at.desc()))
     }

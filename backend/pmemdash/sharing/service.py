@@ -47,6 +47,7 @@ def reserve(db: Session, host: Host, spec: ReservationIn, user: User) -> Reserva
     made.starts_at, made.ends_at, made.wake_at = start, spec.ends_at, now
     db.add(made)
     db.flush()
+    db.refresh(made)  # for its times in UTC
     return made
 
 

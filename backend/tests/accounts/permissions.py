@@ -11,6 +11,9 @@ POST /auth/reset-password
 POST /auth/setup
 GET /auth/sign-in
 POST /auth/sign-in
+GET /auth/sso
+GET /auth/sso/callback
+GET /auth/sso/start
 GET /healthz
 GET /readyz
 """
@@ -54,6 +57,7 @@ POST /plans/preview
 POST /plans/validate
 GET /published-figures/{figure}/beside
 GET /published-figures/{figure}/csv
+GET /queue
 GET /runs
 POST /runs/move/preview
 POST /runs/preview
@@ -109,6 +113,7 @@ POST /attachments
 POST /batches/{batch}/cancel
 POST /bin/runs/restore
 POST /bin/studies/{study}/restore
+POST /bundles
 POST /change-points/{change_id}/comments
 DELETE /change-points/{change_id}/decision
 PUT /change-points/{change_id}/decision
@@ -126,7 +131,9 @@ POST /figures/{figure_id}/comments
 POST /histories/{case_id}/notes
 DELETE /history-notes/{note_id}
 PATCH /history-notes/{note_id}
+POST /hosts/{host}/reservations
 POST /quick-start
+DELETE /reservations/{reservation_id}
 POST /runs
 POST /runs/delete
 POST /runs/move
@@ -148,14 +155,21 @@ PUT /studies/{study}/figures/order
 PUT /studies/{study}/plan
 POST /studies/{study}/schedules
 PATCH /trials/{trial_id}
-POST /bundles
 POST /uploads
 """
 
 # Hosts, credentials, volumes, commands, notification addresses, people, and what cannot be undone.
 ADMINS = """
+GET /audit
+GET /audit/choices
 POST /bin/runs/purge
 POST /bin/studies/{study}/purge
+GET /channels
+POST /channels
+DELETE /channels/{channel}
+PATCH /channels/{channel}
+GET /channels/{channel}/deliveries/{delivery_id}
+POST /channels/{channel}/test
 GET /commands
 POST /commands
 DELETE /commands/{command}
@@ -168,6 +182,8 @@ POST /hosts/{host}/check
 POST /hosts/{host}/host-key/confirm
 POST /hosts/{host}/host-key/fetch
 POST /hosts/{host}/leftovers/remove
+DELETE /hosts/{host}/maintenance
+PUT /hosts/{host}/maintenance
 POST /hosts/{host}/targets
 POST /hosts/{host}/vms
 GET /invitations

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import requests
 from apprise.plugins.slack import NotifySlack
 
 from pmemdash.core.errors import Invalid
@@ -71,8 +72,6 @@ def test_slack_gets_escaped_text(monkeypatch):
 
 
 def test_teams_gets_text_runs_and_no_mention(monkeypatch):
-    import requests
-
     post = requests.post
     with receiver(Webhook) as server:
         monkeypatch.setattr(requests, "post", lambda _, **given: post(f"http://{server.address}", **given))

@@ -81,8 +81,10 @@ def deliver(message_id: uuid.UUID, queue: str) -> None:
             release(db, row, again_in_s=None)
             if again:  # with no delayed message, which Redis would deliver anew every hour
                 row.due_at, row.resent_at = from_now(BACK_OFF_S[row.attempt - 1]), None
-            old = Notification.tried_at < from_now(-_KEPT_S), Notification.due_at.is_(None)
-            db.execute(delete(Notification).where(Notification.channel_id == row.channel_id, *old))
+            old = Notification.created_at < from_now(-_KEPT_S), Notification.status.in_(("sent", "failed", "dropped"))
+            db.execute(
+                delete(Notification).where(Notification.channel_id == row.channel_id, Notification.id != row.id, *old)
+            )
 
 
 def _attempt(sealed_address: bytes, message: Message) -> str | None:

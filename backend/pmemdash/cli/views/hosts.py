@@ -13,12 +13,15 @@ def show_hosts(hosts: list[Document]) -> None:
     if not hosts:
         output.say("No hosts yet. Register one with `pmemdash host add`.")
         return
-    output.table(("Host", "State", "Kind", "Login", "Machine", "Site", "Checked"), map(_row, hosts), whole={"Host"})
+    output.table(
+        ("Host", "State", "Kind", "Login", "Machine", "Site", "Checked", "Booked"), map(_row, hosts), whole={"Host"}
+    )
 
 
 def _row(host: Document) -> tuple[output.Part, ...]:
     way_in = login_words(host["ssh"]) or host["vsphere_server"] or ""
-    return host["name"], state(host), host["kind"], way_in, host["machine"], host["site"], moment(host["checked_at"])
+    checked, booked = moment(host["checked_at"]), "\n".join(map(reservation_words, host["reservations"]))
+    return host["name"], state(host), host["kind"], way_in, host["machine"], host["site"], checked, booked
 
 
 def show_host(host: Document) -> None:
