@@ -5,7 +5,7 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { ButtonLink } from "@/components/ui/links";
 import { ForMembers } from "@/features/accounts/only";
 import { DeleteRuns } from "@/features/bin/delete";
-import { canCancel } from "./status";
+import { canCancel, isFinished } from "./status";
 
 export function RunActions({ run }: { run: Schemas["RunDetail"] }) {
   const params = { path: { run: run.id } };
