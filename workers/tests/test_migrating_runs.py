@@ -13,6 +13,7 @@ from pmemdash.core.leases import from_now
 from pmemdash.hosts.models import Hold, Target
 from pmemdash.runs.models import LogEntry, Run
 from pmemdash.timelines.models import Leg
+from testing.bundles import everything, import_bundle, runs_of
 from testing.hosts import SMALL, artifact, processes_of, ready_guest, succeeded, values
 from testing.vcsim import rig_on, vm_named
 from testing.waiting import eventually, finished_run, ok
@@ -149,6 +150,11 @@ def test_there_and_back_in_one_run(client, esx):
     assert len(values(run, "migration_duration")) == 2
     # A second is too short to tell, unless the worker is late.
     assert "recovery_limit_passed" in codes(run) or log_of(run_id).count("has recovered") == 2
+
+    ok(client.post("/figures", json={"study": "s", "title": "Moves", "spec": {"chart": "timeline"}}))
+    ok(import_bundle(client, client.get("/studies/s/bundle").content, name="copy"))
+    finished_run(client, runs_of(client, "copy")[0]["id"])
+    assert everything(client, "copy") == everything(client, "s")
     assert relocations(esx) == 2
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pmemdash.analysis.charts.tidy import Table
+from pmemdash.analysis.naming import count
 from pmemdash.core.errors import NotFound, TooLarge
 from pmemdash.exports.measurements import COLUMNS, count_measurements, measurement_table
 from pmemdash.exports.sheets import MAX_ROWS, Sheets
@@ -51,6 +52,8 @@ def write_workbook(db: Session, study: Study, file: BinaryIO) -> None:
         sheets.add(f"{figure.number} {figure.title}", *table)
         findings += [(None, figure.number, *_finding(one)) for one in own]
         said = {"title": figure.title, "caption": figure.caption, "answer": sentence}
+        if figure.missing_run_count:
+            said["lacks"] = f"{count(figure.missing_run_count, 'run')} that someone deleted."
         about += [(f"Figure {figure.number}", item, text) for item, text in said.items() if text]
     sheets.add("Measurements", *measurement_table(db, study.id))
     sheets.add("Findings", _FINDING_COLUMNS, findings)

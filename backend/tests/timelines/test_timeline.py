@@ -11,20 +11,9 @@ from pmemdash.core.database import transaction
 from pmemdash.metrics.migration_journal import Journal
 from pmemdash.runs.models import Run
 from pmemdash.timelines.models import Leg, LiveRate
-from pmemdash_workers.runs.machine import advance
 from testing.migrations import T0, fio_log, journal
+from testing.uploads import ingested, upload
 from testing.waiting import ok
-
-
-def upload(client, files, **fields):
-    parts = [("file", (name, content)) for name, content in files.items()]
-    runs = ok(client.post("/uploads", data={"study": "s"} | fields, files=parts))["runs"]
-    return [ingested(client, run) for run in runs]
-
-
-def ingested(client, run):
-    advance(uuid.UUID(run["id"]), "ingest")
-    return ok(client.get(f"/runs/{run['id']}"))
 
 
 def choose(client, run, **choices):
