@@ -18,18 +18,14 @@ export interface Review<Body> {
 }
 
 /** Sends only what the person changed, each field with the stored text that the page has shown them. */
-export function review<Texts extends Record<string, string | null | undefined>>(
-  from: Texts,
-  draft: Texts,
-  stored: Texts,
-): Review<Texts> {
+export function review<Texts extends Record<string, unknown>>(from: Texts, draft: Texts, stored: Texts): Review<Texts> {
   const edited = Object.keys(from).filter((name) => draft[name] !== from[name]);
   const fields = edited.flatMap((name) => [
     [name, draft[name]],
     [`previous_${name}`, stored[name]],
   ]);
   const clashing = edited.filter((name) => stored[name] !== from[name] && stored[name] !== draft[name]);
-  return { body: Object.fromEntries(fields), clashes: clashing.map((name) => [name, stored[name] ?? ""]) };
+  return { body: Object.fromEntries(fields), clashes: clashing.map((name) => [name, String(stored[name])]) };
 }
 
 export function Clashes({ of }: { of: Review<unknown>["clashes"] }) {

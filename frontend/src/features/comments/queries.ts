@@ -7,7 +7,10 @@ import { SAVED } from "@/features/studies/queries";
 export type Subject = { run: string } | { figure_id: string } | { change_id: string };
 
 /** Figures and change points carry their counts. */
-const staleOf = (subject: Subject) => ["comments", ...("run" in subject ? [] : ["figure_id" in subject ? SAVED : "comparisons"])];
+const staleOf = (subject: Subject) => [
+  "comments",
+  ...("run" in subject ? [] : ["figure_id" in subject ? SAVED : "comparisons"]),
+];
 
 function list(path: Subject) {
   if ("run" in path) return api.GET("/api/v1/runs/{run}/comments", { params: { path } });
