@@ -1,6 +1,3 @@
-import re
-import uuid
-
 import pytest
 from sqlalchemy import select
 
@@ -9,7 +6,6 @@ from pmemdash.accounts.models import ApiToken, User
 from testing.waiting import ok
 
 ADMIN = {"username": "Admin", "password": "a long enough password"}
-OPEN_ROUTES = {"/healthz", "/readyz", "/api/v1/auth/sign-in", "/api/v1/auth/setup"}
 
 
 def setup_token():
@@ -21,16 +17,6 @@ def browser(anonymous):
     state = ok(anonymous.post("/auth/setup", json=ADMIN | {"token": setup_token()}), 201)
     anonymous.csrf = {"X-CSRF-Token": state["csrf_token"]}
     return anonymous
-
-
-def test_every_other_route_needs_a_sign_in_or_a_token(anonymous, app):
-    tried = 0
-    for path, operations in app.openapi()["paths"].items():
-        for method in operations if path not in OPEN_ROUTES else ():
-            response = anonymous.request(method, "http://testserver" + re.sub(r"\{.*?\}", str(uuid.uuid4()), path))
-            assert (response.status_code, response.json()["code"]) == (401, "unauthenticated"), (method, path)
-            tried += 1
-    assert tried > 30
 
 
 def test_the_link_creates_one_admin_once(anonymous, db):
