@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, case, func, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from pmemdash.accounts.models import User
 from pmemdash.audit.notes import note
@@ -15,7 +15,9 @@ from pmemdash.core.errors import Conflict, Invalid
 from pmemdash.history.touches import touch_runs
 from pmemdash.plans.controls import require_idle
 from pmemdash.plans.models import Schedule
+from pmemdash.results.models import Trial
 from pmemdash.runs.models import Run
+from pmemdash.runs.service import parse_again
 from pmemdash.studies.models import Study
 from pmemdash.studies.service import require_free, require_live, require_measured
 
@@ -50,8 +52,24 @@ def _bring_back(db: Session, runs: ColumnElement[bool]) -> None:
     _change(db, runs, deleted_at=None, deleted_by=None, purge_at=None, deleted_with_study=False, due_at=due)
 
 
+def _review_repeats(db: Session, runs: Sequence[Run]) -> None:
+    """A later run with the same result has a stored notice that names the first. Parsing it again puts that right."""
+    moved, its = aliased(Run), aliased(Trial)
+    same = (its.fingerprint == Trial.fingerprint) & (its.labels == Trial.labels)
+    repeats = (
+        select(Run)
+        .join(Trial, Trial.run_id == Run.id)
+        .join(its, same)
+        .join(moved, (moved.id == its.run_id) & (moved.study_id == Run.study_id) & (moved.number < Run.number))
+        .where(one_of(moved.id, [run.id for run in runs]), ~_these(runs), Run.deleted_at.is_(None))
+    )
+    for run in set(db.scalars(repeats.order_by(Run.number).with_for_update(of=Run, key_share=True))):
+        parse_again(db, run)
+
+
 def delete_runs(db: Session, runs: Sequence[Run], user: User) -> RunsChanged:
     _put_away(db, _these(runs), user, with_study=False)
+    _review_repeats(db, runs)
     return _record(db, "deleted", runs)
 
 
@@ -66,6 +84,7 @@ def restore_runs(db: Session, runs: Sequence[Run]) -> RunsChanged:
     _require_live_studies(runs)
     _bring_back(db, _these(runs))
     require_no_twin(db, _these(runs))  # afterwards, since both twins may be among them
+    _review_repeats(db, runs)
     return _record(db, "restored", runs)
 
 

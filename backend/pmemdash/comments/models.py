@@ -30,5 +30,5 @@ class Comment(Base):
 
 def comment_count(of_it: SQLColumnExpression[bool]) -> MappedSQLExpression[int]:
     """An attribute of a subject that comes with its row, so that a list needs no further query."""
-    counted = select(func.count(Comment.id)).where(of_it).correlate_except(Comment)  # type: ignore[arg-type]
+    counted = select(func.count(Comment.id)).where(of_it).correlate_except(Comment)
     return column_property(counted.scalar_subquery(), expire_on_flush=False)

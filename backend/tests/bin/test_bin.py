@@ -182,6 +182,20 @@ def test_a_file_that_was_uploaded_again_never_counts_twice(client):
     assert restore(client, second, status=409)["code"] == "uploaded_again"
 
 
+def test_a_copy_of_a_result_counts_alone_once_the_first_is_deleted(client):
+    def is_repeat(run):
+        return "repeated_result" in [finding["code"] for finding in ingested(client, run)["findings"]]
+
+    first = result(client, 100)
+    report = client.get(f"/artifacts/{first['artifacts'][0]['id']}/content").text
+    (copy,) = upload(client, {"copy.txt": report + "\n"}, label="storage=ssd")
+    assert is_repeat(copy)
+    delete(client, first)
+    assert not is_repeat(copy)
+    restore(client, first)
+    assert is_repeat(copy)
+
+
 def test_parsing_again_waits_in_the_bin(client):
     run = result(client, 100)
     ok(client.patch(f"/runs/{run['id']}", json={"measured_at": "2020-02-02T00:00:00Z"}))
