@@ -26,7 +26,7 @@ class Format(StrEnum):
 
 
 _ROUTES = {Format.HTML: "report", Format.XLSX: "numbers.xlsx", Format.CSV: "numbers.csv", Format.BUNDLE: "bundle"}
-_SUFFIXES = {Format.HTML: ".html", Format.XLSX: ".xlsx", Format.CSV: ".csv", Format.BUNDLE: ".zip"}
+_SUFFIXES = {Format.HTML: ".html", Format.XLSX: ".xlsx", Format.CSV: ".csv", Format.BUNDLE: ".pmemdash.zip"}
 
 
 def report(
@@ -53,7 +53,9 @@ def report(
     Example: pmemdash report --study fio --output fio.html
     """
     ending = file.suffix.lower() if file else ""
-    chosen = wanted or next((each for each, suffix in _SUFFIXES.items() if suffix == ending), Format.HTML)
+    chosen = wanted or next(
+        (each for each, suffix in _SUFFIXES.items() if ending and suffix.endswith(ending)), Format.HTML
+    )
     api = connect()
     found = api.get("studies", study_id(api, study))
     path = file or Path(("-".join(re.findall(r"\w+", found["name"]))[:60] or "study") + _SUFFIXES[chosen])

@@ -2,11 +2,14 @@ import { Group } from "@mantine/core";
 import type { Schemas } from "@/api/types";
 import { Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
+import { useOnPaper } from "@/components/ui/paper";
 import { Aside } from "@/components/ui/values";
 import { Environments } from "@/features/findings/environments";
 import { TakeBack } from "@/features/results/exclusion";
 import { SideName, SideValue } from "./bars/cell-table";
 import { describeDifference, rowsOf } from "@/features/compare/cells";
+import { count } from "@/lib/numbers";
+import { numbered } from "@/lib/ranges";
 import { Part } from "./part";
 import { RunLink } from "./trial-drawer";
 
@@ -136,7 +139,29 @@ function Unpaired({ data }: { data: Schemas["FigureData"] }) {
   );
 }
 
+/** A line for each reason. On paper, a row for each trial would fill pages. */
+function Reasons({ left_out }: Pick<Schemas["FigureData"], "left_out">) {
+  return [...new Set(left_out.map((one) => one.reason))].map((reason) => {
+    const own = left_out.filter((one) => one.reason === reason);
+    const runs = [...new Set(own.map((one) => one.run_number))].sort((one, other) => one - other);
+    const trials = own.filter((one) => one.trial_id).length;
+    return (
+      <Aside key={reason}>
+        {numbered("Run", runs)}
+        {trials > 0 && `, ${count(trials, "trial")}`}: <Message>{reason}</Message>
+      </Aside>
+    );
+  });
+}
+
 export function LeftOut({ left_out }: Pick<Schemas["FigureData"], "left_out">) {
+  if (useOnPaper() && left_out.length > 0) {
+    return (
+      <Part title="Left out of this figure">
+        <Reasons left_out={left_out} />
+      </Part>
+    );
+  }
   return (
     left_out.length > 0 && (
       <Part title="Left out" about="These runs and trials are not in this figure.">
@@ -150,7 +175,6 @@ export function LeftOut({ left_out }: Pick<Schemas["FigureData"], "left_out">) {
             { title: "Why", cell: (one) => <Message>{one.reason}</Message> },
             {
               title: "Take back",
-              control: true,
               header: null,
               numeric: true,
               cell: ({ code, trial_id, run_number }) =>

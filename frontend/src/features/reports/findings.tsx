@@ -1,8 +1,8 @@
 import { Text } from "@mantine/core";
 import { Findings } from "@/features/findings/findings";
 import { distinct, type Finding } from "@/features/findings/words";
+import { numbered } from "@/lib/ranges";
 import type { ReportData } from "./types";
-import { numbered } from "./words";
 
 const at = (place: string, finding: Finding) => ({ ...finding, message: `${place}: ${finding.message}` });
 

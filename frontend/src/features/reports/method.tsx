@@ -5,9 +5,9 @@ import { Section } from "@/components/ui/page";
 import { Facts } from "@/components/ui/values";
 import { sortedLabels, valueName } from "@/lib/labels";
 import { count, formatQuantity } from "@/lib/numbers";
+import { fromTo, numbered } from "@/lib/ranges";
 import { formatDuration } from "@/lib/time";
 import type { ReportData, WorkloadUse } from "./types";
-import { fromTo, numbered } from "./words";
 
 const length = (seconds: number) => (seconds < 10 ? formatQuantity(seconds, "s") : formatDuration(seconds));
 

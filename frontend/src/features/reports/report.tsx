@@ -2,13 +2,13 @@ import { Stack, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 import { TestBedFacts } from "@/features/studies/test-bed";
 import { count } from "@/lib/numbers";
+import { fromTo } from "@/lib/ranges";
 import { formatDay } from "@/lib/time";
 import { citationsOf, Figures } from "./figures";
 import { AllFindings } from "./findings";
 import { Method } from "./method";
 import { Summary } from "./summary";
 import type { ReportData } from "./types";
-import { fromTo } from "./words";
 
 function Masthead({ study, made_at, version, method }: ReportData) {
   const days = [method.first_measured_at, method.last_measured_at].flatMap((at) => (at ? formatDay(at) : []));
