@@ -28,12 +28,12 @@ _FORMS = (
 )
 
 
-class _PlainTeams(NotifyWorkflows):
+class _PlainTeams(NotifyWorkflows):  # type: ignore[no-untyped-call]
     """Apprise's card has TextBlocks, which are Markdown and can mention people. A TextRun is only text."""
 
     link = ""
 
-    def gen_payload(self, body: str, title: str = "", *_: Any, **__: Any) -> dict[str, Any]:  # type: ignore[override]
+    def gen_payload(self, body: str, title: str = "", *_: Any, **__: Any) -> dict[str, Any]:
         lines = [line for line in body.splitlines() if line and line != self.link]
         runs = [{"text": title, "weight": "Bolder"}, *({"text": line} for line in lines)]
         card = {
@@ -81,7 +81,7 @@ def _parse(address: str) -> tuple[str, dict[str, Any]]:
     raise _refuse(f"it is not of a kind that pmemdash sends to. {_FORMS}")
 
 
-def plugin_for(address: str) -> tuple[str, NotifyBase]:
+def plugin_for(address: str) -> tuple[str, Any]:
     """With the name of its kind. Nothing is contacted."""
     if re.search(r"[\s\x00-\x1f\x7f]|%0[ad]", address, re.IGNORECASE):
         raise _refuse("it has a space or a line break. Write a space as %20")

@@ -145,7 +145,7 @@ class _Queue:
         hold = self.held.get(machine_id)
         holder = next((self._run_entry(run) for run in self.at_work if hold and run.id == hold.owner_id), None)
         waiting = []
-        for job in (job for job in self.jobs if self.machine_of_host.get(job.host_id) == machine_id):
+        for job in (job for job in self.jobs if job.host_id and self.machine_of_host[job.host_id] == machine_id):
             title = f"A job for {holds.CHANGES[job.kind]}"
             if hold and job.id == hold.owner_id:
                 holder = QueueEntry(kind="job", id=job.id, title=title, since=hold.since)

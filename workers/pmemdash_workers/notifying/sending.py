@@ -28,7 +28,7 @@ def send(address: str, message: Message) -> str | None:
         title = title.replace("=?", "= ?")  # or a mail reader would decode it
     # As text, it is escaped for Slack and sent as text/plain by mail. Teams' card needs no escapes.
     body_format = None if kind == "teams" else NotifyFormat.TEXT
-    with LogCapture(level=logging.DEBUG, fmt="%(message)s") as log:
+    with LogCapture(level=logging.DEBUG, fmt="%(message)s") as log:  # type: ignore[no-untyped-call]
         sent = plugin.notify(body=body, title=title, notify_type=message.tone, body_format=body_format)
         return None if sent else _cause(log.getvalue())
 
