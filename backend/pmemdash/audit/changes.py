@@ -19,8 +19,9 @@ _LONGEST_VALUE = 10_000
 _SECRET = re.compile(r"sealed|hash|password|secret|token|credential")
 # Rows and columns that follow from what a person did, and would bury it.
 _QUIET_TABLES = re.compile(
-    r"artifact_chunk|audit_entry|data_set|event|execution_item|history_case|history_touch|hold|idempot\w+|job"
-    r"|known_address|machine|measurement|password_attempt|run_log|run_target|series|setup_link|sign_in|time_axis|timeline"
+    r"artifact_chunk|audit_entry|data_set|event|execution_item|history_case|history_touch|hold|job|keyed_request"
+    r"|notification|reset_link|known_address|machine|measurement|password_attempt"
+    r"|run_log|run_target|series|setup_link|sign_in|time_axis|timeline"
 )
 _QUIET_COLUMNS = re.compile(
     r"id|number|\w+_id|(created|updated|edited|due|resent|finished|decided|checked|last|last_used)_at|ending|version"

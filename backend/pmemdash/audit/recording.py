@@ -3,7 +3,8 @@
 import uuid
 
 from fastapi import Request
-from sqlalchemy import event
+from sqlalchemy import Uuid, any_, event, literal, select
+from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
 from pmemdash.accounts.access import Caller, only_reads
@@ -19,7 +20,7 @@ from pmemdash.core.database import Base, transaction
 from pmemdash.runs.models import Run
 
 _MOST_CHANGES = 100
-_ADDING = {"acknowledge", "add", "create", "register", "save"}
+_ADDING = {"acknowledge", "add", "comment", "create", "register", "save"}
 _LEADING = ("execution", "host", "run", "study", "person", "target")  # of several rows, the one that a change is about
 
 
@@ -83,6 +84,9 @@ class Recording:
             shown.insert(0, AuditChange(what="noted", name="details", fields=details))
 
         concerns = self.concerns | notes.concerns | lineage(db, notes.subject)
+        if notes.concerns:
+            noted = Run.id == any_(literal(list(notes.concerns), ARRAY(Uuid)))
+            concerns.update(db.scalars(select(Run.study_id).where(noted).distinct()))
         for change in changes:
             concerns |= change.concerns | (set() if change.gone else lineage(db, change.row))
         action = wording.refine(self.action, changes)

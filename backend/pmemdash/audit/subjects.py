@@ -19,10 +19,12 @@ _KINDS = {
     "custom_command": "command",
     "history_case": "history",
     "history_note": "note",
+    "notification_channel": "channel",
     "ssh_endpoint": "login",
     "study_plan": "plan",
 }
 _PAGES = {
+    "channel": "/settings/notifications",
     "command": "/settings/commands",
     "execution": "/executions/{id}",
     "figure": "/figures/{id}",
@@ -48,7 +50,13 @@ OWNERS = {
 }
 _KNOWN_ALONE = {"run", "host", "target"}
 _NAMES = ("name", "title", "username", "code", "cron", "metric")
-_PATH_KINDS = {"case": "history", "change": "change_point", "server": "vsphere_server", "user": "person"}
+_PATH_KINDS = {
+    "case": "history",
+    "change": "change_point",
+    "filter": "saved_filter",
+    "server": "vsphere_server",
+    "user": "person",
+}
 
 
 def kind_of(model: type[Base]) -> str:
@@ -87,6 +95,8 @@ def _own_name(row: Any) -> str:
         return f"trial {row.position + 1}"
     if kind == "login":
         return f"login {row.username}@{row.address}"
+    if kind == "invitation":
+        return f"an invitation as {row.role}"
     words = kind.replace("_", " ").replace("vsphere", "vSphere")
     name = next((getattr(row, column) for column in _NAMES if getattr(row, column, None)), None)
     return f"{words} {name}" if name else f"{'an' if words[0] in 'aeiou' else 'a'} {words}"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pmemdash.analysis.naming import count
 from pmemdash.audit.changes import Change
 from pmemdash.audit.schemas import AuditSubject
 from pmemdash.runs.models import Run
@@ -16,15 +17,20 @@ _WORDS = {
     "add_storage": "asked for more storage on {named}",
     "apply_plan": "started {subject}",
     "change_password": "changed their password",
+    "comment_on_change_point": "commented on {named}",
+    "comment_on_figure": "commented on {named}",
+    "comment_on_run": "commented on {named}",
     "confirm_certificate": "confirmed the certificate of {named}",
     "confirm_host_key": "confirmed the host key of {named}",
     "confirm_target_key": "confirmed the host key of {named}",
     "create_first_admin": "became the first admin",
+    "create_reset_link": "made a password reset link for {named}",
     "create_vm": "asked for a new VM on {named}",
     "decide_change_point": "decided on {named}",
     "delete_history_note": "deleted {subject}",
     "edit_artifact": "changed the hints of {named}",
     "edit_history_note": "edited {subject}",
+    "edit_user": "edited {named}",
     "exclude_trial": "excluded {subject}: {row.excluded_reason}",
     "fetch_certificate": "fetched the certificate of {named}",
     "fetch_host_key": "fetched the host key of {named}",
@@ -33,6 +39,7 @@ _WORDS = {
     "parse_run_again": "had {named} parsed again",
     "parse_runs_again": "had runs parsed again",
     "remove_leftover": "removed a leftover from {named}",
+    "reset_password": "set a new password through a reset link",
     "restore_vm": "restored {named}",
     "save_study_plan": "saved the plan of {named}",
     "set_power": "switched the power of {named}",
@@ -40,10 +47,6 @@ _WORDS = {
     "sign_in_by_sso": "signed in by single sign-on",
     "sign_out": "signed out",
 }
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def refine(action: str, changes: Sequence[Change]) -> str:
@@ -89,6 +92,6 @@ def summarise(
     verb, _, noun = action.partition("_")
     if subject is None:
         return f"{_past(verb)} {noun.replace('_', ' ')}".strip()
-    if noun in subject.kind or subject.kind in noun.split("_")[-1:]:
+    if noun in subject.kind or noun.endswith(subject.kind):
         return f"{_past(verb)} {subject.name}"
     return f"{_past(verb)} {noun.replace('_', ' ')}: {subject.name}"

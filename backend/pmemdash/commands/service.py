@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
+from pmemdash.audit.notes import note
 from pmemdash.commands.models import CustomCommand
 from pmemdash.commands.schemas import CommandIn
 from pmemdash.core.database import Json
@@ -47,4 +48,5 @@ def add_command(db: Session, spec: CommandIn) -> CustomCommand:
     if command is None:
         cause = f"There is a workload {spec.name} already. Pick another name."
         raise Conflict(cause, code="name_taken", fields={"name": cause})
+    note(db, subject=command, details={"definition": command.definition})
     return command

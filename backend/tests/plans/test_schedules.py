@@ -48,6 +48,8 @@ def test_missed_times_run_once_and_never_overlap(stage, client):
     assert shown["last_result"] == "Started."
     assert datetime.fromisoformat(shown["next_times"][0]) > datetime.now(UTC)
     assert [each["scheduled"] for each in ok(client.get("/executions", params={"study": "s"}))] == [True, False]
+    [entry] = ok(client.get("/audit", params={"person": "a schedule"}))["items"]
+    assert entry["summary"] == "started execution Disk and RAM of study s (0 2 1 1 *, set up by admin)"
     assert ok(client.patch(f"/schedules/{schedule['id']}", json={"enabled": False}))["next_times"] == []
 
 

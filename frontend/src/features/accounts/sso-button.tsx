@@ -10,10 +10,12 @@ const REFUSALS = new Map(
     unreachable: "The sign-on provider did not answer. Try again shortly, or sign in with a password.",
     expired: "That sign-in took too long, or was started in another tab or browser. Try again.",
     denied: "The sign-on provider did not let you in, or you cancelled there.",
-    bad_answer: "pmemdash could not accept the sign-on provider's answer. An admin will find the cause in the API's log.",
+    bad_answer:
+      "pmemdash could not accept the sign-on provider's answer. An admin will find the cause in the API's log.",
     no_group: "You are in none of the groups that may use pmemdash. Ask an admin to add you to one, then try again.",
     deactivated: "Your account here is deactivated. An admin can activate it again.",
-    name_taken: "Another account here has your user name. If it is yours, sign in with its password. Else ask an admin.",
+    name_taken:
+      "Another account here has your user name. If it is yours, sign in with its password. Else ask an admin.",
   }),
 );
 

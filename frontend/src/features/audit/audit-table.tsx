@@ -11,11 +11,26 @@ type Entry = Schemas["AuditEntryOut"];
 const VERBS = { added: "Added ", changed: "Changed ", removed: "Removed ", noted: "Further " };
 
 function Values({ field, both }: { field: Schemas["AuditField"]; both: boolean }) {
-  const none = <Text span inherit c="dimmed">none</Text>;
-  if (field.secret) return <Text span inherit c="dimmed">changed; the values are not kept</Text>;
+  const none = (
+    <Text span inherit c="dimmed">
+      none
+    </Text>
+  );
+  if (field.secret)
+    return (
+      <Text span inherit c="dimmed">
+        changed; the values are not kept
+      </Text>
+    );
   return (
     <span style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}>
-      {both ? <>{field.old || none} → {field.new || none}</> : (field.new ?? field.old)}
+      {both ? (
+        <>
+          {field.old || none} → {field.new || none}
+        </>
+      ) : (
+        (field.new ?? field.old)
+      )}
     </span>
   );
 }
