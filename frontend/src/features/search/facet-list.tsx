@@ -33,7 +33,9 @@ function FacetChoices({ facet, open, view, onChange }: Props & { facet: Facet; o
   const chosen = view[facet.field] ?? [];
   const inUrl = (value: string) => (facet.field === "label" ? joinPair([facet.key, value]) : value);
   const isChosen = (value: string) => chosen.includes(inUrl(value));
-  const [startsOpen] = useState(open || facet.values.some(({ value }) => isChosen(value)));
+  const hasChoice = facet.values.some(({ value }) => isChosen(value));
+  const [opened, setOpened] = useState(open); // it never closes by itself
+  if (hasChoice && !opened) setOpened(true);
   const [all, setAll] = useState(false);
   const shown = facet.values.filter(({ value }, place) => all || place < FEW || isChosen(value));
   const title = TITLES[FIRST.indexOf(idOf(facet))] ?? facet.key;
@@ -42,7 +44,7 @@ function FacetChoices({ facet, open, view, onChange }: Props & { facet: Facet; o
       [facet.field]: isChosen(value) ? chosen.filter((one) => one !== inUrl(value)) : [...chosen, inUrl(value)],
     });
   return (
-    <details open={startsOpen || undefined} className={classes.facet} aria-label={title}>
+    <details open={opened || undefined} className={classes.facet} aria-label={title}>
       <summary>{title}</summary>
       <Stack gap={5} mt={6} mb={6}>
         {shown.map(({ value, runs }) => (

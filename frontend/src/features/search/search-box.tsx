@@ -14,6 +14,7 @@ type Hit = Schemas["Hit"];
 
 const GROUPS = { study: "Studies", run: "Runs", host: "Hosts", target: "Targets", label: "Labels" };
 const LIST_ID = "search-hits";
+const FOCUSABLE = { viewportProps: { tabIndex: 0 } }; // reaches the ScrollArea, though the list's type lacks it
 
 const pageOf = ({ kind, key }: Hit) =>
   ({
@@ -57,6 +58,7 @@ export default function SearchBox({ asked }: { asked: number }) {
       query={typed}
       onQueryChange={setTyped}
       shortcut={null}
+      overlayProps={{ backgroundOpacity: 0.35 }}
       transitionProps={{ duration: 0 }}
       title={<VisuallyHidden>Search</VisuallyHidden>}
       styles={{ header: { minHeight: 0, padding: 0 } }}
@@ -76,7 +78,7 @@ export default function SearchBox({ asked }: { asked: number }) {
         </Box>
       )}
       {q ? (
-        <Spotlight.ActionsList id={LIST_ID} mah="70vh" aria-busy={waiting}>
+        <Spotlight.ActionsList id={LIST_ID} mah="70vh" aria-busy={waiting} {...FOCUSABLE}>
           {[...new Set(hits.map((hit) => hit.kind))].map((kind) => (
             <Spotlight.ActionsGroup key={kind} label={GROUPS[kind]}>
               {hits
