@@ -3,6 +3,7 @@
 import time
 from pathlib import Path
 
+import kombu.pools
 from alembic import command
 from alembic.config import Config
 from sqlalchemy import select
@@ -10,8 +11,8 @@ from sqlalchemy import select
 from pmemdash.accounts import links, people, tokens
 from pmemdash.accounts import service as accounts
 from pmemdash.accounts.people_schemas import NewResetLink
-from pmemdash.core.database import transaction
-from pmemdash.core.queue import LOCAL_SITE, site_queue
+from pmemdash.core.database import get_engine, transaction
+from pmemdash.core.queue import LOCAL_SITE, get_celery, site_queue
 from pmemdash.hosts import service as hosts
 from pmemdash.plans.controls import interrupt
 from pmemdash.published.loading import load_published
@@ -31,6 +32,13 @@ def migrate() -> None:
     command.upgrade(alembic_config(), "head")
     with transaction() as db:
         load_published(db)
+
+
+def disconnect() -> None:
+    """Close this process's connections, so that a fork of it opens its own."""
+    get_engine().dispose()
+    kombu.pools.reset()
+    get_celery.cache_clear()
 
 
 def first_admin_link() -> str | None:
