@@ -3,6 +3,12 @@
 import os
 import socket
 
+# Celery would import these at its start. Here, workers that are forked from one process share them.
+import celery.apps.worker
+import celery.bin.celery
+import celery.worker.components
+import celery.worker.consumer  # noqa: F401
+import kombu.transport.redis  # noqa: F401
 from celery.signals import heartbeat_sent
 
 from pmemdash.core.queue import get_celery

@@ -11,10 +11,11 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 from pmemdash.embedded.errors import StartError
 from pmemdash.embedded.files import private_dir, write_private
+from pmemdash.embedded.forks import Fork
 from pmemdash.embedded.identity import ProcessId
 from pmemdash.embedded.logs import Log
 from pmemdash.embedded.stopping import POLL_S, stop_trees
@@ -30,6 +31,8 @@ class Program:
     stop_signal: signal.Signals = signal.SIGTERM
     stop_timeout_s: float = 10
     before_start: Callable[[], None] | None = None
+    forked: bool = False
+    """`argv` is a Python module and its arguments, and runs in a fork of this process."""
 
 
 class Child:
@@ -38,33 +41,20 @@ class Child:
         self.log = log
         if program.before_start:
             program.before_start()
-        user = program.user
         with log.open() as output:
-            self.popen = subprocess.Popen(
-                [*_tie_to_parent(program.stop_signal), *program.argv],
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                cwd="/",
-                env=program.env,
-                pass_fds=program.pass_fds,
-                start_new_session=True,  # Ctrl-C reaches only the supervisor, which stops things in order
-                user=user.pw_uid if user else None,
-                group=user.pw_gid if user else None,
-                extra_groups=[] if user else None,
-            )
-        self.id = ProcessId.of(self.popen.pid)
+            self.process = _fork(program, output) if program.forked else _execute(program, output)
+        self.id = ProcessId.of(self.process.pid)
 
     def has_exited(self) -> bool:
         return not self.id.is_alive()
 
     def reap(self) -> int:
         """Collect the exit status, and end what is left of the process group."""
-        if self.popen.returncode is None:
+        if self.process.returncode is None:
             # Until it is waited for, the leader keeps the group's number from being used again.
             with suppress(ProcessLookupError):
-                os.killpg(self.popen.pid, signal.SIGKILL)
-        return self.popen.wait()
+                os.killpg(self.process.pid, signal.SIGKILL)
+        return self.process.wait()
 
     def describe_exit(self) -> str:
         status = self.reap()
@@ -145,6 +135,34 @@ class Supervisor:
         stop_trees([(child.id, child.program.stop_signal) for child in children], timeout_s)
         for child in children:
             child.reap()
+
+
+def _execute(program: Program, output: BinaryIO) -> "subprocess.Popen[bytes]":
+    user = program.user
+    return subprocess.Popen(
+        [*_tie_to_parent(program.stop_signal), *program.argv],
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output,
+        cwd="/",
+        env=program.env,
+        pass_fds=program.pass_fds,
+        start_new_session=True,  # Ctrl-C reaches only the supervisor, which stops things in order
+        user=user.pw_uid if user else None,
+        group=user.pw_gid if user else None,
+        extra_groups=[] if user else None,
+    )
+
+
+def _fork(program: Program, output: BinaryIO) -> Fork:
+    return Fork(
+        program.name,
+        [str(word) for word in program.argv],
+        env=os.environ if program.env is None else program.env,
+        output=output,
+        pass_fds=program.pass_fds,
+        stop_signal=program.stop_signal,
+    )
 
 
 def _tie_to_parent(stop_signal: signal.Signals) -> list[str]:

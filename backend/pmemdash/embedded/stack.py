@@ -4,6 +4,7 @@ import os
 import socket
 import sys
 from contextlib import ExitStack, suppress
+from importlib import import_module
 from pathlib import Path
 
 from pmemdash.embedded import api, folder
@@ -11,7 +12,7 @@ from pmemdash.embedded.errors import StartError
 from pmemdash.embedded.files import private_dir
 from pmemdash.embedded.instance import Instance, publish_instance, withdraw_instance
 from pmemdash.embedded.postgres import postgres
-from pmemdash.embedded.processes import Program, Supervisor
+from pmemdash.embedded.processes import Child, Program, Supervisor
 from pmemdash.embedded.progress import Progress
 from pmemdash.embedded.redis import redis
 from pmemdash.embedded.signals import Interrupted, StopSignals
@@ -26,6 +27,8 @@ _WORKERS = {
     "ingest": ["--processes", "1"],
     "scheduler": [],
 }
+# What several children need. They are forks, so each finds it loaded.
+_SHARED_MODULES = ("pmemdash.bootstrap", "pmemdash_workers.serving", "pmemdash_workers.scheduler")
 _BENCHMARK_TOOLS = {"fio": ["fio"], "sysstat": ["iostat", "mpstat"]}
 
 
@@ -70,10 +73,15 @@ class _Stack:
     def start(self) -> None:
         self._start_stores()
         path = self._benchmark_path()
+        with self.progress.step("Loading pmemdash"):
+            for module in _SHARED_MODULES:
+                self.signals.checkpoint()
+                import_module(module)
         with self.progress.step("Preparing the database"):
             token, admin_link = self._prepare_database()
+        children = self._start_application(path, token)  # outside the step, whose spinner is a thread
         with self.progress.step("Starting the workers and the API"):
-            self._start_application(path, token)
+            self.supervisor.wait_until(api.readiness_probe(self.port), children, timeout_s=120)
         self.progress.welcome(self.url, admin_link, str(self.data_dir))
 
     def _start_stores(self) -> None:
@@ -135,7 +143,7 @@ class _Stack:
         except CommandError as error:
             raise StartError(f"Cannot migrate the database: {error}. Did a newer pmemdash write it?") from error
 
-    def _start_application(self, path: str, token: str) -> None:
+    def _start_application(self, path: str, token: str) -> list[Child]:
         env = os.environ | {"PATH": path, "PYTHONUNBUFFERED": "1"}
         # Before anything can answer /readyz, so that whoever waits for that finds the token.
         publish_instance(self.data_dir, Instance(self.url, token, self.settings))
@@ -143,12 +151,11 @@ class _Stack:
         self.cleanup.callback(self._stop_application)
 
         fd = self.listener.fileno()
-        programs = [Program("api", [sys.executable, "-m", api.__name__, str(fd)], env, pass_fds=(fd,))]
+        programs = [_python("api", [api.__name__, str(fd)], env, pass_fds=(fd,))]
         for kind, options in _WORKERS.items():
             own_env = env | {"TMPDIR": self.worker_tmp} if kind == "worker" else env
-            programs.append(Program(kind, [sys.executable, "-m", "pmemdash_workers", kind, *options], own_env))
-        children = [self.supervisor.start(program) for program in programs]
-        self.supervisor.wait_until(api.readiness_probe(self.port), children, timeout_s=120)
+            programs.append(_python(kind, ["pmemdash_workers", kind, *options], own_env))
+        return [self.supervisor.start(program) for program in programs]
 
     def _stop_application(self) -> None:
         with self.progress.step("Stopping"):
@@ -174,6 +181,14 @@ class _Stack:
             return
         if not finished:
             self.progress.warn("Some runs on local had not wound up. They are stopped now; the next start clears up.")
+
+
+def _python(name: str, arguments: list[str], env: dict[str, str], pass_fds: tuple[int, ...] = ()) -> Program:
+    from pmemdash import bootstrap
+
+    if _configured("RELOAD"):  # a fork would run the code as it was when `up` began
+        return Program(name, [sys.executable, "-m", *arguments], env, pass_fds=pass_fds)
+    return Program(name, arguments, env, pass_fds=pass_fds, before_start=bootstrap.disconnect, forked=True)
 
 
 def _configured(name: str) -> bool:

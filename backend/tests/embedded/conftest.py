@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import httpx2
@@ -72,10 +73,11 @@ class Up:
         return json.loads(done.stdout)
 
     def child(self, name):
-        """The direct child that has this word in its command line, or as its name."""
+        """The direct child that writes the log of this name."""
         for child in psutil.Process(self.process.pid).children():
-            if child.status() != psutil.STATUS_ZOMBIE and name in [child.name(), *child.cmdline()]:
-                return child
+            with suppress(OSError):
+                if Path(f"/proc/{child.pid}/fd/2").readlink() == self.data_dir / "logs" / f"{name}.log":
+                    return child
         return None
 
     def processes(self):
@@ -92,6 +94,17 @@ class Up:
 @pytest.fixture
 def wait_for():
     return eventually
+
+
+@pytest.fixture(scope="module")
+def up(tmp_path_factory):
+    """For the tests that leave it as it is."""
+    folder = tmp_path_factory.mktemp("up")
+    shared = Up(PMEMDASH, folder / "data", 0, {}, folder / "output.txt")
+    try:
+        yield shared.ready()
+    finally:
+        shared.stop()
 
 
 @pytest.fixture

@@ -32,6 +32,13 @@ def test_a_failure_shows_what_this_attempt_logged(tmp_path):
             supervisor.run(shell("echo no room >&2; exit 3"))
 
 
+def test_a_fork_has_its_own_log_environment_and_exit_status(tmp_path, monkeypatch):
+    (tmp_path / "greeting.py").write_text("import os, sys; print(os.environ['WORD'], sys.argv[1]); sys.exit(3)")
+    monkeypatch.syspath_prepend(tmp_path)
+    with Supervisor(tmp_path) as supervisor, pytest.raises(StartError, match=r"(?s)status 3.*child\.log:\s+good day$"):
+        supervisor.run(Program("child", ["greeting", "day"], {"WORD": "good"}, forked=True))
+
+
 def test_a_child_that_keeps_dying_is_reported_with_its_log(tmp_path, monkeypatch):
     monkeypatch.setattr(watch, "MAX_RESTARTS", 2)
     warnings = []

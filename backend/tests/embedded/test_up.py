@@ -4,6 +4,7 @@ import socket
 import stat
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import psycopg
@@ -11,9 +12,18 @@ import pytest
 
 from pmemdash.embedded.folder import ram_dir_path
 from pmemdash.embedded.instance import find_instance
+from pmemdash.embedded.tools import tools_dir
 from testing.services import services
 
 pytestmark = pytest.mark.slow
+
+
+def programs_named(name, up):
+    paths = set()
+    for process in up.processes():
+        with suppress(psutil.NoSuchProcess):
+            paths.add(Path(process.exe()))
+    return {path for path in paths if path.name == name}
 
 
 def test_a_restart_keeps_the_data_and_the_key_and_renews_the_token(start_up):
@@ -38,9 +48,7 @@ def test_a_restart_keeps_the_data_and_the_key_and_renews_the_token(start_up):
     assert second.get("/api/v1/runs").status_code == 401
 
 
-def test_only_the_api_is_on_the_network_and_the_rest_is_private(start_up):
-    up = start_up().ready()
-
+def test_only_the_api_is_on_the_network_and_the_rest_is_private(up):
     listening = set()
     for process in up.processes():
         with suppress(psutil.NoSuchProcess):  # PostgreSQL's backends come and go
@@ -53,15 +61,29 @@ def test_only_the_api_is_on_the_network_and_the_rest_is_private(start_up):
     assert not any(mode & 0o077 for mode in modes.values()), modes
 
 
-def test_a_second_up_on_the_folder_is_refused_and_disturbs_nothing(start_up):
-    first = start_up().ready()
-    second = start_up()
+def test_a_second_up_on_the_folder_is_refused_and_disturbs_nothing(up, start_up):
+    second = start_up(up.data_dir)
 
     assert second.process.wait(60) == 1
     assert "already running" in second.output
-    assert first.instance.url in second.output
-    assert find_instance(first.data_dir) == first.instance
-    assert first.get("/readyz").status_code == 200
+    assert up.instance.url in second.output
+    assert find_instance(up.data_dir) == up.instance
+    assert up.get("/readyz").status_code == 200
+
+
+def test_each_part_has_a_title_and_none_holds_what_is_anothers(up):
+    def files(process):
+        links = set()
+        for path in Path(f"/proc/{process.pid}/fd").iterdir():
+            with suppress(FileNotFoundError):
+                links.add(str(path.readlink()))
+        return links
+
+    held = files(psutil.Process(up.process.pid))
+    for name in ("api", "worker", "ingest", "scheduler"):
+        assert name in " ".join(up.child(name).cmdline())
+        shared = (files(up.child(name)) & held) - {os.devnull, "anon_inode:[eventpoll]"}  # all epolls have one name
+        assert [file.partition(":")[0] for file in shared] == (["socket"] if name == "api" else [])
 
 
 def test_a_busy_port_is_reported_before_anything_starts(start_up):
@@ -95,7 +117,7 @@ def test_a_database_that_does_not_answer_is_reported_without_its_password(start_
     assert up.processes() == []
 
 
-def test_a_run_succeeds_with_only_downloaded_tools_in_an_awkward_folder(start_up, tmp_path):
+def test_a_run_succeeds_with_only_downloaded_tools_in_an_awkward_folder(start_up, wait_for, tmp_path):
     data_dir = tmp_path / ("lab's data, 100% é: " + "x" * 100)
     up = start_up(data_dir, env={"PMEMDASH_TOOLS": "conda"}).ready()
 
@@ -103,6 +125,7 @@ def test_a_run_succeeds_with_only_downloaded_tools_in_an_awkward_folder(start_up
 
     assert [run["status"] for run in answer["runs"]] == ["succeeded"]
     assert "conda" in up.sql("SELECT version()")[0][0]
-    assert "/fio/bin" in up.child("worker").environ()["PATH"]
+    up.cli("run fio --target local --study s --param size=16m --param runtime=300 --json")
+    assert wait_for(lambda: programs_named("fio", up)) == {(tools_dir() / "fio/bin/fio").resolve()}
     if os.geteuid() == 0:
         assert up.child("postgres").uids().real != 0

@@ -37,11 +37,11 @@ def test_a_start_after_kill_9_recovers(start_up, victims):
 def test_children_that_die_are_restarted(start_up, wait_for):
     up = start_up().ready()
 
-    for name, word in {"api": "pmemdash.embedded.api", "worker": "worker", "postgres": "postgres"}.items():
-        victim = up.child(word)
+    for name in ("api", "worker", "postgres"):
+        victim = up.child(name)
         victim.kill()
         up.wait_for_text(f"{name} was ended by signal 9")
-        assert wait_for(lambda word=word: up.child(word)) != victim
+        assert wait_for(lambda name=name: up.child(name)) != victim
         wait_for(lambda: up.get("/readyz").status_code == 200)
 
     assert up.stop() == 0
