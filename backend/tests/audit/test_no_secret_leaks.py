@@ -168,7 +168,7 @@ def store_results(api, db, tmp_path):
         "q": "lab",
         "run": [batch["runs"][0]["id"], uploaded["id"], binned[1].run_id],
         "server": "vc",
-        "study": ["s", "launched", ok(client.get("/bin/studies"))["items"][0]["id"]],
+        "study": ["s", "launched", ok(client.get("/bin/studies"))[0]["id"]],
         "target": "lab",
     }
 
