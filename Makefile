@@ -26,8 +26,9 @@ ACTIONLINT := .venv/tools/actionlint-1.7/bin/actionlint
 SHELLCHECK := .venv/tools/shellcheck-0/bin/shellcheck
 PWSH := .venv/tools/powershell-7/bin/pwsh
 
-.PHONY: help run install dev test test-tools test-quick test-slow test-python test-frontend test-e2e lint lint-python lint-frontend \
-	lint-migrations lint-client lint-repository lab lab-down test-lab format client lock wheel hooks system-packages
+.PHONY: help run install dev test test-tools test-programs test-quick test-slow test-python test-frontend test-e2e lint \
+	lint-python lint-frontend lint-migrations lint-client lint-repository lab lab-down test-lab \
+	format client lock wheel hooks system-packages
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -51,8 +52,10 @@ test: test-python test-frontend test-e2e ## Install what is needed and run every
 # Tests start hundreds of Python processes, and each would compile the project again.
 test-quick test-slow test-python test-lab test-e2e: export PYTHONDONTWRITEBYTECODE :=
 
-test-tools: $(DEV_TOOLS) $(WEB) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) $(PWSH) system-packages ## Install what checks and tests need
+test-tools: test-programs $(WEB) ## Install what checks and tests need
 	@scripts/find-chromium.sh >/dev/null
+
+test-programs: $(DEV_TOOLS) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) $(PWSH) system-packages
 	@$(BIN)/python -m workers.lab.vsphere.build
 
 test-quick: $(DEV_TOOLS) ## The Python tests that start no worker or host (ARGS="-k fio")
