@@ -43,7 +43,8 @@ class ThreadedWorker:
         self._monkeypatch.setattr(machine, "_move", forgetful)
 
     def _work(self):
-        while not self._stopping.wait(0.02):
+        due = []
+        while not self._stopping.wait(0.02 if due else 0.15):
             with transaction() as db:
                 discard_unwanted(db)
                 due = [

@@ -20,7 +20,7 @@ def ok(response, status=None):
     return response.json() if response.content else None
 
 
-def run_when(client, run_id, condition, timeout_s=90):
+def run_when(client, run_id, condition, timeout_s=90, longest_pause_s=0.25):
     """The run's document, once `condition` holds for it."""
     seen = {}
 
@@ -29,7 +29,7 @@ def run_when(client, run_id, condition, timeout_s=90):
         return condition(seen)
 
     try:
-        eventually(probe, timeout_s, "the run's state")
+        eventually(probe, timeout_s, "the run's state", longest_pause_s)
     except AssertionError as error:
         raise AssertionError(
             f"{error}: {[seen.get(key) for key in ('status', 'step', 'waiting_for', 'failure')]}"
@@ -38,7 +38,8 @@ def run_when(client, run_id, condition, timeout_s=90):
 
 
 def finished_run(client, run_id, timeout_s=90):
-    return run_when(client, run_id, lambda run: run["status"] in FINAL and run["step"] is None, timeout_s)
+    """An end cannot be missed, so this asks less often."""
+    return run_when(client, run_id, lambda run: run["status"] in FINAL and run["step"] is None, timeout_s, 0.7)
 
 
 def finished_job(client, job, timeout_s=60):

@@ -17,7 +17,7 @@ _TIMINGS = {"PMEMDASH_LEASE_S": "10", "PMEMDASH_PATIENCE_S": "8"}
 
 # Imports are most of a worker's start, so each is forked from a process that has done them and nothing else.
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["pmemdash_workers.serving", "pmemdash_workers.scheduler", "pytest"])
+_FORKS.set_forkserver_preload(["testing.preloaded"])
 
 
 def _run(arguments, env, log_path):
