@@ -1,5 +1,6 @@
 """Stores every kind of secret, then looks for it in whatever the service gives out: answers, exports and logs."""
 
+import hashlib
 import io
 import logging
 import re
@@ -11,11 +12,12 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from pmemdash import bootstrap
 from pmemdash.core.secrets import seal
 from pmemdash.published.loading import load_published
+from pmemdash.results.models import Artifact
 from pmemdash.tables import metadata
 from pmemdash_workers.notifying.delivery import deliver
 from pmemdash_workers.runs.machine import advance
@@ -137,6 +139,8 @@ def store_results(api, db, tmp_path):
     trial = nights.step()[0]
     nights.add(0, 120, platform="native", run={"sealed_password": seal({"password": secret("run")})})
     binned = nights.add(0, 100, bs="8k", run={"study": "old"}), nights.add(0, 100, bs="8k")
+    db.execute(update(Artifact).values(sha256=hashlib.sha256().hexdigest()))  # a bundle checks even empty files
+    db.commit()
     nights.detect()
     assert client.delete("/studies/old").is_success
     assert client.delete(f"/runs/{binned[1].run_id}").is_success
