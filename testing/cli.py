@@ -12,10 +12,13 @@ from pathlib import Path
 
 import httpx2
 
+from testing.cli_forks import run_forked
 from testing.sshd import free_port
 from testing.waiting import eventually
 
 COMMAND = Path(sys.executable).with_name("pmemdash")
+_DESCRIPTORS = 64
+_TIMEOUT_S = 150
 
 
 def with_few_descriptors(limit, *command):
@@ -50,6 +53,11 @@ class Outcome:
     out: str
     err: str
 
+    def expecting(self, status):
+        assert self.status == status, f"{self.out}\n{self.err}"
+        assert "Traceback" not in self.err
+        return self
+
     @property
     def json(self):
         return json.loads(self.out)
@@ -70,7 +78,7 @@ class Cli:
     def start(self, *arguments, env=None, **streams):
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | streams
         process = subprocess.Popen(
-            with_few_descriptors(64, COMMAND, *arguments),
+            with_few_descriptors(_DESCRIPTORS, COMMAND, *arguments),
             env=self.env | (env or {}),
             cwd=self.folder,
             text=True,
@@ -81,13 +89,15 @@ class Cli:
         return process
 
     def finish(self, process, status=0, input=""):
-        out, err = process.communicate(input, timeout=150)
-        assert process.returncode == status, f"{out}\n{err}"
-        assert "Traceback" not in err
-        return Outcome(status, out, err)
+        out, err = process.communicate(input, timeout=_TIMEOUT_S)
+        return Outcome(process.returncode, out, err).expecting(status)
 
     def __call__(self, *arguments, status=0, env=None, input=""):
-        return self.finish(self.start(*arguments, env=env), status, input)
+        """It is a fork, unless it has input, or a variable that Python may read at its start."""
+        if input or not all(name.startswith("PMEMDASH_") for name in env or {}):
+            return self.finish(self.start(*arguments, env=env), status, input)
+        ended = run_forked([COMMAND, *arguments], self.env | (env or {}), self.folder, _DESCRIPTORS, _TIMEOUT_S)
+        return Outcome(*ended).expecting(status)
 
     def json(self, *arguments, **options):
         return self(*arguments, "--json", **options).json
