@@ -2,8 +2,7 @@ import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
 const chromium =
-  process.env.PMEMDASH_CHROMIUM ||
-  execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"], { encoding: "utf8" }).trim();
+  process.env.PMEMDASH_CHROMIUM || execFileSync("scripts/find-chromium.sh", { cwd: "..", encoding: "utf8" }).trim();
 
 export default defineConfig({
   testDir: "e2e",

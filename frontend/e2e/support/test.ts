@@ -31,6 +31,12 @@ export const test = base.extend<Fixtures>({
   },
   /** Fails a test whose page throws, breaks the security policy or asks another site for anything. */
   async page({ page, baseURL }, use) {
+    // With no GPU, a spinner or a caret costs a good part of a core for as long as it shows.
+    await page.addInitScript(() => {
+      const still = new CSSStyleSheet();
+      still.replaceSync("*, ::before, ::after { animation: none !important; caret-animation: manual }");
+      document.adoptedStyleSheets = [still];
+    });
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
@@ -95,7 +101,7 @@ export async function inspect(page: Page, name: string) {
       .poll(() => page.evaluate(() => document.documentElement.scrollWidth), `${name} fits`)
       .toBeLessThanOrEqual(width);
     if (looks.some((look) => look[0] === colorScheme && look[1] === width)) {
-      const axe = new AxeBuilder({ page }).setLegacyMode();
+      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
       const { violations } = await (colorScheme === "dark" ? axe.withRules(RULES_OF_LOOKS) : axe).analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       expect.soft(serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} ${nodes[0].html}`)).toEqual([]);
