@@ -37,7 +37,7 @@ class SsoOffer(Output):
 
 def _address(request: Request, route: str) -> str:
     """At the public address, since the provider sends people back there and the cookie must be there too."""
-    return get_settings().public_url.rstrip("/") + request.app.url_path_for(route)
+    return get_settings().public_url.rstrip("/") + str(request.app.url_path_for(route))
 
 
 def _refusal(refused: SsoRefused, wanted: str) -> RedirectResponse:

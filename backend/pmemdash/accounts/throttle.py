@@ -48,7 +48,7 @@ def count_attempt(username: str, source: str) -> None:
     guesses that come all at once count too. An attempt that is refused here does not lengthen the wait."""
     name_hash = hash_token(username)
     name, address = Attempt.name_hash == name_hash, Attempt.address == source
-    limits = [(name & address, PER_NAME_AND_ADDRESS)]
+    limits: list[tuple[ColumnElement[bool], int]] = [(name & address, PER_NAME_AND_ADDRESS)]
     if source != TRUSTED:
         limits += [(name & (Attempt.address != TRUSTED), PER_NAME), (address, PER_ADDRESS)]
     with transaction() as db:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import select, union
+from sqlalchemy import CompoundSelect, select, union
 from sqlalchemy.orm import Session
 
 from pmemdash.databases.models import Database
@@ -24,7 +24,7 @@ _FIXED = {"chart", "code", "reason_code", "severity", "verdict", "bound", "kind"
 
 
 def _known(db: Session) -> list[str]:
-    registered = union(
+    registered: CompoundSelect[str | None] = union(
         select(SshEndpoint.address),  # of hosts, guests and jump hosts
         select(VsphereServer.address),
         select(Database.address),

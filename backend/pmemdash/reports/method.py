@@ -58,7 +58,7 @@ def _use(
 
 def _omissions(db: Session, study: Study, barred: Sequence[LeftOut]) -> list[Omission]:
     failed = select(Run.id, Run.failure["message"].astext).where(Run.study_id == study.id, Run.status == "failed")
-    causes = dict(db.execute(failed).all())
+    causes: dict[uuid.UUID, str | None] = dict(db.execute(failed).all())
     by_reason: defaultdict[str, list[LeftOut]] = defaultdict(list)
     for entry in barred:
         prefix = "Excluded: " if entry.code == "excluded" else ""

@@ -1,9 +1,8 @@
-import { Group } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Empty, Section } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
 import { AuditFilters } from "@/features/audit/audit-filters";
 import { AuditTable } from "@/features/audit/audit-table";
 import { auditQuery } from "@/features/audit/queries";
@@ -14,11 +13,6 @@ export default function AuditPage() {
   const change = (changed: typeof search) =>
     void navigate({ search: { ...search, ...changed, cursor: undefined }, replace: true, resetScroll: false });
   const entries = useQuery({ ...auditQuery(search), placeholderData: keepPreviousData });
-  const page = (name: string, cursor?: string) => (
-    <ButtonLink to="/settings/audit" search={{ ...search, cursor }} variant="default">
-      {name}
-    </ButtonLink>
-  );
 
   return (
     <Section title="Audit log" about="Every change and sign-in, newest first. Entries cannot be edited or deleted.">
@@ -27,12 +21,7 @@ export default function AuditPage() {
         {({ items, next_cursor }) => (
           <>
             {items.length ? <AuditTable entries={items} /> : <Empty title="No entry matches" />}
-            {(search.cursor || next_cursor) && (
-              <Group justify="flex-end" gap="xs">
-                {search.cursor && page("Newest")}
-                {next_cursor && page("Older", next_cursor)}
-              </Group>
-            )}
+            <Pager cursor={search.cursor} next={next_cursor} words={["Newest", "Older"]} />
           </>
         )}
       </Loaded>
