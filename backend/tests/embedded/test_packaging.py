@@ -1,4 +1,8 @@
-"""The two ways to install without a checkout. Each builds the front end, so they take a while."""
+"""The ways to install without a checkout, end to end, so that the front end is built only once.
+
+The sdist's files go into a repository, pip builds a wheel from its git URL as `pip install git+...` does, and that
+wheel is installed.
+"""
 
 import re
 import shutil
@@ -21,46 +25,42 @@ def call(*argv, cwd=None):
     return done.stdout
 
 
-@pytest.fixture
-def source(tmp_path):
-    """A repository with the working tree's files and none of its build products."""
-    copy = tmp_path / "source"
+def copy_of_the_working_tree(copy):
+    """Its files, and none of its build products."""
     for name in call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-    for command in (["init"], ["add", "."], [*identity, "commit", "--no-verify", "--message", "Copy"]):
-        call("git", *command, cwd=copy)
     return copy
 
 
-@pytest.fixture(scope="module")
-def venv(tmp_path_factory):
-    """Shared, since installing the dependencies takes longer than all the rest."""
-    folder = tmp_path_factory.mktemp("venv")
-    call(UV, "venv", "--python", sys.executable, folder, cwd=folder)
+def repository_of(sdist, folder):
+    folder.mkdir()
+    call("tar", "--extract", "--strip-components=1", "--no-same-owner", "--file", sdist, cwd=folder)
+    (folder / "PKG-INFO").unlink()  # the build would take its metadata from here, and a clone has none
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    for command in (["init"], ["add", "."], [*identity, "commit", "--no-verify", "--message", "Copy"]):
+        call("git", *command, cwd=folder)
+    return folder
+
+
+@pytest.fixture
+def venv(tmp_path):
+    folder = tmp_path / "venv"
+    call(UV, "venv", "--seed", "--python", sys.executable, folder, cwd=tmp_path)
     yield folder
     shutil.rmtree(folder)  # pytest keeps its last temporary folders, and this one is large
 
 
-def install_wheel(source, python):
-    call(UV, "build", "--python", python, cwd=source)  # by way of the sdist, which must therefore be whole
-    (wheel,) = source.glob("dist/*.whl")
-    call(UV, "pip", "install", "--python", python, wheel)
-
-
-def install_from_git(source, python):
-    call(UV, "pip", "install", "--python", python, "pip")
-    call(python, "-m", "pip", "install", "--no-compile", f"git+{source.as_uri()}")
-
-
-@pytest.mark.parametrize("install", [install_wheel, install_from_git])
-def test_an_installed_copy_serves_the_front_end_and_runs_fio(install, source, start_up, venv):
-    call(UV, "pip", "uninstall", "--python", venv / "bin/python", "pmemdash")
-    assert not (venv / "bin/pmemdash").exists()
-    install(source, venv / "bin/python")
-    shutil.rmtree(source)
+def test_a_wheel_that_pip_builds_from_git_serves_the_front_end_and_runs_fio(venv, start_up, tmp_path):
+    python, build = venv / "bin/python", tmp_path / "build"
+    source = copy_of_the_working_tree(build / "source")
+    call(UV, "build", "--sdist", "--python", python, cwd=source)
+    (sdist,) = source.glob("dist/*.tar.gz")
+    call(python, "-m", "pip", "wheel", "--no-deps", f"git+{repository_of(sdist, build / 'git').as_uri()}", cwd=build)
+    (wheel,) = build.glob("*.whl")
+    call(UV, "pip", "install", "--python", python, wheel, cwd=build)
+    shutil.rmtree(build)
 
     up = start_up(program=venv / "bin/pmemdash").ready()
 
