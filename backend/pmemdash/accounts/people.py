@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 from pmemdash.accounts.models import LOCAL_USERNAME, ApiToken, Invitation, ResetLink, SignIn, User
 from pmemdash.core.errors import Conflict, NotFound
 from pmemdash.core.schemas import as_uuid
+from pmemdash.sharing.service import end_reservations_of
 
 PEOPLE = select(User).where(User.username != LOCAL_USERNAME)
 
@@ -41,5 +42,7 @@ def change(db: Session, user: User, *, role: str | None = None, active: bool | N
         for table in (SignIn, ApiToken, ResetLink):
             db.execute(delete(table).where(table.user_id == user.id))
     user.role, user.active = role, active
+    if role == "viewer" or not active:
+        end_reservations_of(db, user)
     db.flush()
     return user

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from pmemdash.accounts.models import User
 from pmemdash.accounts.sso_settings import SsoSettings
+from pmemdash.sharing.service import end_reservations_of
 
 log = logging.getLogger(__name__)
 Refusal = Literal["off", "unreachable", "expired", "denied", "bad_answer", "no_group", "deactivated", "name_taken"]
@@ -65,5 +66,7 @@ def admit(db: Session, settings: SsoSettings, claims: Mapping[str, Any]) -> User
     if not user.active:
         raise SsoRefused("deactivated")
     user.role = role
+    if role == "viewer":
+        end_reservations_of(db, user)
     db.flush()
     return user

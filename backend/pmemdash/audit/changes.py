@@ -24,7 +24,7 @@ _QUIET_TABLES = re.compile(
     r"|run_log|run_target|series|setup_link|sign_in|time_axis|timeline"
 )
 _QUIET_COLUMNS = re.compile(
-    r"id|number|\w+_id|(created|updated|edited|due|resent|finished|decided|checked|last|last_used)_at|ending|version"
+    r"id|number|\w+_id|(created|updated|edited|due|resent|finished|decided|checked|last|last_used|wake)_at|ending|version"
     r"|queue|lease_until|attempt|crashes|step|progress|outcome|waiting_for|batch|cases|seed|report|inventory|facts"
     r"|label_index|launch_labels|launch_findings|findings|case_keys|headline|params|labels|trial_count|sha256"
 )

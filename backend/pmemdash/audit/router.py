@@ -1,10 +1,11 @@
 import uuid
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 from sqlalchemy import select
 
 from pmemdash.accounts.access import ADMIN_ONLY
+from pmemdash.audit.actions import require_known
 from pmemdash.audit.models import AuditEntry
 from pmemdash.audit.schemas import AuditChoices, AuditEntryOut
 from pmemdash.core.database import Db
@@ -17,6 +18,7 @@ router = APIRouter(tags=["audit"])
 @router.get("/audit", dependencies=ADMIN_ONLY)
 def list_audit_entries(
     db: Db,
+    request: Request,
     page: Paging,
     person: Annotated[str | None, Query(max_length=200, description="A user name.")] = None,
     action: Annotated[str | None, Query(max_length=200, description="Such as `launch_runs`.")] = None,
@@ -32,6 +34,7 @@ def list_audit_entries(
     if person:
         query = query.where(AuditEntry.person == person.lower())
     if action:
+        require_known(db, request.app, action)
         query = query.where(AuditEntry.action == action)
     if subject:
         query = query.where(AuditEntry.concerns.contains([subject]))

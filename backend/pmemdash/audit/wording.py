@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pmemdash.analysis.naming import count
+from pmemdash.analysis.naming import count, listing
 from pmemdash.audit.changes import Change
 from pmemdash.audit.schemas import AuditSubject
 from pmemdash.runs.models import Run
@@ -73,6 +73,19 @@ def _of_runs(action: str, changes: Sequence[Change]) -> str | None:
     }.get(action)
 
 
+def _of_a_person(name: str, changes: Sequence[Change]) -> str | None:
+    told = []
+    for change in changes:
+        if "role" in change.values:
+            old, new = change.values["role"]
+            told.append(f"changed the role of {name} from {old} to {new}")
+        if "active" in change.values:
+            told.append(f"{'reactivated' if change.values['active'][1] else 'deactivated'} {name}")
+    if ended := sum(change.row.__tablename__ == "reservation" for change in changes):
+        told.append(f"ended {count(ended, 'reservation')} of {'theirs' if told else name}")
+    return listing(told) or None
+
+
 def _past(verb: str) -> str:
     if verb in _PAST:
         return _PAST[verb]
@@ -85,6 +98,8 @@ def summarise(
     """`named` is what the route's path names. `row` is the subject's, if it was flushed."""
     if of_runs := _of_runs(action, changes):
         return of_runs
+    if action == "edit_user" and named and (of_a_person := _of_a_person(named.name, changes)):
+        return of_a_person
     words = _WORDS.get(action)
     if words and (row is not None or "{row" not in words):
         name = subject.name if subject else "something"

@@ -4,6 +4,7 @@ from sqlalchemy.orm import Session
 
 from pmemdash.checks.baselines import compare_sides, environment_of, hear_baseline, questions_of
 from pmemdash.checks.claims import hear_claims
+from pmemdash.checks.deleted import warn_of_deleted
 from pmemdash.checks.junit import as_junit
 from pmemdash.checks.markdown import as_markdown
 from pmemdash.checks.problems import find_problems
@@ -29,14 +30,16 @@ def check(db: Session, request: CheckRequest) -> GateReport:
     else:
         batch = Trials(db, Scope(batch=request.batch))
         hearing = _baseline(db, request, batch, study) if study else _claims(db, request, batch, execution)
+    decision, deleted = decide(hearing, problems), warn_of_deleted(db, request.batch)
+    sentence = " ".join([decision.sentence, *(f"Warning: {one.message}" for one in deleted)])
     result = CheckResult(
-        **vars(decide(hearing, problems)),
+        **vars(decision) | {"sentence": sentence},
         batch=request.batch,
         against=study.name if study else None,
         tolerance_percent=request.tolerance_percent,
         cases=worst_first(hearing.cases),
         not_in_batch=hearing.not_in_batch,
-        findings=list({(one.code, one.message): one for one in hearing.findings}.values()),
+        findings=deleted + list({(one.code, one.message): one for one in hearing.findings}.values()),
         environment=environment_of(hearing.comparisons),
         comparisons=hearing.comparisons,
     )

@@ -14,12 +14,21 @@ from pmemdash.cli.output import Document
 _TIME = "A day or an ISO time, in UTC unless it has an offset."
 
 
-def _field(field: Document) -> str:
+def _field(field: Document, what: str) -> str:
     if field["secret"]:
         return f"{field['name']}: changed"
+    if what != "changed":
+        return f"{field['name']}: {field['old'] if field['new'] is None else field['new']}"
     return f"{field['name']}: " + " → ".join(
         "(none)" if field[side] is None else field[side] for side in ("old", "new")
     )
+
+
+def _change(change: Document) -> list[str]:
+    fields = [f"  {_field(field, change['what'])}" for field in change["fields"]]
+    if change["what"] == "noted":
+        return fields
+    return [f"  {change['what']} {change['name']}", *(f"  {field}" for field in fields)]
 
 
 def _show(entries: list[Document], with_changes: bool) -> None:
@@ -30,7 +39,7 @@ def _show(entries: list[Document], with_changes: bool) -> None:
     for entry in entries:
         lines = [entry["summary"]]
         for change in entry["changes"] if with_changes else []:
-            lines += [f"  {change['what']} {change['name']}", *(f"    {_field(field)}" for field in change["fields"])]
+            lines += _change(change)
         if with_changes and entry["changes_left_out"]:
             lines.append(f"  and {entry['changes_left_out']} more")
         when = f"{datetime.fromisoformat(entry['at']):%Y-%m-%d %H:%M:%S}"
@@ -61,7 +70,7 @@ def audit(
     if run is not None:
         subject = api.get("runs", run)["id"]
     if study is not None:
-        subject = study_id(api, study)
+        subject = api.get("studies", study_id(api, study))["id"]
     query = {"person": person, "action": action, "subject": subject, "q": search, "since": since, "until": until}
     entries = list(islice(api.list_all("audit", query=query | {"limit": min(limit, 500)}), limit))
     output.report(entries, lambda found: _show(found, changes), as_json)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from pmemdash.analysis.naming import count, listing
+from pmemdash.analysis.naming import listing
 from pmemdash.audit.notes import note
 from pmemdash.comparisons.queries import one_of
 from pmemdash.core.errors import Conflict
@@ -57,11 +57,13 @@ def bulk_move(db: Session, spec: MoveIn, *, apply: bool) -> BulkOut:
     if apply and study:
         _renew_repeat_notices(db, runs, meetings)
         origins = defaultdict(list)
+        concerns = {key for run in runs for key in (run.id, run.study_id)}  # with the studies that they leave
         for run in runs:
             origins[run.study.name].append(run.number)
             run.study = study
-        moved = f"moved {count(len(runs), 'run')} to study {study.name}"
-        note(db, moved, subject=study, details={"from": dict(origins)}, concerns=[run.id for run in runs])
+        what = f"{named(run.number for run in runs)} from {listing(sorted(origins))}" if runs else "no run"
+        details = {f"runs from {name}": ", ".join(map(str, numbers)) for name, numbers in origins.items()}
+        note(db, f"moved {what} to study {study.name}", subject=study, details=details, concerns=concerns)
     return BulkOut(run_count=len(selected), changed_count=len(runs), notes=notes)
 
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pmemdash.analysis.naming import count
+from pmemdash.analysis.naming import listing
 from pmemdash.audit.notes import note
 from pmemdash.comparisons.queries import one_of
 from pmemdash.core.errors import Invalid
+from pmemdash.figures.models import Figure
 from pmemdash.metrics.labels import MAX_LABELS, Labels
 from pmemdash.results.models import Trial
 from pmemdash.runs.labels import refuse_part_labels
@@ -29,14 +30,23 @@ def bulk_relabel(db: Session, spec: RelabelIn, *, apply: bool) -> BulkOut:
         trials[trial.run_id].append(trial)
 
     changes = {run: labels for run in runs if (labels := _labels_after(run, spec)) != run.user_labels}
-    answer = BulkOut(run_count=len(runs), changed_count=len(changes), notes=list(_notes(spec, runs, trials)))
+    notes = [*_notes(spec, runs, trials), *_figure_notes(db, spec, runs)]
+    answer = BulkOut(run_count=len(runs), changed_count=len(changes), notes=notes)
     if apply:
         for run, labels in changes.items():
             run.user_labels = labels
             relabel(db, run, trials[run.id])
-        details = {"set": spec.set, "removed": spec.remove, "runs": [run.number for run in changes]}
-        note(db, f"relabelled {count(len(changes), 'run')}", details=details, concerns=[run.id for run in changes])
+        _record(db, spec, list(changes))
     return answer
+
+
+def _record(db: Session, spec: RelabelIn, runs: Sequence[Run]) -> None:
+    numbers = [run.number for run in runs]
+    edits = {"set": [f"{key}={value}" for key, value in spec.set.items()], "removed": spec.remove}
+    told = "; ".join(f"{verb} {listing(labels)}" for verb, labels in edits.items() if labels)
+    details = {name: ", ".join(map(str, items)) for name, items in {**edits, "runs": numbers}.items() if items}
+    summary = f"relabelled {named(numbers) if numbers else 'no run'}: {told}"
+    note(db, summary, details=details, concerns=[run.id for run in runs])
 
 
 def _labels_after(run: Run, spec: RelabelIn) -> Labels:
@@ -44,6 +54,20 @@ def _labels_after(run: Run, spec: RelabelIn) -> Labels:
     if len(labels) > MAX_LABELS:
         raise Invalid(f"Run {run.number} would have {len(labels)} labels, and the limit is {MAX_LABELS}. Remove some.")
     return labels
+
+
+def _figure_notes(db: Session, spec: RelabelIn, runs: Sequence[Run]) -> Iterator[str]:
+    for key in spec.remove:
+        studies = {run.study_id: run.study.name for run in runs if key in run.user_labels}
+        of_studies = select(Figure).where(one_of(Figure.study_id, list(studies)))
+        for figure in db.scalars(of_studies.order_by(Figure.study_id, Figure.position)):
+            asked, name = figure.spec, f'The figure "{figure.title}" of {studies[figure.study_id]}'
+            used = [asked.get(field) for field in ("best_of", "x", "y")]
+            used += (label for field in ("where", "across", "ignore") for label in asked.get(field) or ())
+            if asked.get("by") == key:
+                yield f"{name} compares by {key}, so a trial without it is on no side."
+            elif key in used:
+                yield f"{name} uses {key}, so it may change."
 
 
 def _notes(spec: RelabelIn, runs: Sequence[Run], trials: Mapping[uuid.UUID, list[Trial]]) -> Iterator[str]:

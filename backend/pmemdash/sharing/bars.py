@@ -47,6 +47,10 @@ def _clock(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M UTC")
 
 
+def span(start: datetime, end: datetime | None) -> str:
+    return f"from {_clock(start)} until {_clock(end) if end else 'further notice'}"
+
+
 def describe(one: Reservation, now: datetime) -> str:
     start = f" from {_clock(one.starts_at)}" if one.starts_at > now else ""
     end = f"until {_clock(one.ends_at)}" if one.ends_at else "until further notice"

@@ -8,6 +8,7 @@ from pmemdash.audit.notes import note
 from pmemdash.core.database import Db
 from pmemdash.hosts.service import get_host
 from pmemdash.sharing import service
+from pmemdash.sharing.bars import span
 from pmemdash.sharing.queue import show_queue
 from pmemdash.sharing.schemas import MaintenanceIn, QueueOut, ReservationIn, ReservationOut
 
@@ -24,9 +25,9 @@ def get_queue(db: Db, host: Annotated[str | None, Query(description="Only this h
 def reserve_host(db: Db, caller: Caller, host: str, spec: ReservationIn) -> ReservationOut:
     """Keep the host's whole machine for your own runs. A run that has started is not interrupted."""
     found = get_host(db, host)
-    made = ReservationOut.model_validate(service.reserve(db, found, spec, caller.user))
-    note(db, f"reserved {found.name}", subject=found, details=made.model_dump(mode="json", exclude={"kind", "person"}))
-    return made
+    made = service.reserve(db, found, spec, caller.user, is_admin=caller.role == "admin")
+    note(db, f"reserved {found.name} {span(made.starts_at, made.ends_at)}", subject=found)
+    return ReservationOut.model_validate(made)
 
 
 @router.delete("/reservations/{reservation_id}", status_code=204)
@@ -40,7 +41,7 @@ def end_reservation(db: Db, caller: Caller, reservation_id: uuid.UUID) -> None:
 def start_maintenance(db: Db, caller: Caller, host: str, spec: MaintenanceIn) -> ReservationOut:
     """Let no run start on the host's machine, or change the reason or the end. Jobs and checks still work."""
     found = get_host(db, host)
-    note(db, f"put {found.name} in maintenance", subject=found, details=spec.model_dump(mode="json"))
+    note(db, f"put {found.name} in maintenance", subject=found)
     return ReservationOut.model_validate(service.start_maintenance(db, found, spec, caller.user))
 
 

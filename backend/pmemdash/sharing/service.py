@@ -2,7 +2,7 @@
 
 import uuid
 from collections import defaultdict
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -13,6 +13,8 @@ from pmemdash.hosts.models import Host, Machine
 from pmemdash.sharing.bars import describe, not_over, now_of
 from pmemdash.sharing.models import Reservation
 from pmemdash.sharing.schemas import MaintenanceIn, ReservationIn
+
+_LONGEST_FOR_A_MEMBER = timedelta(days=90)
 
 
 def by_machine(db: Session) -> dict[uuid.UUID, list[Reservation]]:
@@ -36,10 +38,14 @@ def _require_later(end: datetime | None, start: datetime, now: datetime) -> None
         raise Invalid(f"The end cannot be used: {cause}.", code="bad_end", fields={"ends_at": cause})
 
 
-def reserve(db: Session, host: Host, spec: ReservationIn, user: User) -> Reservation:
+def reserve(db: Session, host: Host, spec: ReservationIn, user: User, *, is_admin: bool) -> Reservation:
     others, now = _lock_and_list(db, host.machine_id, "reservation"), now_of(db)
     start = max(spec.starts_at or now, now)
     _require_later(spec.ends_at, start, now)
+    if spec.ends_at - start > _LONGEST_FOR_A_MEMBER and not is_admin:
+        cause = f"a member may reserve a host for at most {_LONGEST_FOR_A_MEMBER.days} days"
+        advice = "Choose an earlier end, or ask an admin."
+        raise Invalid(f"The end cannot be used: {cause}. {advice}", code="bad_end", fields={"ends_at": cause})
     for other in others:
         if other.starts_at < spec.ends_at and (other.ends_at is None or start < other.ends_at):
             raise Conflict(f"{describe(other, now)} Choose a time that does not overlap.", code="already_reserved")
@@ -60,6 +66,13 @@ def end_reservation(db: Session, reservation_id: uuid.UUID, user: User, *, is_ad
         raise Forbidden(f"Only {one.user.username} or an admin may end this reservation.")
     one.ends_at = one.wake_at = now_of(db)
     return one
+
+
+def end_reservations_of(db: Session, user: User) -> None:
+    """For someone who may no longer launch. Maintenance is about the host, so it stays."""
+    live = select(Reservation).where(Reservation.user_id == user.id, Reservation.kind == "reservation", not_over())
+    for one in db.scalars(live).all():
+        one.ends_at = one.wake_at = now_of(db)
 
 
 def start_maintenance(db: Session, host: Host, spec: MaintenanceIn, user: User) -> Reservation:

@@ -142,3 +142,9 @@ def test_paging_and_choices(client):
     cursor = ok(client.get("/audit", params={"limit": 2}))["next_cursor"]
     assert told(client, cursor=cursor) == ["created study a"]
     assert ok(client.get("/audit/choices")) == {"people": ["admin"], "actions": ["create_study"]}
+
+
+def test_a_mistyped_action_is_refused_with_near_names(client):
+    assert "Did you mean exclude_trial?" in str(ok(client.get("/audit", params={"action": "exclude"}), 422))
+    assert "launch_runs" in str(ok(client.get("/audit", params={"action": "lanch_runs"}), 422))
+    assert entries(client, action="exclude_trial") == entries(client, action="launch_runs") == []

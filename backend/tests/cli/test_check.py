@@ -67,3 +67,21 @@ def test_the_workflows_commands_are_those_of_the_real_command_line():
     assert [name for name, *_ in commands] == ["run", "check"]
     for name, *arguments in commands:
         assert get_command(app).commands[name].make_context(name, arguments).args == []
+
+
+def test_deleted_runs_of_the_batch_are_named_in_every_report(cli, client, db):
+    store(db, "base", 100)
+    batch = store(db, "s", 100).batch
+    worse = store(db, "s", 50, batch=batch)
+    assert "in the bin" not in str(client.post("/checks", json=_asked(batch)).json())
+    assert client.delete(f"/runs/{worse.id}").is_success
+    warning = f"Run {worse.number} of the batch is in the bin, and is not judged."
+    report = client.post("/checks", json=_asked(batch)).json()
+    assert report["verdict"] == "pass"
+    assert (report["findings"][0]["code"], report["findings"][0]["severity"]) == ("runs_in_bin", "warning")
+    assert all(warning in report[part] for part in ("sentence", "markdown", "junit"))
+    assert warning in cli("check", "--batch", batch, *ASKED).words
+
+
+def _asked(batch):
+    return {"batch": str(batch), "against": "base", "metrics": ["iops"], "tolerance_percent": 5}

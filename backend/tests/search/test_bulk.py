@@ -132,3 +132,25 @@ def test_what_has_not_ended_stays_and_a_published_study_takes_nothing(client, db
     db.commit()
     assert f"The plan that made run {planned.number} stays" in move(done, planned)["notes"][1]
     assert studies(client) == ["t", "s", "t"]
+
+
+@pytest.mark.parametrize(("route", "body"), [("relabel", {"set": {"a": "b"}}), ("move", {"to": "t"})])
+def test_a_run_in_the_bin_is_said_to_be_there(client, route, body):
+    [run] = upload(client, {"a.json": FIO})
+    ok(client.delete(f"/runs/{run['id']}"))
+    refusal = client.post(f"/runs/{route}", json=body | {"runs": [run["id"]]})
+    assert refusal.status_code == 404
+    assert "run_in_bin" in refusal.text
+    assert f"run {run['number']}" in refusal.text
+
+
+def test_the_preview_names_the_figures_that_need_a_removed_label(client):
+    [run] = upload(client, {"a.json": FIO}, label=["side=a"])
+    figures = [("s", "By", {"by": "side"}), ("s", "Where", {"where": {"side": "a"}}), ("s", "Not", {"by": "bs"})]
+    for study, title, spec in [*figures, ("other", "Elsewhere", {"by": "side"})]:
+        ok(client.post("/figures", json={"study": study, "title": title, "spec": spec}), 201)
+    notes = ok(client.post("/runs/relabel/preview", json={"runs": [run["id"]], "remove": ["side"]}))["notes"]
+    assert [note for note in notes if "figure" in note] == [
+        'The figure "By" of s compares by side, so a trial without it is on no side.',
+        'The figure "Where" of s uses side, so it may change.',
+    ]

@@ -170,3 +170,38 @@ def test_a_migrations_destination_counts(people):
         run.migration = {"machine_ids": [str(run.targets[0].machine_id), str(there.id)]}
         assert holds.bar_of(db, run).machine.name == "there"
         assert not holds.has_older_run_waiting(db, younger)
+
+
+@pytest.mark.parametrize(
+    ("patch", "told"),
+    [
+        ({"active": False}, "deactivated person holder"),
+        ({"role": "viewer"}, "changed the role of person holder from member to viewer"),
+    ],
+)
+def test_reservations_end_with_the_right_to_launch(people, client, patch, told):
+    holder, other = people
+    ok(holder.reserve(0, 3600), 201)
+    ok(holder.reserve(7200, 9000), 201)
+    kept = ok(other.reserve(9000, 9900), 201)
+    waiting = other.launch()
+    assert admit()[waiting] != "started"
+    ok(client.patch("/users/holder", json=patch))
+    assert admit()[waiting] == "started"
+    assert [one["id"] for one in queue(client)["reservations"]] == [kept["id"]]
+    assert ok(client.get("/audit"))["items"][0]["summary"] == f"{told} and ended 2 reservations of theirs"
+
+
+def test_only_an_admin_reserves_for_more_than_90_days(people, client):
+    holder, day = people[0], 86_400
+    assert "at most 90 days" in str(ok(holder.reserve(0, 90 * day + 60), 422))
+    ok(holder.reserve(0, 90 * day - 60), 201)
+    ok(client.post("/hosts/local/reservations", json={"starts_at": later(91 * day), "ends_at": later(999 * day)}), 201)
+
+
+def test_the_audit_log_tells_a_reservations_times_once(people, client):
+    ok(people[0].reserve(0, 0, starts_at="2131-03-14T10:00+01:00", ends_at="2131-03-14T13:00Z"), 201)
+    [entry] = ok(client.get("/audit", params={"action": "reserve_host"}))["items"]
+    assert entry["summary"] == "reserved local from 2131-03-14 09:00 UTC until 2131-03-14 13:00 UTC"
+    names = [field["name"] for change in entry["changes"] for field in change["fields"]]
+    assert sorted(name for name in names if name.endswith("_at")) == ["ends_at", "starts_at"]
