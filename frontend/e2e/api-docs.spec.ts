@@ -3,7 +3,7 @@ import { expect, test } from "./support/test";
 
 test("the API is browsed and tried with nothing from another site", async ({ page }) => {
   await page.goto("/docs");
-  await page.getByRole("link", { name: "studies", exact: true }).click();
+  await page.getByRole("heading", { name: /^studies/ }).click();
   const route = page.locator("#operations-studies-create_study");
   await route.getByRole("button").first().click();
   await route.getByRole("button", { name: "Try it out" }).click();

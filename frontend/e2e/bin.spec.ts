@@ -46,4 +46,8 @@ test("a run is discussed, deleted and restored, and a rename meets another", asy
   await expect(page.getByRole("row", { name: /Mine with 0 runs/ })).toContainText("by admin");
   await expect(page.getByRole("row", { name: /binned.txt/ })).toContainText("must be restored first");
   await inspect(page, "bin");
+
+  await page.goto("/settings/audit");
+  await expect(page.getByRole("row", { name: /deleted study Mine/i })).toContainText("admin");
+  await inspect(page, "audit");
 });

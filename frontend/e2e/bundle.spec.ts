@@ -16,5 +16,7 @@ test("a bundle becomes a study with its figures", async ({ page }) => {
 
   await dialog.getByRole("link", { name: "Open the study" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(NAME);
-  await expect(page.getByText("9.5%").first()).toBeVisible();
+  const figure = page.getByRole("figure", { name: NAME });
+  await figure.scrollIntoViewIfNeeded();
+  await expect(figure).toContainText("reaches 90.5% of native");
 });

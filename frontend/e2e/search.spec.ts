@@ -31,7 +31,7 @@ test("runs are found by facet and by search, changed together, and run again", a
   await button("Select all 2 that match").click();
   await inspect(page, "facets");
   await button("Relabel").click();
-  await page.getByLabel("name of label 1").fill("note");
+  await page.getByLabel("name of label 1").fill("memo");
   await page.getByLabel("value of label 1").fill(HOSTILE);
   await button("Relabel 2 runs").click();
   await expect(page.getByText("Relabelled 2 runs.")).toBeVisible();
@@ -40,7 +40,7 @@ test("runs are found by facet and by search, changed together, and run again", a
   await page.getByLabel("Search everything").fill("r");
   await expect(dialog.getByRole("button", { name: "Racks", exact: true })).toBeVisible();
   await inspect(page, "search");
-  await page.getByLabel("Search everything").fill("$(id)");
+  await page.getByLabel("Search everything").fill("memo $(id)");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("checkbox", { name: `${HOSTILE} 2` })).toBeChecked();
 

@@ -69,7 +69,7 @@ class Recording:
         runs = {change.row for change in changes if isinstance(change.row, Run)}
         if notes.subject:
             subject: AuditSubject | None = describe(db, notes.subject)
-        elif lead and isinstance(lead.row, Run) and len(runs) > 1:
+        elif lead and isinstance(lead.row, Run) and len(runs) > 1 and self.named_kind != "run":
             subject = describe(db, lead.row.study)
         else:
             subject = lead.subject(db) if lead else self.named

@@ -16,6 +16,7 @@ from sqlalchemy import select, update
 
 from pmemdash import bootstrap
 from pmemdash.core.secrets import seal
+from pmemdash.hosts.service import get_host
 from pmemdash.published.loading import load_published
 from pmemdash.results.models import Artifact
 from pmemdash.tables import metadata
@@ -23,6 +24,7 @@ from pmemdash_workers.notifying.delivery import deliver
 from pmemdash_workers.runs.machine import advance
 from testing.histories import Nights
 from testing.hosts import register
+from testing.inventories import make_inventory
 from testing.sshd import free_port
 from testing.sso import Provider, provider_server
 from testing.waiting import ok
@@ -140,6 +142,7 @@ def store_results(api, db, tmp_path):
     nights.add(0, 120, platform="native", run={"sealed_password": seal({"password": secret("run")})})
     binned = nights.add(0, 100, bs="8k", run={"study": "old"}), nights.add(0, 100, bs="8k")
     db.execute(update(Artifact).values(sha256=hashlib.sha256().hexdigest()))  # a bundle checks even empty files
+    get_host(db, "kvm").inventory = make_inventory().model_dump()
     db.commit()
     nights.detect()
     assert client.delete("/studies/old").is_success
@@ -172,7 +175,7 @@ def store_results(api, db, tmp_path):
         "q": "lab",
         "run": [batch["runs"][0]["id"], uploaded["id"], binned[1].run_id],
         "server": "vc",
-        "study": ["s", "launched", ok(client.get("/bin/studies"))[0]["id"]],
+        "study": ["s", "launched", paper["id"], ok(client.get("/bin/studies"))[0]["id"]],
         "target": "lab",
     }
 

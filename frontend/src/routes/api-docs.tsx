@@ -35,6 +35,7 @@ function Browser({ show }: { show: SwaggerUi }) {
       url: DOCUMENT,
       docExpansion: "none",
       filter: true,
+      showMutatedRequest: false, // its curl line would show the CSRF token
       defaultModelsExpandDepth: -1,
       validatorUrl: null, // else it would send the document's address to a site on the internet
       requestInterceptor: (request: { headers: object }) => ({

@@ -49,7 +49,8 @@ export function ExecutionProgress({ execution }: { execution: Execution }) {
   return (
     <Stack gap="xs">
       <Text fz="lg" fw={500}>
-        <span role="status">{countsText(counts)}.</span> {timeLeft(execution)}
+        <span role="status">{finished_at && !counts.total ? "Its cases are not on record" : countsText(counts)}.</span>{" "}
+        {timeLeft(execution)}
       </Text>
       {!finished_at && (
         <>
