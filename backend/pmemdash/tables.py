@@ -20,6 +20,7 @@ from pmemdash.results import models as results
 from pmemdash.runs import models as runs
 from pmemdash.search import models as search
 from pmemdash.sharing import models as sharing
+from pmemdash.status import models as status
 from pmemdash.studies import models as studies
 from pmemdash.timelines import models as timelines
 from pmemdash.vsphere import models as vsphere
@@ -45,6 +46,7 @@ __all__ = [
     "runs",
     "search",
     "sharing",
+    "status",
     "studies",
     "timelines",
     "vsphere",
