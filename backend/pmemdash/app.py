@@ -29,6 +29,7 @@ from pmemdash.core import health
 from pmemdash.core.errors import NotFound
 from pmemdash.core.headers import StandardHeaders
 from pmemdash.core.problems import MEDIA_TYPE, Problem, install_problem_handlers
+from pmemdash.core.revision_guard import RevisionGuard
 from pmemdash.core.secrets import get_cipher
 from pmemdash.databases import router as databases
 from pmemdash.exports import router as exports
@@ -134,7 +135,7 @@ def create_app() -> FastAPI:
     api.include_router(sso.router)
     for feature in _FEATURES:
         api.include_router(feature.router, dependencies=[Depends(authorize), Depends(remember_caller)])
-    app.include_router(api)
+    app.include_router(api, dependencies=[Depends(RevisionGuard())])
     app.include_router(health.router)
     publish_needs(app)
 

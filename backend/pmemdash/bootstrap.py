@@ -6,13 +6,14 @@ from pathlib import Path
 import kombu.pools
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from pmemdash.accounts import links, people, tokens
 from pmemdash.accounts import service as accounts
 from pmemdash.accounts.people_schemas import NewResetLink
 from pmemdash.core.database import get_engine, transaction
 from pmemdash.core.queue import LOCAL_SITE, get_celery, site_queue
+from pmemdash.core.revisions import MIGRATION_LOCK, migrations_dir, require_current
 from pmemdash.hosts import service as hosts
 from pmemdash.plans.controls import interrupt
 from pmemdash.published.loading import load_published
@@ -21,16 +22,17 @@ from pmemdash.runs.service import cancel_all
 
 
 def alembic_config() -> Config:
-    package = Path(__file__).parent
-    in_wheel, in_checkout = package / "migrations", package.parents[1] / "migrations"
     config = Config()
-    config.set_main_option("script_location", str(in_wheel if in_wheel.is_dir() else in_checkout).replace("%", "%%"))
+    config.set_main_option("script_location", str(migrations_dir()).replace("%", "%%"))
     return config
 
 
 def migrate() -> None:
     command.upgrade(alembic_config(), "head")
     with transaction() as db:
+        # A newer pmemdash may have been next at the lock, and its published studies must not give way to these.
+        db.execute(select(func.pg_advisory_xact_lock_shared(MIGRATION_LOCK)))
+        require_current(db)
         load_published(db)
 
 
@@ -44,6 +46,7 @@ def disconnect() -> None:
 def first_admin_link() -> str | None:
     """None once an admin exists."""
     with transaction() as db:
+        require_current(db)
         if not accounts.needs_setup(db):
             return None
         return links.link_to("setup", accounts.issue_setup_token(db))
@@ -51,6 +54,7 @@ def first_admin_link() -> str | None:
 
 def reset_link(username: str, *, reactivate: bool) -> NewResetLink:
     with transaction() as db:
+        require_current(db)
         user = people.get_user(db, username)
         if reactivate:
             people.change(db, user, active=True)

@@ -32,6 +32,9 @@ def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("pmemdash_workers").setLevel(logging.INFO)
     logging.getLogger("paramiko").setLevel(logging.CRITICAL)  # its errors reach us as exceptions
+    from pmemdash_workers.revision_guard import exit_on_other_schema
+
+    exit_on_other_schema()
     if arguments.kind == "scheduler":
         from pmemdash_workers.scheduler import run_scheduler
 

@@ -1,6 +1,7 @@
 """Sends again the wake-ups that were lost, and those of steps whose worker died. Two schedulers do no harm."""
 
 import logging
+import os
 import signal
 import threading
 import time
@@ -20,6 +21,7 @@ from pmemdash.runs.deadlines import fail_late_runs
 from pmemdash.sharing.waking import wake_reserved
 from pmemdash.tables import jobs, plans, runs
 from pmemdash_workers.pulse import beat
+from pmemdash_workers.revision_guard import stop_on_other_schema
 
 log = logging.getLogger(__name__)
 _PERIOD_S = 1
@@ -46,7 +48,7 @@ def run_scheduler() -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
     purge_at = 0.0
-    while not stopping.wait(_PERIOD_S):
+    while not stopping.wait(_PERIOD_S) and not stop_on_other_schema(os.getpid()):
         try:
             if resent := sweep():
                 log.info("Sent %d overdue wake-ups", resent)

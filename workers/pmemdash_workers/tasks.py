@@ -1,15 +1,18 @@
 """The Celery tasks. A message only says which row to look at."""
 
+import os
 import uuid
 from typing import Any
 
 from celery import Celery, Task
+from celery.exceptions import Ignore
 
 from pmemdash.core.queue import ADVANCE_PLAN, ADVANCE_RUN, DETECT_CHANGES, EXECUTE_JOB, FIRE_SCHEDULE, SEND_NOTIFICATION
 from pmemdash.history.detection import detect_in_batch
 from pmemdash_workers import plans
 from pmemdash_workers.jobs.execution import execute
 from pmemdash_workers.notifying.delivery import start_delivery
+from pmemdash_workers.revision_guard import stop_on_other_schema
 from pmemdash_workers.runs import machine
 
 
@@ -18,6 +21,14 @@ def _queue(task: "Task[Any, Any]") -> str:
 
 
 def register_tasks(app: Celery) -> None:
+    main_pid = os.getpid()
+
+    def check_schema(*_: object) -> None:
+        if stop_on_other_schema(main_pid):
+            raise Ignore  # the row stays due
+
+    app.conf.task_annotations = {"*": {"before_start": check_schema}}
+
     @app.task(name=ADVANCE_RUN, bind=True)
     def advance_run(task: "Task[Any, Any]", run_id: str) -> None:
         machine.advance(uuid.UUID(run_id), _queue(task))

@@ -89,12 +89,16 @@ def _database() -> Iterator[None]:
     from psycopg.errors import UndefinedTable
     from sqlalchemy.exc import ArgumentError, DBAPIError
 
+    from pmemdash.core.revisions import OtherSchema
+
     try:
         yield
+    except OtherSchema as error:
+        raise CommandError(error.code, error.detail) from error
     except ArgumentError as error:
         raise Refused("bad_url", "Write PMEMDASH_DATABASE_URL as postgresql://USER:PASSWORD@HOST/DATABASE.") from error
     except MigrationError as error:
-        raise CommandError("migration_failed", f"Cannot migrate: {error}. Is this pmemdash the older one?") from error
+        raise CommandError("migration_failed", f"Cannot migrate: {error}.") from error
     except DBAPIError as error:
         if isinstance(error.orig, UndefinedTable):
             raise CommandError("not_migrated", "The database lacks a table. Run `pmemdash admin migrate`.") from error

@@ -1,9 +1,9 @@
 from fastapi import APIRouter, Response
-from sqlalchemy import text
 from sqlalchemy.exc import SQLAlchemyError
 
 from pmemdash.core.database import transaction
 from pmemdash.core.queue import BROKER_ERRORS, a_worker_answers
+from pmemdash.core.revisions import OtherSchema, require_current
 from pmemdash.core.schemas import Output
 
 router = APIRouter(tags=["health"])
@@ -31,8 +31,8 @@ def get_readiness(response: Response) -> Readiness:
     ready = Readiness(database=True, queue=True, worker=False)
     try:
         with transaction() as db:
-            db.execute(text("SELECT FROM run LIMIT 1"))
-    except SQLAlchemyError:
+            require_current(db)
+    except (SQLAlchemyError, OtherSchema):
         ready.database = False
     try:
         ready.worker = a_worker_answers()

@@ -119,6 +119,7 @@ class _Stack:
         from sqlalchemy.exc import DBAPIError
 
         from pmemdash import bootstrap
+        from pmemdash.core.revisions import OtherSchema
 
         ram_dir = self.cleanup.enter_context(folder.ram_dir(self.data_dir))
         if ram_dir is None:
@@ -140,8 +141,10 @@ class _Stack:
             if "PMEMDASH_DATABASE_URL" in self.settings:
                 advice = f"See {self.supervisor.children['postgres'].log.path}"
             raise StartError(f"Cannot prepare the database: {error.orig}\n{advice}") from error
+        except OtherSchema as error:
+            raise StartError(error.detail) from error
         except CommandError as error:
-            raise StartError(f"Cannot migrate the database: {error}. Did a newer pmemdash write it?") from error
+            raise StartError(f"Cannot migrate the database: {error}.") from error
 
     def _start_application(self, path: str, token: str) -> list[Child]:
         env = os.environ | {"PATH": path, "PYTHONUNBUFFERED": "1"}
