@@ -24,9 +24,9 @@ RUN useradd --uid 10001 --user-group --create-home pmemdash \
 COPY --from=packages /opt/pmemdash /opt/pmemdash
 COPY --chmod=755 docker/make-secrets.sh /usr/local/bin/make-secrets
 COPY --chmod=755 docker/with-secrets.sh /usr/local/bin/with-secrets
-ENV PATH=/opt/pmemdash/bin:$PATH PMEMDASH_PULSE_DIR=/tmp
+ENV PATH=/opt/pmemdash/bin:$PATH PMEMDASH_PULSE_DIR=/tmp PMEMDASH_LOG_FORMAT=json
 USER 10001:10001
 WORKDIR /home/pmemdash
 EXPOSE 8080
 ENTRYPOINT ["with-secrets"]
-CMD ["uvicorn", "pmemdash.app:create_app", "--factory", "--host", "0.0.0.0", "--port", "8080", "--timeout-graceful-shutdown", "5"]
+CMD ["python", "-m", "pmemdash.serving", "--host", "0.0.0.0", "--port", "8080"]

@@ -16,6 +16,8 @@ x-app: &app
   stop_grace_period: 30s
   environment: &settings
     PMEMDASH_PUBLIC_URL: ${PMEMDASH_PUBLIC_URL:-http://127.0.0.1:${PMEMDASH_PORT:-8080}}
+    PMEMDASH_LOG_FORMAT: ${PMEMDASH_LOG_FORMAT:-json}
+    PMEMDASH_LOG_LEVEL: ${PMEMDASH_LOG_LEVEL:-}
   volumes:
     - app-secret:/secrets/app:ro
     - postgres-secret:/secrets/postgres:ro
@@ -35,6 +37,8 @@ services:
     <<: *app
     environment:
       <<: *settings
+      PMEMDASH_TRUSTED_PROXIES: ${PMEMDASH_TRUSTED_PROXIES:-}
+      PMEMDASH_RATE_LIMIT: ${PMEMDASH_RATE_LIMIT:-}
       PMEMDASH_OIDC_ISSUER: ${PMEMDASH_OIDC_ISSUER:-}
       PMEMDASH_OIDC_CLIENT_ID: ${PMEMDASH_OIDC_CLIENT_ID:-}
       PMEMDASH_OIDC_CLIENT_SECRET: ${PMEMDASH_OIDC_CLIENT_SECRET:-}

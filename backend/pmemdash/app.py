@@ -4,10 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.middleware.gzip import GZipMiddleware
+from starlette.types import ASGIApp
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from pmemdash.accounts import people_router as people
 from pmemdash.accounts import router as accounts
@@ -15,6 +17,7 @@ from pmemdash.accounts import sso_router as sso
 from pmemdash.accounts import token_router as tokens
 from pmemdash.accounts.access import authorize
 from pmemdash.accounts.needs import publish_needs
+from pmemdash.accounts.rates import RateLimit, count_by_address
 from pmemdash.accounts.sso_settings import get_sso_settings
 from pmemdash.attachments import router as attachments
 from pmemdash.audit import router as audit
@@ -26,11 +29,13 @@ from pmemdash.commands import router as commands
 from pmemdash.comments import router as comments
 from pmemdash.comparisons import router as comparisons
 from pmemdash.core import health
+from pmemdash.core.access_log import AccessLog
 from pmemdash.core.errors import NotFound
 from pmemdash.core.headers import StandardHeaders
 from pmemdash.core.problems import MEDIA_TYPE, Problem, install_problem_handlers
 from pmemdash.core.revision_guard import RevisionGuard
 from pmemdash.core.secrets import get_cipher
+from pmemdash.core.settings import ProcessSettings
 from pmemdash.databases import router as databases
 from pmemdash.exports import router as exports
 from pmemdash.figures import router as figures
@@ -114,8 +119,15 @@ async def _not_the_api(request: Request) -> None:
         raise NotFound(f"There is no route {request.url.path}. {API}/openapi.json lists them all.")
 
 
+class _Application(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """These go around FastAPI's own layers, or a 500 would have neither an id nor the headers."""
+        logged = AccessLog(StandardHeaders(super().build_middleware_stack()))
+        return cast(ASGIApp, ProxyHeadersMiddleware(cast(Any, logged), ProcessSettings().trusted_proxies))
+
+
 def create_app() -> FastAPI:
-    app = FastAPI(
+    app = _Application(
         title="pmemdash",
         version=version("pmemdash"),
         openapi_url=f"{API}/openapi.json",
@@ -125,14 +137,14 @@ def create_app() -> FastAPI:
         lifespan=_lifespan,
     )
     app.state.watch_session = record_request
+    app.state.rate_limit = RateLimit(ProcessSettings().rate_limit)
     install_problem_handlers(app)
     app.add_exception_handler(AnsweredBefore, replay)
     app.add_middleware(GZipMiddleware, compresslevel=4)
-    app.add_middleware(StandardHeaders)
 
     api = APIRouter(prefix=API, responses=_PROBLEMS, max_body_size=2**20)
-    api.include_router(accounts.sign_in_router)
-    api.include_router(sso.router)
+    api.include_router(accounts.sign_in_router, dependencies=[Depends(count_by_address)])
+    api.include_router(sso.router, dependencies=[Depends(count_by_address)])
     for feature in _FEATURES:
         api.include_router(feature.router, dependencies=[Depends(authorize), Depends(remember_caller)])
     app.include_router(api, dependencies=[Depends(RevisionGuard())])

@@ -1,7 +1,6 @@
 """python -m pmemdash_workers worker | ingest | scheduler | health KIND"""
 
 import argparse
-import logging
 import sys
 
 from pmemdash.startup import collect_garbage_less_often
@@ -29,9 +28,11 @@ def main() -> None:
 
         sys.exit(0 if is_beating(arguments.of) else 1)
 
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("pmemdash_workers").setLevel(logging.INFO)
-    logging.getLogger("paramiko").setLevel(logging.CRITICAL)  # its errors reach us as exceptions
+    from pmemdash.core.logs import set_up_logging
+    from pmemdash.core.settings import exit_if_settings_are_wrong
+
+    exit_if_settings_are_wrong()
+    set_up_logging()
     from pmemdash_workers.revision_guard import exit_on_other_schema
 
     exit_on_other_schema()

@@ -10,6 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from pmemdash.core.database import transaction
 from pmemdash.core.leases import Lease, LeaseLost, Row, claim
+from pmemdash.core.logs import in_this_context
 from pmemdash.core.settings import get_settings
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,7 @@ def leased(model: type[Row], row_id: uuid.UUID, queue: str) -> Iterator[Lease[Ro
             except SQLAlchemyError as error:
                 log.warning("Could not renew the lease on %s: %s", row_id, error)
 
-    threading.Thread(target=keep_renewing, daemon=True).start()
+    threading.Thread(target=in_this_context(keep_renewing), daemon=True).start()
     try:
         yield lease
     except LeaseLost:

@@ -9,7 +9,7 @@ import celery.bin.celery
 import celery.worker.components
 import celery.worker.consumer  # noqa: F401
 import kombu.transport.redis  # noqa: F401
-from celery.signals import heartbeat_sent
+from celery.signals import heartbeat_sent, setup_logging
 
 from pmemdash.core.queue import get_celery
 from pmemdash_workers.pulse import beat
@@ -19,7 +19,7 @@ from pmemdash_workers.tasks import register_tasks
 def serve(kind: str, queues: list[str], pool: str, concurrency: int) -> None:
     app = get_celery()
     register_tasks(app)
-    app.conf.worker_hijack_root_logger = False
+    setup_logging.connect(lambda **_: None, weak=False)  # with a receiver, Celery leaves logging as it is
     heartbeat_sent.connect(lambda **_: beat(kind), weak=False)
     app.worker_main(
         [

@@ -7,6 +7,7 @@ from typing import Any
 from celery import Celery, Task
 from celery.exceptions import Ignore
 
+from pmemdash.core.logs import working_on
 from pmemdash.core.queue import ADVANCE_PLAN, ADVANCE_RUN, DETECT_CHANGES, EXECUTE_JOB, FIRE_SCHEDULE, SEND_NOTIFICATION
 from pmemdash.history.detection import detect_in_batch
 from pmemdash_workers import plans
@@ -31,24 +32,30 @@ def register_tasks(app: Celery) -> None:
 
     @app.task(name=ADVANCE_RUN, bind=True)
     def advance_run(task: "Task[Any, Any]", run_id: str) -> None:
-        machine.advance(uuid.UUID(run_id), _queue(task))
+        with working_on(run_id=run_id):
+            machine.advance(uuid.UUID(run_id), _queue(task))
 
     @app.task(name=EXECUTE_JOB, bind=True)
     def execute_job(task: "Task[Any, Any]", job_id: str) -> None:
-        execute(uuid.UUID(job_id), _queue(task))
+        with working_on(job_id=job_id):
+            execute(uuid.UUID(job_id), _queue(task))
 
     @app.task(name=ADVANCE_PLAN, bind=True)
     def advance_plan(task: "Task[Any, Any]", execution_id: str) -> None:
-        plans.advance_plan(uuid.UUID(execution_id), _queue(task))
+        with working_on(execution_id=execution_id):
+            plans.advance_plan(uuid.UUID(execution_id), _queue(task))
 
     @app.task(name=SEND_NOTIFICATION, bind=True)
     def send_notification(task: "Task[Any, Any]", message_id: str) -> None:
-        start_delivery(uuid.UUID(message_id), _queue(task))
+        with working_on(notification_id=message_id):
+            start_delivery(uuid.UUID(message_id), _queue(task))
 
     @app.task(name=DETECT_CHANGES)
     def detect_changes(batch: str) -> None:
-        detect_in_batch(uuid.UUID(batch))
+        with working_on(batch=batch):
+            detect_in_batch(uuid.UUID(batch))
 
     @app.task(name=FIRE_SCHEDULE, bind=True)
     def fire_schedule(task: "Task[Any, Any]", schedule_id: str) -> None:
-        plans.fire_schedule(uuid.UUID(schedule_id), _queue(task))
+        with working_on(schedule_id=schedule_id):
+            plans.fire_schedule(uuid.UUID(schedule_id), _queue(task))

@@ -10,6 +10,7 @@ from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBea
 
 from pmemdash.accounts import service
 from pmemdash.accounts.models import ApiToken, User
+from pmemdash.accounts.rates import count_by_address
 from pmemdash.accounts.roles import SCOPES, at_least, within
 from pmemdash.core.database import transaction
 from pmemdash.core.errors import Forbidden, Unauthenticated
@@ -29,6 +30,17 @@ class Identity:
 
 
 def identify(request: Request, bearer: Bearer, cookie: Cookie) -> Identity:
+    try:
+        caller = _look_up(request, bearer, cookie)
+    except (Unauthenticated, Forbidden):
+        count_by_address(request)
+        raise
+    request.state.username = caller.user.username  # for the access log
+    request.app.state.rate_limit.count(*(("token", caller.token.id) if caller.token else ("person", caller.user.id)))
+    return caller
+
+
+def _look_up(request: Request, bearer: Bearer, cookie: Cookie) -> Identity:
     # A transaction of its own, so that none stays open while a long upload arrives.
     with transaction() as db:
         if bearer is not None:

@@ -28,6 +28,7 @@ router = APIRouter(tags=["accounts"])
 
 def _signed_in(db: Session, user: User, request: Request, response: Response) -> AuthState:
     cookie, sign_in = service.start_sign_in(db, user)
+    request.state.username = user.username  # for the access log
     secure = request.url.scheme == "https" or get_settings().public_url.startswith("https://")
     for name, value, lifetime in (
         (COOKIE, cookie, service.SIGN_IN_LIFETIME),

@@ -34,6 +34,10 @@ def source_of(username: str, address: str, mark: str | None) -> str:
             return TRUSTED
     except Conflict:
         pass
+    return network_of(address)
+
+
+def network_of(address: str) -> str:
     try:
         parsed = ipaddress.ip_address(address)
     except ValueError:

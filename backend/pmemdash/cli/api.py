@@ -3,7 +3,7 @@
 import time
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -18,6 +18,7 @@ _ANSWER_S = 120
 _PAGE_SIZE = 500
 _PASSING_STATUSES = (429, 502, 503, 504)
 _RETRY_PAUSES_S = (0, 1, 2, 4, 8)
+_RATE_PATIENCE_S = 120
 _NOT_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout)
 
 
@@ -99,13 +100,14 @@ class Api:
         server = self._server = find_server()
         headers = content.pop("headers", {}) | ({"Authorization": f"Bearer {server.token}"} if server.token else {})
         try:
-            with self._client.stream(
+            request = self._client.build_request(
                 method,
                 "/".join([server.url + API_PATH, *map(_segment, path)]),
                 headers=headers,
                 timeout=httpx2.Timeout(timeout_s, connect=min(_CONNECT_S, timeout_s or _CONNECT_S)),
                 **content,
-            ) as response:
+            )
+            with closing(self._send(request, timeout_s or _RATE_PATIENCE_S)) as response:
                 if not response.is_success:
                     response.read()
                     raise _problem(server, response)
@@ -115,10 +117,25 @@ class Api:
         except httpx2.InvalidURL as error:
             raise Refused("bad_url", f"Cannot make a request to {server.url}: {error}") from error
         except httpx2.RequestError as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                advice = "If a private authority signed it, set SSL_CERT_FILE to that authority's certificate."
+                cause = f"The certificate of {server.url} is not trusted: {error}."
+                raise CommandError("bad_certificate", f"{cause} {advice}") from error
             unsure = method != "GET" and not isinstance(error, _NOT_SENT)
             advice = "It may have taken the request, so look before you repeat it." if unsure else "Is it running?"
             cause = str(error).rstrip(".") or type(error).__name__
             raise ServerAway("no_answer", f"{server.url} did not answer: {cause}. {advice}") from error
+
+    def _send(self, request: httpx2.Request, patience_s: float) -> httpx2.Response:
+        """Waits out the rate limit. A request that met it was not taken, so a change is safe to repeat."""
+        while True:
+            response = self._client.send(request, stream=True)
+            asked = response.headers.get("Retry-After", "")
+            if response.status_code != 429 or not asked.isdecimal() or (wait_s := max(int(asked), 1)) > patience_s:
+                return response
+            response.close()
+            time.sleep(wait_s)
+            patience_s -= wait_s
 
 
 def _given(values: Mapping[str, Any]) -> dict[str, Any]:

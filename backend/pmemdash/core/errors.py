@@ -47,6 +47,6 @@ class TooManyRequests(AppError):
     status = 429
     code = "too_many_attempts"
 
-    def __init__(self, detail: str, retry_after_s: int) -> None:
-        super().__init__(detail)
+    def __init__(self, detail: str, retry_after_s: int, *, code: str | None = None) -> None:
+        super().__init__(detail, code=code)
         self.headers["Retry-After"] = str(retry_after_s)

@@ -16,6 +16,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from pmemdash.core.database import UuidKey
 from pmemdash.core.queue import WakeUp, enqueue_after_commit
 from pmemdash.core.settings import get_settings
+from pmemdash.core.transitions import log_transitions
 
 MAX_CRASHES = 3
 _EARLY_S = 0.1  # a delayed message is timed by the worker's clock, which may run a little ahead of the database's
@@ -38,6 +39,7 @@ class Leased:
     crashes: Mapped[int] = mapped_column(default=0)  # leases that ran out, one after another
 
 
+log_transitions(Leased)
 Row = TypeVar("Row", bound=Leased)
 
 

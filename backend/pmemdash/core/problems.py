@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pmemdash.core.errors import AppError
+from pmemdash.core.logs import request_id
 from pmemdash.core.schemas import Output, examples
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ class Problem(Output):
     code: str = Field(description="Stable: programs may branch on it.")
     detail: str = Field(description="The subject, the cause and the next step, for people.")
     fields: dict[str, str] = Field(default={}, description="A message for each field at fault, by its dotted path.")
+    request_id: str | None = Field(default=None, description="As in `X-Request-ID`. It finds the request in the log.")
 
     model_config = examples(
         {
@@ -39,6 +41,7 @@ class Problem(Output):
             "code": "no_such_study",
             "detail": "There is no study 'nightly'.",
             "fields": {},
+            "request_id": "5f0c2a9e7b1d4c38a6e49d03b8f17c52",
         }
     )
 
@@ -70,6 +73,7 @@ def _respond(status: int, code: str, detail: str, fields: Mapping[str, str] | No
         code=code,
         detail=printable(detail),
         fields={printable(path): printable(message) for path, message in (fields or {}).items()},
+        request_id=request_id(),
     )
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
     return Response(problem.model_dump_json(), status, headers, MEDIA_TYPE)
@@ -111,7 +115,8 @@ def install_problem_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     def unroutable(request: Request, error: HTTPException) -> Response:
-        response = _respond(error.status_code, _HTTP_CODES.get(error.status_code, "http_error"), str(error.detail))
+        detail = _TOO_LARGE if error.status_code == 413 else str(error.detail)
+        response = _respond(error.status_code, _HTTP_CODES.get(error.status_code, "http_error"), detail)
         response.headers.update(error.headers or {})
         return response
 
@@ -132,4 +137,5 @@ def install_problem_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     def broken(request: Request, error: Exception) -> Response:
-        return _respond(500, "internal_error", "pmemdash hit an error of its own. The API's log has the details.")
+        advice = f"Quote the request id {request_id()} when you report it: the API's log has the details."
+        return _respond(500, "internal_error", f"pmemdash hit an error of its own. {advice}")

@@ -52,10 +52,10 @@ def serve(fd: int) -> None:
     import uvicorn
     from uvicorn.supervisors import ChangeReload
 
+    from pmemdash.serving import configure
+
     reload = bool(os.environ.get("PMEMDASH_RELOAD"))
-    config = uvicorn.Config(
-        "pmemdash.app:create_app",
-        factory=True,
+    config = configure(
         timeout_graceful_shutdown=2,  # a page that follows a run never closes its stream
         reload=reload,
         reload_dirs=[str(Path(__file__).parents[1])] if reload else None,

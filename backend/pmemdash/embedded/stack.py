@@ -134,8 +134,7 @@ class _Stack:
                 bootstrap.register_local(disk_dir=disk_dir, ram_dir=ram_dir, work_dir=work_dir)
                 return bootstrap.issue_local_token(), bootstrap.first_admin_link()
         except ValidationError as error:
-            problems = "; ".join(f"PMEMDASH_{'_'.join(map(str, e['loc'])).upper()}: {e['msg']}" for e in error.errors())
-            raise StartError(f"A setting is wrong. {problems}.") from error
+            raise StartError(describe_wrong_settings(error)) from error
         except DBAPIError as error:
             advice = "Check PMEMDASH_DATABASE_URL."
             if "PMEMDASH_DATABASE_URL" in self.settings:

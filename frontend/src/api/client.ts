@@ -1,5 +1,6 @@
 import createClient from "openapi-fetch";
 import type { paths } from "./generated/schema";
+import { patientFetch } from "./rate-limit";
 import type { Schemas } from "./types";
 
 /** An RFC 9457 problem from the API. Status 0 means that no answer came. */
@@ -22,7 +23,7 @@ export class ApiError extends Error {
 }
 
 /** Whether asking again may help. */
-export const isPassing = (error: unknown) => error instanceof ApiError && (error.status === 0 || error.status >= 500);
+export const isPassing = (error: unknown) => error instanceof ApiError && (error.status === 0 || error.status >= 500 || error.code === "rate_limited");
 
 /** Whether an edit was refused because someone else's came first. */
 export const isOvertaken = (error: unknown) =>
@@ -37,7 +38,7 @@ export function setCsrfToken(token: string | null) {
   csrfToken = token ?? "";
 }
 
-export const api = createClient<paths>({ baseUrl: location.origin, fetch: (request) => fetch(request) });
+export const api = createClient<paths>({ baseUrl: location.origin, fetch: patientFetch });
 api.use({
   onRequest({ request }) {
     if (request.method !== "GET") for (const header of Object.entries(csrfHeader())) request.headers.set(...header);

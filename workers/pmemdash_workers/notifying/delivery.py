@@ -18,6 +18,7 @@ from sqlalchemy import delete, select
 from pmemdash.core.database import transaction
 from pmemdash.core.errors import AppError
 from pmemdash.core.leases import MAX_CRASHES, from_now, release
+from pmemdash.core.logs import in_this_context
 from pmemdash.core.secrets import unseal
 from pmemdash.notifications.message import Message
 from pmemdash.notifications.models import Channel, Notification
@@ -52,7 +53,7 @@ def start_delivery(message_id: uuid.UUID, queue: str) -> threading.Thread | None
         finally:
             _busy.discard(channel_id)
 
-    thread = threading.Thread(target=work, daemon=True)
+    thread = threading.Thread(target=in_this_context(work), daemon=True)
     thread.start()
     return thread
 

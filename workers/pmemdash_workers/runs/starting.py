@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from pmemdash.core.database import Json
+from pmemdash.core.logs import in_this_context
 from pmemdash.runs.models import RunTarget
 from pmemdash.runs.steps import Step
 from pmemdash.workloads.base import Collector, Command
@@ -102,5 +103,5 @@ def _start_together(context: RunContext, turn: Turn) -> None:
 
 def _at_once(deeds: Sequence[Callable[[], None]]) -> None:
     with ThreadPoolExecutor(max(len(deeds), 1)) as pool:
-        for begun in [pool.submit(deed) for deed in deeds]:
+        for begun in [pool.submit(in_this_context(deed)) for deed in deeds]:
             begun.result()

@@ -1,4 +1,5 @@
 import { ApiError, csrfHeader } from "@/api/client";
+import { withinRateLimit } from "@/api/rate-limit";
 import type { Schemas } from "@/api/types";
 import { hintPairs, type Hints } from "@/features/results/hints";
 import { joinPair, type Pair } from "@/lib/labels";
@@ -11,21 +12,28 @@ export interface Source {
 
 type OnProgress = (share: number) => void;
 
-/** Uses XMLHttpRequest, since fetch cannot report how much has been sent. */
-function sendForm<Answer>(path: string, sources: Source[], fields: Pair[], onProgress?: OnProgress) {
+async function sendForm<Answer>(path: string, sources: Source[], fields: Pair[], onProgress?: OnProgress) {
   const form = new FormData();
   for (const [name, value] of fields) form.append(name, value);
   for (const source of sources) form.append("file", source.content, source.path);
-  return new Promise<Answer>((resolve, reject) => {
+  const { status, body } = await withinRateLimit(async () => {
+    const request = await post(path, form, onProgress);
+    const body = request.response as { code?: string } | null;
+    return { body, status: request.status, retryAfter: request.getResponseHeader("Retry-After"), code: body?.code };
+  });
+  if (![200, 202].includes(status) || !body) throw ApiError.from(status, body);
+  return body as Answer;
+}
+
+/** Uses XMLHttpRequest, since fetch cannot report how much has been sent. */
+function post(path: string, form: FormData, onProgress?: OnProgress) {
+  return new Promise<XMLHttpRequest>((resolve) => {
     const request = new XMLHttpRequest();
     request.open("POST", path);
     request.responseType = "json";
     for (const header of Object.entries(csrfHeader())) request.setRequestHeader(...header);
     request.upload.onprogress = ({ loaded, total }) => onProgress?.(total ? loaded / total : 0);
-    request.onloadend = () =>
-      [200, 202].includes(request.status) && request.response
-        ? resolve(request.response)
-        : reject(ApiError.from(request.status, request.response));
+    request.onloadend = () => resolve(request);
     request.send(form);
   });
 }

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import Future
 
 from pmemdash.core.database import Json
+from pmemdash.core.logs import in_this_context
 from pmemdash.workloads.base import Command
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.runs import commands, endings
@@ -38,7 +39,7 @@ def glance(context: RunContext, command: Command, progress: Json) -> bool:
             answer.set_exception(error)
 
     runner, offsets = context.loads[0].runner(command), tuple(progress["offsets"])
-    threading.Thread(target=ask, daemon=True).start()
+    threading.Thread(target=in_this_context(ask), daemon=True).start()
     try:
         sighting = answer.result(_GLANCE_S)
     except (TimeoutError, HostError):
