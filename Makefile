@@ -16,6 +16,7 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --genera
 INSTALLER := .venv/.installer
 BACKEND := .venv/.backend
 DEV_TOOLS := .venv/.dev-tools
+FUZZ_TOOLS := .venv/.fuzz-tools
 NODE_MODULES := frontend/node_modules/.package-lock.json
 WEB := backend/pmemdash/web/index.html
 WEB_SOURCES := $(shell find frontend/src frontend/public 2>/dev/null) $(wildcard frontend/*.html frontend/*.json frontend/*.config.*)
@@ -28,7 +29,7 @@ PWSH := .venv/tools/powershell-7/bin/pwsh
 
 .PHONY: help run install dev test test-tools test-programs test-quick test-slow test-python test-frontend test-e2e lint \
 	lint-python lint-frontend lint-migrations lint-client lint-repository lab lab-down test-lab \
-	format client lock wheel hooks system-packages
+	fuzz format client lock wheel hooks system-packages
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -76,6 +77,9 @@ test-frontend: $(BACKEND) $(NODE_MODULES) ## Vitest
 test-e2e: $(DEV_TOOLS) $(WEB) system-packages ## Playwright, in Chromium
 	PMEMDASH_CHROMIUM=$$(scripts/find-chromium.sh) && export PMEMDASH_CHROMIUM && $(NPM) run e2e
 
+fuzz: $(FUZZ_TOOLS) ## Fuzz the parsers with Atheris (ARGS="iostat plans --seconds 300")
+	@$(BIN)/python -m backend.fuzz $(ARGS)
+
 lint: lint-python lint-frontend lint-migrations lint-client lint-repository ## Run every static check
 
 lint-python: $(DEV_TOOLS) ## Ruff, mypy and import-linter
@@ -119,6 +123,7 @@ lock: $(INSTALLER) ## Bring requirements/ in line with pyproject.toml (ARGS=--up
 	$(LOCK) $(ARGS) --group installer -o requirements/installer.txt
 	$(LOCK) $(ARGS) --group build -c requirements/runtime.txt -o requirements/build.txt
 	$(LOCK) $(ARGS) --group dev -c requirements/runtime.txt -c requirements/build.txt -o requirements/dev.txt
+	$(LOCK) $(ARGS) --group fuzz -o requirements/fuzz.txt
 
 wheel: $(BACKEND) ## Build a wheel, front end included, into dist/
 	$(BIN)/uv build --wheel --python $(BIN)/python --no-build-isolation
@@ -145,6 +150,10 @@ $(DEV_TOOLS): $(BACKEND) requirements/dev.txt
 	@echo "Installing development tools"
 	@$(PIP_INSTALL) --compile-bytecode --require-hashes -r requirements/dev.txt
 	@$(PIP_INSTALL) --no-index --group dev || { echo "If pyproject.toml changed, run: make lock"; exit 1; }
+	@touch $@
+
+$(FUZZ_TOOLS): $(DEV_TOOLS) requirements/fuzz.txt
+	@$(PIP_INSTALL) --require-hashes -r requirements/fuzz.txt
 	@touch $@
 
 $(NODE_MODULES): frontend/package.json frontend/package-lock.json | $(BACKEND)
