@@ -28,7 +28,7 @@ SHELLCHECK := .venv/tools/shellcheck-0/bin/shellcheck
 PWSH := .venv/tools/powershell-7/bin/pwsh
 
 .PHONY: help run install dev test test-tools test-programs test-quick test-slow test-python test-frontend test-e2e lint \
-	lint-python lint-frontend lint-migrations lint-client lint-repository lab lab-down test-lab \
+	lint-python lint-frontend lint-migrations lint-client lint-repository lab lab-down test-lab faults \
 	fuzz format client lock wheel hooks system-packages
 
 help: ## List these targets
@@ -70,6 +70,9 @@ test-python: $(DEV_TOOLS) $(WEB) $(PWSH) system-packages ## pytest, on real Post
 
 test-lab: $(DEV_TOOLS) $(WEB) ## The tests on libvirt and QEMU, which need root or sudo
 	PMEMDASH_CHROMIUM=$$(scripts/find-chromium.sh) && export PMEMDASH_CHROMIUM && $(PYTEST) -m lab --durations=10 $(ARGS)
+
+faults: $(DEV_TOOLS) system-packages ## Strike a throw-away instance with faults (ARGS="--seed 1 --count 100", or --only NAME)
+	@PYTHONDONTWRITEBYTECODE= $(BIN)/python -m workers.faults $(ARGS)
 
 test-frontend: $(BACKEND) $(NODE_MODULES) ## Vitest
 	$(NPM) run test
@@ -117,6 +120,9 @@ format: $(DEV_TOOLS) $(NODE_MODULES) ## Format the code and apply the linters' f
 
 client: $(NODE_MODULES) ## Regenerate the front end's API client
 	$(NPM) run client
+
+baseline: $(DEV_TOOLS) ## Promise today's API, commands, plan schema and parameters to later releases
+	$(BIN)/python -m backend.tests.compatibility.baseline $(ARGS)
 
 lock: $(INSTALLER) ## Bring requirements/ in line with pyproject.toml (ARGS=--upgrade)
 	$(LOCK) $(ARGS) pyproject.toml -o requirements/runtime.txt

@@ -5,6 +5,7 @@ import os
 import runpy
 import signal
 import sys
+import tempfile
 from contextlib import suppress
 
 _COMMANDS = {
@@ -20,17 +21,31 @@ _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(["testing.preloaded"])
 
 
-def _run(arguments, env, log_path):
-    """What `python -m pmemdash_workers ARGUMENTS` does, in a session of its own."""
+def _run(module, arguments, env, log_path):
     os.setsid()
     os.chdir(log_path.parent)
     os.environ.clear()
     os.environ.update(env)
+    tempfile.tempdir = None
     with log_path.open("ab") as log:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(log.fileno(), stream.fileno())
     sys.argv[1:] = arguments
-    runpy.run_module("pmemdash_workers", run_name="__main__")
+    runpy.run_module(module, run_name="__main__")
+
+
+def fork(module, arguments, env, log_path):
+    """What `python -m MODULE ARGUMENTS` does, in a session of its own and in the folder of its log."""
+    process = _FORKS.Process(target=_run, args=(module, arguments, env, log_path))
+    process.start()
+    return process
+
+
+def kill(process):
+    with suppress(ProcessLookupError):  # it may not have its session yet
+        os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.join()
 
 
 class Workers:
@@ -49,16 +64,10 @@ class Workers:
             self.kill(name)
 
     def start(self, name):
-        process = _FORKS.Process(target=_run, args=(_COMMANDS[name], self.env, self.folder / f"{name}.log"))
-        process.start()
-        self.processes[name] = process
+        self.processes[name] = fork("pmemdash_workers", _COMMANDS[name], self.env, self.folder / f"{name}.log")
 
     def kill(self, name):
-        process = self.processes.pop(name)
-        with suppress(ProcessLookupError):  # it may not have its session yet
-            os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.join()
+        kill(self.processes.pop(name))
 
     def logs(self):
         return "".join(path.read_text() for path in sorted(self.folder.glob("*.log")))

@@ -1,0 +1,10 @@
+from workers.faults import api_faults, service_faults, worker_faults
+
+FAULTS = {
+    fault.name: fault
+    for fault in (
+        *worker_faults.FAULTS,
+        *api_faults.FAULTS,
+        *service_faults.FAULTS,
+    )
+}
