@@ -78,7 +78,7 @@ class OutgoingFile:
     def __init__(self, path: Path, on_read: Callable[[int], None]) -> None:
         self._path, self._on_read = path, on_read
         self._file: BinaryIO | None = None
-        self._position = 0
+        self._position = self._reported = 0
         [self.size_bytes] = sizes_of([path])
 
     def tell(self) -> int:
@@ -91,6 +91,7 @@ class OutgoingFile:
     def read(self, size: int) -> bytes:
         try:
             self._file = self._file or self._path.open("rb")
+            self._file.seek(self._position)
             chunk = self._file.read(size)
         except OSError as error:
             raise unreadable(self._path, error) from error
@@ -102,5 +103,7 @@ class OutgoingFile:
             )
         if not chunk:
             self._file.close()
-        self._on_read(len(chunk))
+            self._file = None  # a request that met the rate limit is sent again
+        self._on_read(self._position - self._reported)
+        self._reported = self._position
         return chunk

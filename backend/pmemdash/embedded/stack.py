@@ -120,6 +120,7 @@ class _Stack:
 
         from pmemdash import bootstrap
         from pmemdash.core.revisions import OtherSchema
+        from pmemdash.core.settings import describe_wrong_settings
 
         ram_dir = self.cleanup.enter_context(folder.ram_dir(self.data_dir))
         if ram_dir is None:

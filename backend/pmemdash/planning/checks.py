@@ -27,7 +27,8 @@ def faults(plan: Plan, commands: Collection[str]) -> Iterator[Fault]:
         experiments = at_scale(plan, scale)
         if (runs := sum(one.combinations * one.trials for one in experiments)) > MAX_RUNS:
             largest = max(experiments, key=lambda one: one.combinations * one.trials)
-            cause = f"The plan asks for {runs:,} runs, and the limit is {MAX_RUNS:,}."
+            asked = f"{runs:,}" if runs <= 10**9 else "over a billion"  # Python refuses to write a huge number
+            cause = f"The plan asks for {asked} runs, and the limit is {MAX_RUNS:,}."
             yield (*largest.path, "matrix"), f"{cause} Take values out of this matrix, or split the plan."
             return
         for index, scaled in enumerate(experiments):
