@@ -1,41 +1,26 @@
 """Stores every kind of secret, then looks for it in whatever the service gives out: answers, exports and logs."""
 
-import hashlib
 import io
 import logging
 import re
 import uuid
 import zipfile
 from itertools import product
-from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from sqlalchemy import select, update
+from sqlalchemy import select
 
-from pmemdash import bootstrap
-from pmemdash.core.secrets import seal
-from pmemdash.hosts.service import get_host
-from pmemdash.published.loading import load_published
-from pmemdash.results.models import Artifact
 from pmemdash.tables import metadata
 from pmemdash_workers.notifying.delivery import deliver
-from pmemdash_workers.runs.machine import advance
-from testing.histories import Nights
+from testing.filled import store_results
 from testing.hosts import register
-from testing.inventories import make_inventory
 from testing.sshd import free_port
 from testing.sso import Provider, provider_server
 from testing.waiting import ok
 
 MARK = "S3CRET"
-PLAN = """
-version: 1
-title: Reads
-slots: {target: {}}
-experiments: [{name: reads, workload: fio, target: target, matrix: {storage: [disk, ram]}}]
-"""
 
 
 def secret(kind):
@@ -132,54 +117,6 @@ def store_account_secrets(api, anonymous, provider):
     assert "bad_answer" in provider.sign_in("cy", groups=["ops"])[1]
 
 
-def store_results(api, db, tmp_path):
-    """Something for every GET route to show. Returns the values of their parameters."""
-    client = api.client
-    bootstrap.register_local(disk_dir=tmp_path, ram_dir=tmp_path / "ram", work_dir=tmp_path / "work")
-    load_published(db)
-    nights = Nights(db, client)
-    trial = nights.step()[0]
-    nights.add(0, 120, platform="native", run={"sealed_password": seal({"password": secret("run")})})
-    binned = nights.add(0, 100, bs="8k", run={"study": "old"}), nights.add(0, 100, bs="8k")
-    db.execute(update(Artifact).values(sha256=hashlib.sha256().hexdigest()))  # a bundle checks even empty files
-    get_host(db, "kvm").inventory = make_inventory().model_dump()
-    db.commit()
-    nights.detect()
-    assert client.delete("/studies/old").is_success
-    assert client.delete(f"/runs/{binned[1].run_id}").is_success
-    batch = api.add("/runs", 202, workload="fio", target="local", study="launched")
-    iostat = (Path(__file__).parents[1] / "formats/fixtures/run/iostat.txt").read_bytes()
-    [uploaded] = ok(client.post("/uploads", data={"study": "s"}, files={"file": ("iostat.txt", iostat)}), 202)["runs"]
-    advance(uuid.UUID(uploaded["id"]), "ingest")
-    uploaded = ok(client.get(f"/runs/{uploaded['id']}"))
-    execution = api.add("/executions", study="s", text=PLAN, bindings={"target": "local"})
-    api.add("/studies/s/schedules", cron="0 2 * * *")
-    api.add("/commands", name="flush", definition={"run": {"argv": ["sync"]}})
-    question = {"metric": "iops", "by": "platform", "baseline": "native"}
-    paper = next(study for study in ok(client.get("/studies"))["items"] if study["citation"])
-    return question | {
-        "artifact_id": uploaded["artifacts"][0]["id"],
-        "batch": batch["batch"],
-        "case_id": trial.case_id,
-        "change_id": ok(client.get("/change-points"))["items"][0]["id"],
-        "channel": "team",
-        "command": "flush",
-        "delivery_id": api.add("/channels/team/test", 202)["id"],
-        "execution_id": execution["id"],
-        "figure": ok(client.get(f"/studies/{paper['id']}/published-figures"))[0]["id"],
-        "figure_id": api.add("/figures", study="s", title="IOPS", spec=question)["id"],
-        "host": ["lab", "kvm"],
-        "id": uploaded["series"][0]["id"],
-        "job_id": api.add("/hosts/lab/host-key/fetch", 202)["id"],
-        "name": "fio-sweep",
-        "q": "lab",
-        "run": [batch["runs"][0]["id"], uploaded["id"], binned[1].run_id],
-        "server": "vc",
-        "study": ["s", "launched", paper["id"], ok(client.get("/bin/studies"))[0]["id"]],
-        "target": "lab",
-    }
-
-
 def stored_forms(db):
     """Neither may a secret come out sealed or hashed."""
     columns = [column for table in metadata.tables.values() for column in table.columns]
@@ -220,7 +157,7 @@ def test_no_answer_export_or_log_holds_a_secret(client, anonymous, provider, app
     api = Watched(client)
     store_host_secrets(api, tmp_path)
     store_account_secrets(api, anonymous, provider)
-    values = store_results(api, db, tmp_path)
+    values = store_results(client, db, tmp_path, secret("run"))
     deliver(uuid.UUID(values["delivery_id"]), "site.default")
     api.secrets |= stored_forms(db)
 
