@@ -11,10 +11,15 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import IO, Any, BinaryIO
+from typing import IO, Any, BinaryIO, cast
 
-BLOCK_BYTES = 2**16
-DAMAGE = (EOFError, OSError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+from pmemdash.formats import zip_members
+from pmemdash.formats.zip_members import BLOCK_BYTES
+
+DAMAGE = (
+    *(EOFError, OSError, OverflowError, RuntimeError, ValueError),
+    *(zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError),
+)
 _COMPRESSED: dict[re.Pattern[bytes], Callable[[BinaryIO], Any]] = {
     re.compile(rb"\x1f\x8b\x08"): gzip.open,
     re.compile(rb"BZh[1-9]1AY&SY"): bz2.open,
@@ -22,6 +27,7 @@ _COMPRESSED: dict[re.Pattern[bytes], Callable[[BinaryIO], Any]] = {
 }
 _SUFFIX = re.compile(r"(?<=[^/])(\.tar)?\.(gz|bz2|xz|tgz|tbz2|txz|tar|zip)$", re.IGNORECASE)
 _DOCUMENT_MARKS = {"[Content_Types].xml", "mimetype"}  # a workbook is a zip file too
+_MAX_HEADER_BYTES = 2**26  # of one tar file: 3 KiB for each of the 20,000 members that an upload may have
 
 
 @dataclass(frozen=True)
@@ -77,26 +83,50 @@ def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 def _zip(folder: str, archive: zipfile.ZipFile) -> Archive | None:
-    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
     if any(entry.filename in _DOCUMENT_MARKS for entry in entries):
         return None
 
-    def content(entry: zipfile.ZipInfo) -> Iterator[bytes]:
-        if entry.flag_bits & 1:
-            raise ValueError("it is encrypted")
-        with archive.open(entry) as stream:
-            yield from _blocks(stream)
-
     def member(entry: zipfile.ZipInfo) -> Member:
         is_link = entry.external_attr >> 28 == 0o12
-        return Member(f"{folder}/{entry.filename}", None if is_link else content(entry), entry.file_size)
+        blocks = None if is_link else zip_members.content(archive, entry)
+        return Member(f"{folder}/{entry.filename}", blocks, entry.file_size)
 
     return Archive(map(member, entries), len(entries), sum(entry.file_size for entry in entries))
 
 
+class _Headers:
+    """A tar stream that refuses what would fill the memory: tarfile reads a header of any size whole, and keeps it."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self.seek, self.tell = stream, stream.seek, stream.tell
+        self._left = _MAX_HEADER_BYTES
+        self.in_content = False
+
+    def seekable(self) -> bool:
+        return True
+
+    def read(self, size: int) -> bytes:
+        self._left -= 0 if self.in_content else size
+        if size < 0 or self._left < 0:
+            raise tarfile.ReadError(f"its headers state over {_MAX_HEADER_BYTES >> 20} MiB of names and attributes")
+        return self._stream.read(size)
+
+
+def _tar_entries(archive: tarfile.TarFile, headers: _Headers) -> Iterator[tarfile.TarInfo]:
+    last = -1
+    while entry := archive.next():
+        if entry.size < 0 or entry.offset <= last:  # tarfile would go back, and round for ever
+            raise tarfile.ReadError("a member has a negative size")
+        last, headers.in_content = entry.offset, True
+        yield entry
+        headers.in_content = False
+
+
 def _tar_members(folder: str, stream: BinaryIO) -> Iterator[Member]:
-    with tarfile.open(fileobj=stream, mode="r:") as archive:
-        for entry in archive:
+    headers = _Headers(stream)
+    with tarfile.open(fileobj=cast(BinaryIO, headers), mode="r:") as archive:
+        for entry in _tar_entries(archive, headers):
             if not entry.isdir():
                 content = archive.extractfile(entry) if entry.isfile() else None
                 yield Member(

@@ -37,6 +37,7 @@ _PARSERS = (
 )
 # Much else has rows and commas, so a table is considered only when no tool's signature is anywhere in the file.
 FORMATS = {parser.name: parser for parser in (*_PARSERS, TABLE, named_numbers.PARSER)}
+UNEXPECTED = "its layout is one that the reader does not expect"
 
 _FAMILIES = (fio.REPORTS, (esxtop.PARSER, perfmon.PARSER))  # whose files look alike
 _DETECT_CHARACTERS = 32 << 20  # progress lines can fill megabytes before the first result
@@ -61,7 +62,7 @@ def parse(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> Parsed:
         error.format = parser.name if parser else None
         raise
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        cause = f"its layout is one that the reader does not expect ({type(error).__name__}). Please report the file"
+        cause = f"{UNEXPECTED} ({type(error).__name__}). Please report the file"
         raise ParseError(cause, name=_storable(name), format=parser.name if parser else None) from error
     parsed.warnings = source.all_warnings()
     if hints.recorded_on:

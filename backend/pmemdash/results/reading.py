@@ -111,8 +111,14 @@ def report_item(
             parsed = read_file(file, name, hints)
     except ParseError as error:
         return FileReport(name=name, sha256=sha256, format=error.format, error=str(error))
+    return report_parsed(RunFile(sha256, name, parsed), item.warnings, rules, window)
 
-    whole = assemble_run([RunFile(sha256, name, parsed)], default_window=window)
+
+def report_parsed(
+    file: RunFile, warnings: Sequence[str] = (), rules: Sequence[Mapping[str, Any]] = (), window: Window | None = None
+) -> FileReport:
+    name, sha256, parsed = file.name, file.sha256, file.parsed
+    whole = assemble_run([file], default_window=window)
     assembly = whole.assembly
     for one in assembly.trials:
         subject = subject_of(one, whole.files, lambda labels: with_role(labels, rules))
@@ -149,7 +155,7 @@ def report_item(
         name=name,
         sha256=sha256,
         format=parsed.format,
-        warnings=list(dict.fromkeys(item.warnings + parsed.warnings + notable)),
+        warnings=list(dict.fromkeys([*warnings, *parsed.warnings, *notable])),
         facts=parsed.facts,
         label_values=parsed.label_values,
         trials=trials,

@@ -6,6 +6,7 @@ import zipfile
 from datetime import datetime, time, timedelta
 from typing import Any
 
+from pmemdash.formats import zip_members
 from pmemdash.formats.base import ParseError
 from pmemdash.formats.source import Source
 from pmemdash.formats.tables.grid import EMPTY, MAX_BYTES, Budget, Cell, Row, Sheet, tidy
@@ -30,6 +31,8 @@ def read_sheets(source: Source) -> list[Sheet]:
                 )
             if "xl/workbook.bin" in archive.namelist():
                 raise ParseError("this is a binary workbook (.xlsb). Save it as .xlsx or CSV")
+            for member in members:
+                _require_stated_size(archive, member)
             book = openpyxl.load_workbook(source.file, read_only=True, data_only=True, keep_links=False)
             budget = Budget()
             return [_sheet(page, budget, source) for page in book.worksheets]
@@ -37,6 +40,14 @@ def read_sheets(source: Source) -> list[Sheet]:
         raise
     except Exception:  # the zip, XML and workbook readers each have many errors for a damaged file
         raise ParseError("the workbook is damaged or cut off. Save it again as .xlsx or CSV") from None
+
+
+def _require_stated_size(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+    """openpyxl reads some parts whole, so one that lies about its size would fill the memory."""
+    if member.compress_type in zip_members.UNBOUNDED_METHODS:
+        raise zipfile.BadZipFile("no spreadsheet packs a workbook with this method")
+    for _ in zip_members.content(archive, member):
+        pass
 
 
 def _sheet(page: Any, budget: Budget, source: Source) -> Sheet:
