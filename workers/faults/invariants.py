@@ -16,7 +16,7 @@ SELECT id::text, number, kind, workload, batch::text, status, step, failure,
     (SELECT min(name) FROM run_target WHERE run_id = run.id) AS host,
     (SELECT count(*) FROM trial WHERE run_id = run.id) AS trials,
     ARRAY(SELECT value FROM measurement JOIN trial ON trial.id = trial_id
-          WHERE run_id = run.id AND metric IN ('score', 'iops') ORDER BY value) AS "values",
+          WHERE run_id = run.id AND metric IN ('score', 'iops') AND layer = 'application' ORDER BY value) AS "values",
     (SELECT md5(string_agg(metric || value, ',' ORDER BY metric, value))
      FROM measurement JOIN trial ON trial.id = trial_id WHERE run_id = run.id) AS all_values,
     (SELECT coalesce(jsonb_agg(jsonb_build_object('id', id, 'name', name, 'format', format, 'sha256', sha256, 'stored',

@@ -6,7 +6,7 @@ from testing.sshd import free_port
 from testing.workers import fork, kill
 
 _COMMANDS = {
-    "api": ["uvicorn", "--factory", "pmemdash.app:create_app", "--no-access-log"],
+    "api": ["pmemdash.serving", "--host", "127.0.0.1"],
     "worker": ["pmemdash_workers", "worker", "--threads", "8"],
     "ingest": ["pmemdash_workers", "ingest", "--processes", "1"],
     "scheduler": ["pmemdash_workers", "scheduler"],

@@ -63,7 +63,8 @@ class Traffic:
 
     def new_upload(self, padding_bytes=0):
         """A padded one comes in an archive, so that the API has to put it somewhere."""
-        report, iops = json.loads(_REPORT.read_text()), 1000.5 + next(self.serial)
+        text, iops = _REPORT.read_text(), 1000.5 + next(self.serial)
+        report = json.loads(text[text.index("{") :])
         job = report["jobs"][0]
         job["read" if job["read"]["io_bytes"] else "write"]["iops"] = iops
         content = json.dumps(report | {"jobs": [job], "padding": secrets.token_hex(padding_bytes // 2)}).encode()

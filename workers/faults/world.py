@@ -83,6 +83,7 @@ class World(ExitStack):
             register(self.client, host.login, host.folder, name)
             trust(self.client, host.sshd.fingerprint, name)
         for name in names:
-            assert (host := checked(self.client, name))["state"] == "ready", host["report"]
+            host = checked(self.client, name)
+            assert host["state"] == "ready", host["report"]
         ok(self.client.post("/commands", json={"name": "mark", "definition": MARK}), 201)
         self.traffic = Traffic(self.client, names)
