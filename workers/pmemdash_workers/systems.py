@@ -20,7 +20,7 @@ class TargetProbe:
 class Sighting:
     """What a command was doing when we looked in on it."""
 
-    state: str  # absent, running, stopped, overdue, rebooted, vanished, or its exit status
+    state: str  # absent, running, its exit status, or a word for why it was cut short; runs/endings.py lists those
     stdout: str  # what is new since the offsets, or at least the end of that
     stderr: str
     offsets: tuple[int, int]

@@ -1,7 +1,12 @@
 """The shell side of a detached command, on this machine."""
 
+import os
+import signal
+import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -45,7 +50,7 @@ def test_a_command_starts_once_however_often_it_is_asked(workspace, tmp_path):
     ended(workspace, command)
 
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda _: workspace._do("start", "job", "60", doing="start"), range(6)))
+        list(pool.map(lambda _: workspace._do("start", "job", "60", "512", "0", doing="start"), range(6)))
     eventually(lambda: not processes_of(str(workspace.run_id)))
 
     assert (tmp_path / "starts").read_text() == "started\n"
@@ -93,6 +98,53 @@ def test_stop_ends_processes_that_ignore_signals_or_left_the_group(workspace, tm
     workspace.stop([command])
 
     assert processes_of(str(workspace.run_id)) == []
+
+
+@pytest.mark.parametrize("script", ["yes", "yes >&2", "trap '' PIPE; yes 2>/dev/null; sleep 600", "seq 500000; true"])
+def test_a_console_is_bounded_and_a_cut_one_is_no_success(workspace, script):
+    command = replace(shell(script), console_bytes=2**21)
+    workspace.start(command, {})
+
+    seen = ended(workspace, command)
+
+    assert seen.state == "flooded"
+    assert "cut this console" in seen.stdout + seen.stderr
+    assert max(workspace.list_files().values()) < 2**20 + 100
+    eventually(lambda: not processes_of(str(workspace.run_id)), 5)
+
+
+def test_the_console_is_whole_when_the_command_has_ended(workspace):
+    command = shell("seq 300000")
+    workspace.start(command, {})
+
+    assert ended(workspace, command).state == "0"
+    assert Path(workspace.folder, "job.out").read_text().split() == [str(n) for n in range(1, 300001)]
+
+
+def test_a_tool_that_ends_well_at_a_shutdown_has_not_finished(workspace, tmp_path):
+    command = shell(f"trap 'exit 0' TERM; touch {tmp_path}/ready; sleep 600 & wait")
+    workspace.start(command, {})
+    eventually((tmp_path / "ready").exists)
+    record = tmp_path / "work" / "markers" / f"{workspace.run_id}.job" / "process"
+
+    os.kill(int(record.read_text().split()[0]), signal.SIGTERM)
+
+    assert ended(workspace, command).state == "terminated"
+    record.write_text(f"1 1 {uuid.uuid4()}\n")
+    assert workspace.look(command).state == "rebooted"
+
+
+@pytest.mark.slow
+def test_a_server_ends_itself_once_nobody_looks_in(workspace):
+    command = replace(shell("setsid sleep 600 & sleep 600"), unattended_s=1.5)
+    workspace.start(command, {})
+    looking_until = time.monotonic() + 3
+    while time.monotonic() < looking_until:
+        assert workspace.look(command).state == "running"
+
+    eventually(lambda: not processes_of(str(workspace.run_id)), 30)
+
+    assert workspace.look(command).state == "abandoned"
 
 
 def test_a_reboot_is_told_from_a_reused_pid(workspace, tmp_path):

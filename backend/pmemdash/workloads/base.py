@@ -105,6 +105,8 @@ class Command:
     background: bool = False  # a server: the next command starts at once, and the run fails if this one ends unasked
     ends: tuple[str, ...] = ()  # the background commands that it shuts down or kills; the run waits until they are gone
     once: bool = False  # in `prepare` it builds the data set, in `cleanup` it discards it; else it is left out
+    console_bytes: int = 2**27  # the most that it may print to either stream, in multiples of 512
+    unattended_s: float = 0  # if given, the target ends it once nobody has looked in on it for that long
 
 
 @dataclass(frozen=True)

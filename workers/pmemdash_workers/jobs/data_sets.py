@@ -15,6 +15,7 @@ from pmemdash_workers.guests.reach import reach_guest
 from pmemdash_workers.guests.volumes import mount_volumes
 from pmemdash_workers.jobs.context import JobContext
 from pmemdash_workers.runs.discarding import discard
+from pmemdash_workers.runs.litter import is_litter, remove_litter
 
 
 def discard_data_set(context: JobContext) -> None:
@@ -22,6 +23,9 @@ def discard_data_set(context: JobContext) -> None:
     with context.edit() as (db, _):
         unwanted = db.scalar(select(DataSet).where(DataSet.id == data_set_id, ~goes_on(DataSet.batch)))
         is_guest = unwanted and db.get_one(Target, unwanted.target_id).vm_id is not None
+    if unwanted and is_litter(unwanted):
+        _tidy_if_running(context.guest)
+        return
     try:
         if is_guest:
             _bring_up(context, context.guest)
@@ -32,6 +36,14 @@ def discard_data_set(context: JobContext) -> None:
         set_power(context.guest.target_id, "off", guard=context.guest.guard)
     if trouble:
         raise trouble
+
+
+def _tidy_if_running(guest: Guest) -> None:
+    """Someone may have powered it off on purpose, so it is not powered on for this."""
+    if (vm := guest.find_vm()) and vm.power == "on":
+        reach_guest(guest.target_id, patience_s=0, guard=guest.guard)
+        if not mount_volumes(guest.target_id, guard=guest.guard):
+            remove_litter(guest.target_id, guest.guard)
 
 
 def _bring_up(context: JobContext, guest: Guest) -> None:

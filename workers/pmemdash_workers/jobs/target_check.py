@@ -19,6 +19,7 @@ from pmemdash_workers.guests.whereabouts import follow_vm
 from pmemdash_workers.jobs.context import JobContext, NotYet
 from pmemdash_workers.jobs.probing import probe
 from pmemdash_workers.jobs.reviews import failed_check
+from pmemdash_workers.runs.litter import remove_litter
 
 
 def check_soon(guest: Guest, *, booting: bool = False) -> None:
@@ -58,7 +59,10 @@ def check_target(context: JobContext) -> None:
 def look_inside(context: JobContext) -> None:
     """For a guest that has been reached."""
     guest = context.guest
-    file_report(context, probe(context, guest.target_id, mount_volumes(guest.target_id, guard=guest.guard)))
+    unmounted = mount_volumes(guest.target_id, guard=guest.guard)
+    if not unmounted:
+        remove_litter(guest.target_id, guest.guard)
+    file_report(context, probe(context, guest.target_id, unmounted))
 
 
 def file_report(context: JobContext, report: CheckReport) -> None:

@@ -56,3 +56,11 @@ kill_tagged() {
 write_whole() {
     echo "$2" >"$1.new" && mv "$1.new" "$1"
 }
+
+# By trying, since df knows nothing of quotas. Zeros would be compressed away.
+has_room() {
+    head -c 65536 /dev/urandom 2>/dev/null >"$1/room.$$"
+    fits=$?
+    rm -f "$1/room.$$"
+    return "$fits"
+}

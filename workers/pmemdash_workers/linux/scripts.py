@@ -3,11 +3,13 @@
 from functools import cache
 from importlib.resources import files
 
-from pmemdash_workers.errors import HostError
+from pmemdash_workers.errors import HostError, HostUnreachable
 from pmemdash_workers.transports.base import Completed, Transport, as_text
 
 TIMEOUT_S = 30
 _REPORTING = ("probe", "contents", "storage")
+_KILLED = (129, 137, 143)  # as when the target shuts down
+_NO_SPACE = ("No space left on device", "Disk quota exceeded")
 
 
 @cache
@@ -19,14 +21,16 @@ def source(name: str) -> str:
 
 
 def require_success(completed: Completed, doing: str) -> Completed:
-    if completed.status != 0:
-        raise HostError(
-            "command_failed",
-            f"Could not {doing} (exit status {completed.status}).",
-            "Check free space and permissions in the volume and in the host's work folder.",
-            completed.stderr.strip()[-2000:],
-        )
-    return completed
+    if completed.status == 0:
+        return completed
+    if completed.status in _KILLED:
+        raise HostUnreachable(f"Could not {doing}: the script was killed on the target.")
+    said = completed.stderr.strip()[-2000:]
+    if any(words in said for words in _NO_SPACE):
+        advice = "Free some space in the host's work folder and on the volume, then launch again."
+        raise HostError("no_space", f"Could not {doing}: there is no space left.", advice, said)
+    advice = "Check free space and permissions in the volume and in the host's work folder."
+    raise HostError("command_failed", f"Could not {doing} (exit status {completed.status}).", advice, said)
 
 
 def run_script(transport: Transport, name: str, *args: str, doing: str, timeout_s: float = TIMEOUT_S) -> str:

@@ -19,6 +19,7 @@ from pmemdash_workers.transports.base import Transport, as_text, quote
 
 _SLOWEST_DOWNLOAD_BYTES_PER_S = 200_000
 _REMOVE_TIMEOUT_S = 600  # freeing terabytes takes a while
+_SLICES = 24  # in which supervise.sh counts the time without a look
 
 
 def _line(argv: Sequence[str], env: Mapping[str, str]) -> str:
@@ -65,7 +66,8 @@ class Workspace:
             script = f"exec {_line(collector.argv, collector.env)}{redirection}\n"
             files[f".pmemdash/{command.name}.collector.{place}"] = script
         self._upload(files)
-        self._do("start", command.name, str(command.deadline_s), doing=f"start {program_of(command)}")
+        limits = command.deadline_s, command.console_bytes, f"{command.unattended_s / _SLICES:g}"
+        self._do("start", command.name, *map(str, limits), doing=f"start {program_of(command)}")
 
     def _upload(self, files: Mapping[str, str]) -> None:
         packed = io.BytesIO()
@@ -74,8 +76,11 @@ class Workspace:
                 member = tarfile.TarInfo(name)
                 member.size, member.mode, member.mtime = len(text.encode()), 0o600, int(time.time())
                 archive.addfile(member, io.BytesIO(text.encode()))
-        unpack = ("tar", "-x", "-m", "-f", "-", "-C", self.folder)
-        require_success(self.transport.run(unpack, stdin=packed.getvalue(), timeout_s=TIMEOUT_S), "write the job files")
+        unpack = ("env", "LC_ALL=C", "tar", "-x", "-m", "-f", "-", "-C", self.folder)
+        completed = self.transport.run(unpack, stdin=packed.getvalue(), timeout_s=TIMEOUT_S)
+        if completed.status:  # after a short write, tar does not say why
+            self._do("check_room", doing="write the job files")
+        require_success(completed, "write the job files")
 
     def look(self, command: Command, offsets: Sequence[int] = (0, 0)) -> Sighting:
         answer = self._do("look", command.name, *map(str, offsets), doing=f"look in on {program_of(command)}")

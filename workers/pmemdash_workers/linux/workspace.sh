@@ -32,12 +32,18 @@ do_open() {
     done
 }
 
+do_check_room() {
+    [ ! -d "$markers" ] || has_room "$markers" || die "$work: No space left on device, or it cannot be written"
+}
+
+# The command's name, then the limits that supervise.sh takes.
 do_start() {
     cd "$folder" || exit 1
-    setsid sh .pmemdash/supervise "$markers/$run.$1" "$1" "$2" </dev/null >/dev/null 2>&1 &
+    [ -d "$markers/$run.$1" ] || do_check_room
+    setsid sh .pmemdash/supervise "$markers/$run.$1" "$@" </dev/null >/dev/null 2>&1 &
     tries=0
     until [ -e "$markers/$run.$1/process" ] || [ -e "$markers/$run.$1/exit" ]; do
-        [ $((tries += 1)) -le 500 ] || die "the command did not start; is $work full?"
+        [ $((tries += 1)) -le 500 ] || { do_check_room && die "the command did not start"; }
         sleep 0.02
     done
 }
@@ -58,13 +64,19 @@ do_look() {
     if [ ! -d "$marker" ]; then
         echo absent
     elif alive "$marker" && [ ! -e "$marker/exit" ]; then
+        true 2>/dev/null >"$marker/seen"
         echo running
-    elif [ -e "$marker/exit" ]; then
-        cat "$marker/exit"
-    elif [ -e "$marker/process" ] && ! grep -qFf /proc/sys/kernel/random/boot_id "$marker/process"; then
-        echo rebooted
     else
-        echo vanished
+        state=$(cat "$marker/exit" 2>/dev/null) # a power cut can leave it empty
+        case ${state:=vanished} in vanished | terminated)
+            if [ -e "$marker/process" ] && ! grep -qFf /proc/sys/kernel/random/boot_id "$marker/process"; then
+                state=rebooted
+            elif ! has_room "$marker"; then
+                state=full
+            fi
+            ;;
+        esac
+        echo "$state"
     fi
     gained "$folder/$1.out" "$2"
     gained "$folder/$1.err" "$3"

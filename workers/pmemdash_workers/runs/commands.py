@@ -6,6 +6,7 @@ from pmemdash.core.database import Json
 from pmemdash.metrics.records import Finding
 from pmemdash.runs.steps import Step
 from pmemdash.workloads.base import Command
+from pmemdash_workers.errors import AccessDenied, HostError, HostUnreachable
 from pmemdash_workers.runs import data_sets, endings, starting
 from pmemdash_workers.runs.console import UNSEEN, log_output
 from pmemdash_workers.runs.context import Next, RunContext
@@ -64,7 +65,15 @@ def _work_through(context: RunContext, step: Step) -> Next:
     if not turn:
         return Next(step, 0, {"command": index + 1})
     if "started_at" not in progress:
-        progress = starting.start(context, turn, step, index)
+        try:
+            progress = starting.start(context, turn, step, index)
+        except HostError as error:
+            if step != Step.TEAR_DOWN or isinstance(error, HostUnreachable | AccessDenied):
+                raise
+            for load, _ in turn:  # as in a full work folder, which only the clean-up can empty
+                _give_up_tearing_down(context, load, error)
+            starting.stop_all(context, cleanup_too=True)
+            return Next(Step.CLEAN_UP)
         return Next(step, _next_look_s(progress), progress)
 
     seen = progress.get("seen", {})
@@ -90,13 +99,17 @@ def _look(context: RunContext, load: Load, command: Command, started_at: float, 
     except endings.CommandFailed as error:
         if context.run.step != Step.TEAR_DOWN:
             raise
-        # The result stands, and the folders are removed all the same.
-        context.note(f"{error.message} {error.output or ''}")
-        context.settle(load.member, keeps=False)
-        if load.placement.database:
-            left = f"{load.placement.data_set} may be left in the database {load.placement.database.name}."
-            context.add_finding(Finding("files_left", "warning", f"{left} {error.message}"))
+        _give_up_tearing_down(context, load, error)
         return seen | {"ended": True}
+
+
+def _give_up_tearing_down(context: RunContext, load: Load, error: HostError) -> None:
+    """The result stands, and the folders are removed all the same."""
+    context.note(f"{error.message} {error.output or ''}")
+    context.settle(load.member, keeps=False)
+    if load.placement.database:
+        left = f"{load.placement.data_set} may be left in the database {load.placement.database.name}."
+        context.add_finding(Finding("files_left", "warning", f"{left} {error.message}"))
 
 
 def _next_look_s(progress: Json) -> float:

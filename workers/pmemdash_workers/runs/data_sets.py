@@ -13,6 +13,7 @@ from pmemdash.runs.log import write_log
 from pmemdash.runs.models import DataSet, Run, RunTarget
 from pmemdash_workers.runs.context import RunContext, directories_of, live_target
 from pmemdash_workers.runs.discarding import discard
+from pmemdash_workers.runs.litter import remove_litter
 from pmemdash_workers.runs.loads import Load
 
 
@@ -27,6 +28,7 @@ def _key(load: Load) -> str | None:
 def evict_others(context: RunContext, load: Load) -> bool:
     """Those on its volumes that it cannot reuse. Returns whether there were any."""
     key, paths = _key(load), set(directories_of(load.member).values())
+    littered = load.member.target_id is not None and remove_litter(load.member.target_id, context.lease.lock)
     with transaction() as db:
         kept = kept_on(db, live_target(db, load.member).id)
     others = [
@@ -40,7 +42,7 @@ def evict_others(context: RunContext, load: Load) -> bool:
         context.note(f"Discarding the data set that an earlier run left on {load.member.name}.")
         if trouble := discard(each.id, context.lease.lock):
             context.add_finding(Finding("files_left", "warning", trouble.message))
-    return bool(others)
+    return littered or bool(others)
 
 
 def is_built(context: RunContext, load: Load) -> bool:

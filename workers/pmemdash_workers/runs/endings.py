@@ -10,7 +10,7 @@ from pmemdash_workers.errors import HostError
 from pmemdash_workers.runs.console import tidy
 from pmemdash_workers.runs.context import RunContext
 from pmemdash_workers.runs.loads import Load
-from pmemdash_workers.systems import Sighting
+from pmemdash_workers.systems import Sighting, program_of
 
 _OVERDUE_GRACE_S = 120  # the target enforces the deadline; this is for a process that cannot be killed
 _SIGNALLED = ("128", "130", "137", "143")
@@ -21,7 +21,20 @@ _LOST = {
     "absent": ("process_vanished", "its records are gone from the work folder", _NO_RETRY),
     "stopped": ("process_vanished", "it was stopped", _NO_RETRY),
     "overdue": ("deadline_passed", "it passed its deadline", "Look in dmesg for a device that hangs."),
+    "terminated": ("process_vanished", "the target told it to end, as it does when it shuts down", _NO_RETRY),
+    "abandoned": ("abandoned", "no worker had looked in on it for a day", _NO_RETRY),
+    "full": (
+        "no_space",
+        "the work folder is full or cannot be written, so its output may not be whole",
+        "Free some space there, or give the host another work folder. Then launch again.",
+    ),
+    "flooded": (
+        "log_flooded",
+        "it printed more than a console may hold",
+        "The start of its console is among the run's files. Have it print less, or write to a file.",
+    ),
 }
+_CAUSES_OF_THEIR_OWN = ("rebooted", "abandoned", "full", "flooded")  # no fault of a server that they end
 
 
 class CommandFailed(HostError):
@@ -81,7 +94,7 @@ def _failure(context: RunContext, load: Load, command: Command, state: str) -> C
     streams = [tidy(context.blank.text(text)).splitlines() for text in (whole.stdout, whole.stderr)]
     lines = streams[0][-10:] + streams[1][-10:] if command.background else (streams[1] or streams[0])[-20:]
     words = "\n".join(lines)
-    where = f"{command.argv[0]} on {load.runner(command).name}"
+    where = f"{program_of(command)} on {load.runner(command).name}"
     general = "Its job file and its whole console are among the run's files."
     if state in _SIGNALLED:
         general = "It was ended by a signal: someone killed it, or the target ran out of memory."
@@ -89,6 +102,8 @@ def _failure(context: RunContext, load: Load, command: Command, state: str) -> C
         code, what = ("neighbour_ended", "The neighbour's load") if load.is_neighbour else ("server_died", "The server")
         how = _LOST[state][1] if state in _LOST else f"its exit status was {state}"
         message = f"{what} on {load.runner(command).name} ({command.title}) ended while it was needed: {how}."
+        if state in _CAUSES_OF_THEIR_OWN:
+            return CommandFailed(_LOST[state][0], message, _LOST[state][2], words)
         return CommandFailed(code, message, load.workload.advise(words) or general, words)
     if state in _LOST:
         code, cause, advice = _LOST[state]

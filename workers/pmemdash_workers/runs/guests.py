@@ -13,8 +13,9 @@ from pmemdash_workers.guests.guest import Guest
 from pmemdash_workers.guests.power import require_permission, set_power
 from pmemdash_workers.guests.reach import reach_guest
 from pmemdash_workers.guests.volumes import mount_volumes
-from pmemdash_workers.runs.context import RunContext
+from pmemdash_workers.runs.context import RunContext, directories_of
 from pmemdash_workers.runs.keeping import is_kept
+from pmemdash_workers.runs.litter import note_litter
 
 _WHERE_TO_LOOK = "Look at its log: in /var/log/libvirt/qemu on KVM, or vmware.log in the VM's folder on ESXi."
 _DEVICE_NAMES = {"disk": "an ordinary disk", "pmem_disk": "a disk on PMEM", "nvdimm": "an NVDIMM"}
@@ -111,8 +112,11 @@ def look_again(context: RunContext, step: Step) -> None:
             continue
         state = "is no longer on its host" if vm is None else "was powered off"
         owner = member.data_set_id or context.workspace_id(member)
-        left = f"Folders named pmemdash-{owner} may be left on the volumes of {member.name}, which {state}."
-        context.add_finding(Finding("files_left", "warning", left))
+        left = f"Folders named pmemdash-{owner} were left on the volumes of {member.name}, which {state}."
+        context.add_finding(Finding("files_left", "warning", f"{left} They are removed once it runs again."))
+        with context.edit() as (db, _):
+            folders = member.work_dir or "", context.workspace_id(member), directories_of(member)
+            note_litter(db, guest.target_id, *folders)
         context.forget_work_dir(member)
         if step in CANCELLABLE or (step == Step.COLLECT and not is_kept(context, member.name)):
             message = f"The VM of {member.name} {state} during the run."
@@ -125,6 +129,12 @@ def _answers(context: RunContext, member: RunTarget) -> bool:
     except HostUnreachable:
         return False
     return True
+
+
+def mount_again(context: RunContext, member: RunTarget) -> None:
+    """A guest that has rebooted has lost its mounts, and the run's folders would seem to be gone."""
+    if context.run.outcome and (guest := guest_of(context, member)):
+        mount_volumes(guest.target_id, guard=guest.guard)
 
 
 def put_power_back(context: RunContext, member: RunTarget) -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from pmemdash.core.database import Json
@@ -18,6 +19,7 @@ from pmemdash_workers.runs.loads import Load
 from pmemdash_workers.transports.base import quote
 
 Turn = Sequence[tuple[Load, Command]]
+_UNATTENDED_S = 86400  # long enough for pmemdash to be down overnight
 
 
 def measured_of(load: Load) -> list[Command]:
@@ -94,11 +96,18 @@ def _start_together(context: RunContext, turn: Turn) -> None:
         ):
             check_devices_again(context, member)
         rounds = load.recipe.rounds if command in load.recipe.run else ()
-        starts.append(partial(workspace.start, command, collectors_of(load, command, member), rounds))
+        limited = replace(command, unattended_s=_unattended_s(context)) if command.background else command
+        starts.append(partial(workspace.start, limited, collectors_of(load, command, member), rounds))
     _at_once(starts)
     for load, command in turn:
         where = f" on {load.runner(command).name}" if len(context.members) > 1 else ""
         context.note(context.blank.text(f"{command.title}{where}: {quote(command.argv)}"))
+
+
+def _unattended_s(context: RunContext) -> float:
+    """A server must not run on for weeks when pmemdash is gone for good, nor end under a benchmark that needs it."""
+    in_front = (command for load in context.servers for command in load.recipe.commands if not command.background)
+    return _UNATTENDED_S + max((command.expected_s or 0 for command in in_front), default=0)
 
 
 def _at_once(deeds: Sequence[Callable[[], None]]) -> None:

@@ -33,6 +33,7 @@ def clean_up(context: RunContext) -> Next:
     if context.touched and any(command.background for load in context.loads for command in load.recipe.commands):
         starting.stop_all(context, cleanup_too=True)
     for member in context.touched:
+        guests.mount_again(context, member)
         data_sets.leave(context, member)
         context.workspace(member).remove()
         context.forget_work_dir(member)

@@ -59,7 +59,7 @@ class _Session:
             self.ask(functions)
         except (EOFError, OSError) as error:
             said = as_text(bytes(self._received) + self._channel.makefile_stderr("rb").read())
-            if not connection.is_open():
+            if self._channel.recv_exit_status() == -1 or not connection.is_open():
                 raise
             raise AccessDenied(
                 "no_powershell",

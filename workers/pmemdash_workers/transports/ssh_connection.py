@@ -10,6 +10,7 @@ import paramiko
 
 from pmemdash.core.ssh_keys import fingerprint, load_private_key
 from pmemdash_workers.errors import AccessDenied, HostUnreachable
+from pmemdash_workers.transports.contact import expect_contact
 
 CONNECT_TIMEOUT_S = 15
 _KEEPALIVE_S = 15
@@ -61,6 +62,7 @@ class Connection:
     @contextmanager
     def deadline(self, seconds: float) -> Iterator[None]:
         """Closes the socket when time is up, since some of paramiko's calls ignore every timeout."""
+        expect_contact()
         expired = threading.Event()
 
         def expire() -> None:
@@ -109,7 +111,8 @@ class Connection:
             pinned = login.host_key.split()[0].replace("ssh-rsa", "rsa-sha2")
             options = layer.get_security_options()
             options.key_types = sorted(options.key_types, key=lambda name: not name.startswith(pinned))
-        layer.start_client(timeout=CONNECT_TIMEOUT_S)
+        layer.banner_timeout = layer.handshake_timeout = 2 * CONNECT_TIMEOUT_S  # the deadline says it better
+        layer.start_client(timeout=2 * CONNECT_TIMEOUT_S)
         key = layer.get_remote_server_key()
         return f"{key.get_name()} {key.get_base64()}"
 

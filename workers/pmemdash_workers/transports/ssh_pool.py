@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, Protocol, TypeVar, cast
 
+from pmemdash_workers.transports.contact import Door, expect_contact
 from pmemdash_workers.transports.ssh_connection import Connection, Login
 
 _IDLE_S = 300
@@ -24,7 +25,7 @@ class ShellPool(Generic[S]):
 
     def __init__(self, login: Login) -> None:
         self._login = login
-        self._lock = threading.Lock()
+        self._door = Door()
         self._turns = threading.Semaphore(_SHELLS)
         self._connection = Connection(login)
         self._idle: list[S] = []
@@ -39,9 +40,10 @@ class ShellPool(Generic[S]):
     @contextmanager
     def _borrow(self, timeout_s: float) -> Iterator[S]:
         """Any exception inside closes the connection, since the shell may be half-way through an answer."""
-        self.busy_until = max(self.busy_until, time.monotonic() + timeout_s)
+        asked_at = time.monotonic()
+        self.busy_until = max(self.busy_until, asked_at + timeout_s)
         with self._turns:
-            with self._lock:
+            with self._door.enter(asked_at):
                 if not self._connection.is_open():
                     self._connect()
                 connection, idle = self._connection, self._idle
@@ -72,9 +74,13 @@ _shared_lock = threading.Lock()
 def shared(kind: Callable[..., P], login: Login, *arguments: Hashable) -> P:
     """The same arguments give the same connection. Those that have been idle for long are closed."""
     key = (kind, login, arguments)
+    expect_contact()
     with _shared_lock:
-        for other in [other for other, it in _shared.items() if it.busy_until < time.monotonic() - _IDLE_S]:
-            _shared.pop(other).close()
+        stale = [other for other, it in _shared.items() if it.busy_until < time.monotonic() - _IDLE_S]
+        idle = [_shared.pop(other) for other in stale]
         if key not in _shared:
             _shared[key] = kind(login, *arguments)
-        return cast(P, _shared[key])
+        wanted = _shared[key]
+    for pool in idle:  # outside the lock that all hosts share
+        pool.close()
+    return cast(P, wanted)

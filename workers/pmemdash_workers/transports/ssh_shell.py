@@ -34,7 +34,8 @@ class Shell:
             self.run(("true",), b"", greeting)
         except (ShellEnded, OSError) as error:
             said = as_text(greeting.getvalue() + self._channel.makefile_stderr("rb").read())
-            if not connection.is_open():
+            # paramiko closes the channels of a cut connection first, so it may still seem open. They get no status.
+            if self._channel.recv_exit_status() == -1 or not connection.is_open():
                 raise
             raise AccessDenied(
                 "no_shell",

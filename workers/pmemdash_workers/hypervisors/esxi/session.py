@@ -19,6 +19,7 @@ from xml.parsers.expat import ExpatError
 from pmemdash_workers.errors import AccessDenied, HostError
 from pmemdash_workers.hypervisors.esxi.faults import VsphereFault, VsphereUnreachable, fault_text
 from pmemdash_workers.hypervisors.esxi.sdk import SoapStubAdapter, VmomiSupport, vim
+from pmemdash_workers.transports.contact import Door, expect_contact
 
 CONNECT_TIMEOUT_S = 15
 CALL_TIMEOUT_S = 60
@@ -68,6 +69,7 @@ def _trust(login: VsphereLogin) -> ssl.SSLContext:
 
 @contextmanager
 def _reaching(address: str, port: int) -> Iterator[None]:
+    expect_contact()
     try:
         yield
     except ssl.SSLCertVerificationError as error:
@@ -85,7 +87,7 @@ class Session:
 
     def __init__(self, login: VsphereLogin) -> None:
         self._login, self._trust = login, _trust(login)
-        self._lock = threading.Lock()
+        self._door = Door()
         self._soap: Any = None
         self._content: Any = None
         self.logins = 0
@@ -102,7 +104,8 @@ class Session:
 
     def renew(self, expired: int) -> None:
         """`expired` is what `logins` was before the call that failed, since another thread may have been quicker."""
-        with self._lock, self.reaching():
+        expect_contact()
+        with self._door.enter(), self.reaching():
             if self.logins != expired:
                 return
             self.version = self._common_version()

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 
+from pmemdash.results.intake import MAX_FILE_BYTES
 from pmemdash.workloads.base import Collector, Command
 from pmemdash.workloads.host_collectors import HOST_COLLECTORS
 from pmemdash_workers.hypervisors.base import Recording
@@ -16,7 +17,8 @@ from pmemdash_workers.linux.workspace import Workspace
 
 def _command(collector: Collector, deadline_s: int = 0) -> Command:
     """Each is a command of its own, so it is asked to end and not killed: pcm-memory then frees the CPU's counters."""
-    return Command(collector.tool.name, collector.tool.purpose, collector.argv, deadline_s, env=collector.env)
+    name, title = collector.tool.name, collector.tool.purpose
+    return Command(name, title, collector.argv, deadline_s, env=collector.env, console_bytes=MAX_FILE_BYTES)
 
 
 class KvmRecorder:
