@@ -15,6 +15,7 @@ from pmemdash import bootstrap
 from pmemdash.app import create_app
 from pmemdash.core.database import get_engine, transaction
 from pmemdash.core.queue import get_celery
+from pmemdash.status.presence import Introduction, report_in, withdraw
 from pmemdash.tables import metadata
 from testing import factories
 from testing.services import services
@@ -37,8 +38,11 @@ def backing_services():
 
 
 def _empty_the_tables():
-    """A worker may still be busy with the last test's rows. This gives way to it, before either meets a deadlock."""
-    names = [f'"{table.name}"' for table in reversed(metadata.sorted_tables)]
+    """A worker may still be busy with the last test's rows. This gives way to it, before either meets a deadlock.
+
+    Workers outlive a test, so their reports stay.
+    """
+    names = [f'"{table.name}"' for table in reversed(metadata.sorted_tables) if table.name != "process"]
     locking = f"SET LOCAL lock_timeout = '200ms'; LOCK TABLE {', '.join(names)} IN EXCLUSIVE MODE"
     try:
         with transaction() as db:
@@ -78,6 +82,14 @@ def app():
 
 
 @pytest.fixture
+def limit_rate(app):
+    """Gives the application another RateLimit for one test."""
+    usual = app.state.rate_limit
+    yield lambda limit: setattr(app.state, "rate_limit", limit)
+    app.state.rate_limit = usual
+
+
+@pytest.fixture
 def anonymous(database, app):
     return TestClient(app, base_url="http://testserver/api/v1")
 
@@ -99,6 +111,23 @@ def workers(backing_services, tmp_path_factory):
     """A site worker, an ingest worker and the scheduler, as processes, for the rest of the module."""
     with Workers(backing_services, tmp_path_factory.mktemp("workers")) as started:
         yield started
+
+
+@pytest.fixture
+def list_process(database):
+    """`list_process("worker", "default")` lists a process as alive for the rest of the test, though none runs."""
+    listed = []
+
+    def add(kind, *sites, **fields):
+        listed.append(Introduction(kind, list(sites), **fields))
+        with transaction() as db:
+            report_in(db, listed[-1])
+        return listed[-1]
+
+    yield add
+    with transaction() as db:
+        for who in listed:
+            withdraw(db, who)
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@ import sys
 import tempfile
 from contextlib import suppress
 
+import psycopg
+
 _COMMANDS = {
     "worker": ["worker", "--site", "default", "--site", "local", "--threads", "16"],
     "ingest": ["ingest", "--processes", "1"],
@@ -62,12 +64,21 @@ class Workers:
     def __exit__(self, *_):
         for name in list(self.processes):
             self.kill(name)
+        with psycopg.connect(self.env["PMEMDASH_DATABASE_URL"].replace("+psycopg", "", 1)) as database:
+            database.execute("DELETE FROM process")  # or the next tests would take them for alive
 
     def start(self, name):
         self.processes[name] = fork("pmemdash_workers", _COMMANDS[name], self.env, self.folder / f"{name}.log")
+
+    def start_apart(self, name, *arguments):
+        """As on another machine: it has its own working folder, home and temporary files."""
+        own = self.folder / name
+        own.mkdir(exist_ok=True)
+        env = self.env | {"HOME": str(own), "TMPDIR": str(own)}
+        self.processes[name] = fork("pmemdash_workers", list(arguments), env, own / f"{name}.log")
 
     def kill(self, name):
         kill(self.processes.pop(name))
 
     def logs(self):
-        return "".join(path.read_text() for path in sorted(self.folder.glob("*.log")))
+        return "".join(path.read_text() for path in sorted(self.folder.rglob("*.log")))

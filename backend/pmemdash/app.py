@@ -55,6 +55,8 @@ from pmemdash.results import router as results
 from pmemdash.runs import router as runs
 from pmemdash.search import router as search
 from pmemdash.sharing import router as sharing
+from pmemdash.status import router as status
+from pmemdash.status.traffic import CountTraffic, Traffic
 from pmemdash.studies import router as studies
 from pmemdash.uploads import router as uploads
 from pmemdash.vms import router as vms
@@ -96,6 +98,7 @@ _FEATURES = (
     notifications,
     the_bin,
     comments,
+    status,
 )
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "default": {
@@ -141,6 +144,8 @@ def create_app() -> FastAPI:
     install_problem_handlers(app)
     app.add_exception_handler(AnsweredBefore, replay)
     app.add_middleware(GZipMiddleware, compresslevel=4)
+    app.state.traffic = Traffic()
+    app.add_middleware(CountTraffic, traffic=app.state.traffic)
 
     api = APIRouter(prefix=API, responses=_PROBLEMS, max_body_size=2**20)
     api.include_router(accounts.sign_in_router, dependencies=[Depends(count_by_address)])
@@ -149,6 +154,7 @@ def create_app() -> FastAPI:
         api.include_router(feature.router, dependencies=[Depends(authorize), Depends(remember_caller)])
     app.include_router(api, dependencies=[Depends(RevisionGuard())])
     app.include_router(health.router)
+    app.include_router(status.metrics_router, responses=_PROBLEMS, dependencies=[Depends(authorize)])
     publish_needs(app)
 
     if FRONT_END.is_dir():

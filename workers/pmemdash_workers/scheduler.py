@@ -19,8 +19,10 @@ from pmemdash.plans.waking import wake_plans
 from pmemdash.runs.data_set_expiry import discard_unwanted
 from pmemdash.runs.deadlines import fail_late_runs
 from pmemdash.sharing.waking import wake_reserved
+from pmemdash.status.presence import REPORT_EVERY_S, Introduction
 from pmemdash.tables import jobs, plans, runs
 from pmemdash_workers.pulse import beat
+from pmemdash_workers.reporting import Reporter
 from pmemdash_workers.revision_guard import stop_on_other_schema
 
 log = logging.getLogger(__name__)
@@ -47,13 +49,19 @@ def run_scheduler() -> None:
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
-    purge_at = 0.0
+    reporter = Reporter(Introduction("scheduler"))
+    reporter.present()
+    purge_at, report_at = 0.0, time.monotonic() + REPORT_EVERY_S
     while not stopping.wait(_PERIOD_S) and not stop_on_other_schema(os.getpid()):
         try:
             if resent := sweep():
                 log.info("Sent %d overdue wake-ups", resent)
             beat("scheduler")
+            if time.monotonic() >= report_at:
+                reporter.present()
+                report_at = time.monotonic() + REPORT_EVERY_S
             if time.monotonic() >= purge_at and not purge_expired():
                 purge_at = time.monotonic() + _PURGE_PERIOD_S
         except SQLAlchemyError as error:
             log.warning("The database did not answer: %s", error)
+    reporter.absent()

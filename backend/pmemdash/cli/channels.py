@@ -11,6 +11,7 @@ from pmemdash.cli.errors import CommandError
 from pmemdash.cli.output import Document
 from pmemdash.cli.polling import poll
 from pmemdash.cli.prompts import confirm, read_secret
+from pmemdash.cli.views.status import problem_words
 from pmemdash.cli.views.values import moment
 
 app = typer.Typer(help="Send notifications to Slack, Teams, mail or a webhook. For admins.")
@@ -97,6 +98,9 @@ def send_test(channel: Name, as_json: options.AsJson = False) -> None:
     Example: pmemdash channel test team
     """
     api = connect()
+    for problem in api.get("status")["problems"]:
+        if problem["code"] in ("no_notifier", "redis_away"):
+            output.tell(problem_words(problem))
     path = "channels", channel, "deliveries", api.post("channels", channel, "test")["id"]
     result = next(one for one in poll(api, *path, timeout_s=_TEST_PATIENCE_S) if one["status"] != "waiting")
     if result["status"] != "sent":

@@ -44,6 +44,7 @@ from pmemdash.cli.parse import parse
 from pmemdash.cli.parse_again import parse_again
 from pmemdash.cli.report import report
 from pmemdash.cli.run_again import run_again
+from pmemdash.cli.status import status as show_status
 from pmemdash.cli.up import up
 from pmemdash.cli.upload import upload
 from pmemdash.startup import collect_garbage_less_often
@@ -73,6 +74,7 @@ app.command()(check)
 app.command()(audit)
 app.add_typer(run_filter.app, name="filter")
 app.command()(sharing.queue)
+app.command("status")(show_status)
 hosts.app.add_typer(sharing.app)
 app.add_typer(history.app, name="history")
 app.add_typer(hosts.app, name="host")

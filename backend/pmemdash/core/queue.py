@@ -1,9 +1,11 @@
 """Wakes workers by task name. A message carries an id and nothing else: the row is the record of intent."""
 
 import logging
+import socket
 import uuid
 from dataclasses import dataclass
 from functools import cache
+from urllib.parse import parse_qs, urlsplit
 
 from celery import Celery
 from kombu.exceptions import OperationalError
@@ -25,6 +27,8 @@ INGEST_QUEUE = "ingest"
 DEFAULT_SITE = "default"
 LOCAL_SITE = "local"
 BROKER_ERRORS = (OperationalError, RedisError, OSError)
+# A worker would wait for ever on a connection that a firewall has forgotten.
+_KEEPALIVE = {socket.TCP_KEEPIDLE: 10, socket.TCP_KEEPINTVL: 3, socket.TCP_KEEPCNT: 3}
 
 
 def site_queue(site: str) -> str:
@@ -39,9 +43,17 @@ class WakeUp:
     delay_s: float = 0
 
 
+def _verifying(url: str) -> str:
+    """Given a plain `rediss://`, Celery would accept any certificate."""
+    parts = urlsplit(url)
+    if parts.scheme != "rediss" or "ssl_cert_reqs" in parse_qs(parts.query):
+        return url
+    return parts._replace(query="&".join(filter(None, (parts.query, "ssl_cert_reqs=required")))).geturl()
+
+
 @cache
 def get_celery() -> Celery:
-    app = Celery("pmemdash", broker=get_settings().redis_url.get_secret_value())
+    app = Celery("pmemdash", broker=_verifying(get_settings().redis_url.get_secret_value()))
     app.conf.update(
         task_ignore_result=True,
         task_publish_retry=False,
@@ -51,7 +63,13 @@ def get_celery() -> Celery:
         worker_prefetch_multiplier=1,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0},
+        broker_transport_options={
+            "socket_timeout": 5,
+            "socket_connect_timeout": 2,
+            "max_retries": 0,
+            "socket_keepalive": True,
+            "socket_keepalive_options": _KEEPALIVE,
+        },
     )
     return app
 
@@ -82,6 +100,15 @@ def _send_held(db: Session) -> None:
 def _drop_held(db: Session) -> None:
     if not db.in_nested_transaction():
         db.info.pop("wake_ups", None)
+
+
+def redis_answers() -> bool:
+    try:
+        with get_celery().connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except BROKER_ERRORS:
+        return False
+    return True
 
 
 def a_worker_answers(timeout_s: float = 2) -> bool:

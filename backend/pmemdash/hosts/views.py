@@ -13,7 +13,9 @@ from pmemdash.hosts.schemas import CheckReport, HoldOut, HostOut, TargetOut
 from pmemdash.jobs.models import Job
 from pmemdash.jobs.schemas import CANCELLED
 from pmemdash.jobs.service import notable_jobs
+from pmemdash.jobs.views import show_job
 from pmemdash.sharing.service import by_machine
+from pmemdash.status.attendance import Attendance
 from pmemdash.vms.stored import find_leftovers, is_changed, stored_vm
 from pmemdash.vsphere.certificates import is_trusted
 
@@ -23,6 +25,7 @@ _OF_HOST = ("id", "name", "kind", "site", "report", "checked_at", "vsphere_host"
 
 def show_targets(db: Session, targets: Sequence[Target]) -> list[TargetOut]:
     jobs = notable_jobs(db, [target.id for target in targets])
+    attendance = Attendance(db)
     return [
         TargetOut.model_validate(
             {name: getattr(target, name) for name in _OF_TARGET}
@@ -36,7 +39,7 @@ def show_targets(db: Session, targets: Sequence[Target]) -> list[TargetOut]:
                 "changed": is_changed(target),
                 "ssh": target.ssh and _show_ssh(target.ssh),
                 "offered_key": logins.offered_key(target),
-                "job": jobs.get(target.id),
+                "job": show_job(jobs[target.id], attendance) if target.id in jobs else None,
             }
         )
         for target in targets

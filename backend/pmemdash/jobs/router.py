@@ -6,6 +6,8 @@ from pmemdash.accounts.access import ADMIN_ONLY
 from pmemdash.core.database import Db
 from pmemdash.jobs import service
 from pmemdash.jobs.schemas import JobOut
+from pmemdash.jobs.views import show_job
+from pmemdash.status.attendance import Attendance
 
 router = APIRouter(tags=["jobs"])
 
@@ -13,7 +15,7 @@ router = APIRouter(tags=["jobs"])
 @router.get("/jobs/{job_id}")
 def get_job(db: Db, job_id: uuid.UUID) -> JobOut:
     """Poll a job until its status is `succeeded` or `failed`."""
-    return JobOut.model_validate(service.get_job(db, job_id))
+    return show_job(service.get_job(db, job_id), Attendance(db))
 
 
 @router.post("/jobs/{job_id}/cancel", status_code=202, dependencies=ADMIN_ONLY)
@@ -22,4 +24,4 @@ def cancel_job(db: Db, job_id: uuid.UUID) -> JobOut:
 
     One that has no such wait ahead of it ends as usual.
     """
-    return JobOut.model_validate(service.cancel_job(db, job_id))
+    return show_job(service.cancel_job(db, job_id), Attendance(db))

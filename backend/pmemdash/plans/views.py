@@ -9,6 +9,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pmemdash.core.schemas import Failure
+from pmemdash.jobs.models import Job
 from pmemdash.plans.agenda import AHEAD, Agenda
 from pmemdash.plans.estimates import durations, further_rounds
 from pmemdash.plans.execution_schemas import (
@@ -24,6 +25,7 @@ from pmemdash.plans.layout import case_name
 from pmemdash.plans.models import Execution, Item
 from pmemdash.runs.models import Run
 from pmemdash.runs.views import summarise_runs
+from pmemdash.status.attendance import Attendance
 from pmemdash.studies.models import Study
 
 _UPCOMING = 8
@@ -123,14 +125,22 @@ def _title(agenda: Agenda, item: Item) -> str:
     return " ".join([*item.spec["steps"], "Check the hosts."])
 
 
+def _checking(agenda: Agenda, block: Item, attendance: Attendance) -> str:
+    jobs = agenda.db.scalars(select(Job).where(Job.id.in_(block.spec.get("jobs", ()))))
+    return " ".join(["Checking the hosts.", *sorted({lack for job in jobs if (lack := attendance.lack_for(job))})])
+
+
 def _doing(agenda: Agenda) -> str:
     status, in_flight, following = agenda.execution.status, agenda.runs("queued"), agenda.following()
+    attendance = Attendance(agenda.db)
     if status == "running" and in_flight:
         run = agenda.run_of(in_flight[0])
-        waits = f" {run.waiting_for}" if run and run.waiting_for else ""
-        return f"Running {_title(agenda, in_flight[0])}.{waits}"
+        waits = run and (attendance.lack_for(run) or run.waiting_for)
+        return f"Running {_title(agenda, in_flight[0])}. {waits or ''}".rstrip()
+    if status == "running":
+        checks = following and following.kind == "block" and _checking(agenda, following, attendance)
+        return f"{checks or 'Starting the next run.'} {attendance.lack_on(agenda.execution.queue) or ''}".rstrip()
     return {
-        "running": "Checking the hosts." if following and following.kind == "block" else "Starting the next run.",
         "waiting": "Waiting for a manual step.",
         "paused": "Paused. The run at work will finish." if in_flight else "Paused.",
         "cancelling": "Stopping the run at work.",

@@ -22,6 +22,7 @@ from pmemdash.results.series import series_fields
 from pmemdash.runs.models import Run
 from pmemdash.runs.schemas import BatchOut, RunDetail, RunSummary, StudyRef
 from pmemdash.runs.steps import FINAL, Step
+from pmemdash.status.attendance import Attendance
 from pmemdash.timelines.models import Timeline
 
 
@@ -29,10 +30,11 @@ def _findings(marks: Marks, run: Run, stored: Sequence[Json], more: Sequence[Fin
     return marks.on(run.id, [*(explain(Finding(**one)) for one in stored), *more])
 
 
-def _summary_fields(run: Run, findings: list[Finding]) -> dict[str, Any]:
+def _summary_fields(run: Run, findings: list[Finding], attendance: Attendance) -> dict[str, Any]:
     running = run.progress if run.step == Step.RUN and not run.migration else {}  # migrations have no known end
     computed = {
         "findings": findings,
+        "waiting_for": attendance.lack_for(run) or run.waiting_for,
         "created_by": run.created_by and run.created_by.username,
         "parsing_again": run.status in FINAL and run.step == Step.INGEST,
         "expected_end": running.get("expected_end"),
@@ -46,8 +48,10 @@ def summarise_runs(runs: Sequence[Run]) -> list[RunSummary]:
         return []
     db = object_session(runs[0])
     assert db is not None
-    marks = Marks(db, (run.id for run in runs), ())
-    return [RunSummary.model_validate(_summary_fields(run, _findings(marks, run, run.findings))) for run in runs]
+    marks, attendance = Marks(db, (run.id for run in runs), ()), Attendance(db)
+    return [
+        RunSummary.model_validate(_summary_fields(run, _findings(marks, run, run.findings), attendance)) for run in runs
+    ]
 
 
 def show_batch(db: Session, batch: uuid.UUID) -> BatchOut:
@@ -97,7 +101,9 @@ def show_run(db: Session, run: Run) -> RunDetail:
         for trial in trials.values()
     ]
     return RunDetail.model_validate(
-        _summary_fields(run, _findings(marks, run, run.findings, [one for own in outliers.values() for one in own]))
+        _summary_fields(
+            run, _findings(marks, run, run.findings, [one for own in outliers.values() for one in own]), Attendance(db)
+        )
         | {
             "format": next((file.format for file in files if first_key.startswith(file.sha256)), None),
             "warnings": warnings,

@@ -4,12 +4,19 @@ import uuid
 
 from sqlalchemy.orm import Session
 
+from pmemdash.core.queue import site_queue
 from pmemdash.runs import holds
 from pmemdash.runs.launch import Order, length_of
 from pmemdash.sharing.bars import first_bar, now_of, why_it_waits
+from pmemdash.status.attendance import Attendance
 
 
 def would_wait_for(db: Session, order: Order, user_id: uuid.UUID) -> str | None:
+    lack = Attendance(db).lack_on(site_queue(order.target.host.site))
+    return " ".join(filter(None, (lack, _in_the_way(db, order, user_id)))) or None
+
+
+def _in_the_way(db: Session, order: Order, user_id: uuid.UUID) -> str | None:
     loads = order.servers + order.neighbours
     targets = [*order.idle, *(target for load in loads for target in (load.target, load.client) if target)]
     machine_ids = {target.host.machine_id for target in targets}

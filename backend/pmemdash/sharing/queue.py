@@ -22,6 +22,7 @@ from pmemdash.sharing.bars import now_of
 from pmemdash.sharing.forecast import Booking, Turn, play
 from pmemdash.sharing.schemas import MachineQueue, QueuedPlan, QueueEntry, QueueOut, ReservationOut
 from pmemdash.sharing.service import by_machine
+from pmemdash.status.attendance import Attendance
 
 _MOST_PIECES = 50  # in which the rest of a plan is played
 
@@ -29,6 +30,7 @@ _MOST_PIECES = 50  # in which the rest of a plan is played
 class _Queue:
     def __init__(self, db: Session) -> None:
         self.db, self.now = db, now_of(db)
+        self.attendance = Attendance(db)
         self.hosts = db.execute(select(Host.id, Host.name, Host.machine_id).order_by(Host.name)).all()
         self.reservations = by_machine(db)
         self.held = {hold.machine_id: hold for hold in db.scalars(select(Hold))}
@@ -54,6 +56,8 @@ class _Queue:
         """Below zero once it has outlasted its estimate."""
         if run.finished_at or "trouble_since" in run.progress:  # its host does not answer
             return inf
+        if self.attendance.lack_for(run):
+            return inf
         if run.step not in (Step.CHECK, Step.PREPARE, Step.RUN):
             return inf if run.waiting_for else OVERHEAD_S
         if not (run.length and run.length["run_s"]):
@@ -73,6 +77,8 @@ class _Queue:
         """A plan queues only its next runs, so the rest of it is played as runs at the back."""
         busy: dict[Hashable, float] = {key: self.left.get(hold.owner_id, inf) for key, hold in self.held.items()}
         busy |= {self.machine_of_host[job.host_id]: inf for job in self.jobs if job.host_id}
+        unserved = (self.turns[run.id] for run in self.waiting if self.attendance.lack_for(run))
+        busy |= {machine: inf for turn in unserved for machine in turn.machines}
         bookings = [
             Booking(
                 machine=key,
@@ -134,7 +140,7 @@ class _Queue:
             study=run.study.name,
             person=run.created_by and run.created_by.username,
             since=run.started_at or run.created_at,
-            waiting_for=run.waiting_for,
+            waiting_for=self.attendance.lack_for(run) or run.waiting_for,
             expected_start=turn and self._moment(turn.start),
             expected_end=self._moment(end) if end >= 0 else None,
             overdue=end < 0,
@@ -147,11 +153,12 @@ class _Queue:
         waiting = []
         for job in (job for job in self.jobs if job.host_id and self.machine_of_host[job.host_id] == machine_id):
             title = f"A job for {holds.CHANGES[job.kind]}"
+            lack = self.attendance.lack_for(job)
             if hold and job.id == hold.owner_id:
-                holder = QueueEntry(kind="job", id=job.id, title=title, since=hold.since)
+                holder = QueueEntry(kind="job", id=job.id, title=title, since=hold.since, waiting_for=lack)
             else:
                 waiting.append(
-                    QueueEntry(kind="job", id=job.id, title=title, since=job.created_at, waiting_for=job.doing)
+                    QueueEntry(kind="job", id=job.id, title=title, since=job.created_at, waiting_for=lack or job.doing)
                 )
         runs = [run for run in self.waiting if machine_id in self.turns[run.id].machines]
         waiting += map(self._run_entry, sorted(runs, key=lambda run: self.turns[run.id].start))

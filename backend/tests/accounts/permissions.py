@@ -41,6 +41,8 @@ GET /facets
 POST /figures/csv
 POST /figures/data
 GET /figures/pinned
+GET /metrics
+GET /status
 POST /figures/suggestions
 GET /figures/{figure_id}
 GET /figures/{figure_id}/comments

@@ -31,7 +31,7 @@ def labels(stage, key):
 
 
 def test_runs_are_queued_one_ahead_and_never_twice(stage):
-    assert stage.apply()["doing"] == "Checking the hosts."
+    assert stage.apply()["doing"].startswith("Checking the hosts. No ")
     assert stage.runs() == []
     assert len(stage.end_checks()["current"]) == 2
     for _ in range(3):

@@ -51,7 +51,8 @@ class Member:
 
 
 @pytest.fixture
-def people(client, app, tmp_path):
+def people(client, app, tmp_path, list_process):
+    list_process("worker", "default", "local")
     bootstrap.register_local(disk_dir=tmp_path, ram_dir=tmp_path / "ram", work_dir=tmp_path / "work")
     return Member(app, "holder"), Member(app, "other")
 

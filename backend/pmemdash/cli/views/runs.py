@@ -39,10 +39,11 @@ def show_runs(runs: list[Document], *, with_study: bool = False, with_date: bool
             output.text(state(run), _finding_mark(run)),
             _headline(run["headline"]) or (count(run["trial_count"], "trial") if run["trial_count"] > 1 else ""),
             moment(run["created_at"], "%Y-%m-%d").removesuffix(" UTC") if with_date else "",
+            run["waiting_for"] or "",
         )
         for run in runs
     ]
-    headers = ("Run", "Title", "Study", "Status", "Result", "Added")
+    headers = ("Run", "Title", "Study", "Status", "Result", "Added", "Waiting for")
     output.table(headers, rows, figures={"Run", "Result"}, whole={"Status", "Added"})
     if with_date and any(map(_finding_mark, runs)):
         output.say(("  ! marks a run with findings, which `pmemdash show` lists.", "dim"))
