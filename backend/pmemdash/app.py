@@ -36,6 +36,7 @@ from pmemdash.core.problems import MEDIA_TYPE, Problem, install_problem_handlers
 from pmemdash.core.revision_guard import RevisionGuard
 from pmemdash.core.secrets import get_cipher
 from pmemdash.core.settings import ProcessSettings
+from pmemdash.core.storable import check_request
 from pmemdash.databases import router as databases
 from pmemdash.exports import router as exports
 from pmemdash.figures import router as figures
@@ -147,11 +148,12 @@ def create_app() -> FastAPI:
     app.state.traffic = Traffic()
     app.add_middleware(CountTraffic, traffic=app.state.traffic)
 
+    storable = Depends(check_request)
     api = APIRouter(prefix=API, responses=_PROBLEMS, max_body_size=2**20)
-    api.include_router(accounts.sign_in_router, dependencies=[Depends(count_by_address)])
-    api.include_router(sso.router, dependencies=[Depends(count_by_address)])
+    api.include_router(accounts.sign_in_router, dependencies=[Depends(count_by_address), storable])
+    api.include_router(sso.router, dependencies=[Depends(count_by_address), storable])
     for feature in _FEATURES:
-        api.include_router(feature.router, dependencies=[Depends(authorize), Depends(remember_caller)])
+        api.include_router(feature.router, dependencies=[Depends(authorize), Depends(remember_caller), storable])
     app.include_router(api, dependencies=[Depends(RevisionGuard())])
     app.include_router(health.router)
     app.include_router(status.metrics_router, responses=_PROBLEMS, dependencies=[Depends(authorize)])

@@ -13,6 +13,7 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from pmemdash.core.errors import Invalid
 from pmemdash.core.schemas import Output
+from pmemdash.core.storable import objection_to
 
 Row = TypeVar("Row")
 Item = TypeVar("Item")
@@ -58,6 +59,6 @@ def _decode(cursor: str, kind: type) -> object:
         value = json.loads(base64.urlsafe_b64decode(cursor))
     except (ValueError, RecursionError):
         value = None
-    if type(value) is not kind:
+    if type(value) is not kind or objection_to(value):
         raise Invalid("The cursor is not one that this list gave out. Start again without it.", code="bad_cursor")
     return value

@@ -9,7 +9,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from pydantic import Field
-from sqlalchemy.exc import DataError, IntegrityError, OperationalError
+from sqlalchemy.exc import IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -21,6 +21,7 @@ from pmemdash.core.schemas import Output, examples
 log = logging.getLogger(__name__)
 MEDIA_TYPE = "application/problem+json"
 _TOO_LARGE = "The request is too large, so nothing was stored. The limits are 1 MiB of JSON and 5 GiB an upload."
+RACED = "Someone changed the same record at the same moment. Try again."
 _HTTP_CODES = {400: "bad_request", 404: "not_found", 405: "method_not_allowed", 413: "too_large"}
 
 
@@ -120,14 +121,10 @@ def install_problem_handlers(app: FastAPI) -> None:
         response.headers.update(error.headers or {})
         return response
 
-    @app.exception_handler(DataError)
-    def unstorable(request: Request, error: DataError) -> Response:
-        return _respond(422, "invalid", f"The database cannot take a value in this request: {error.orig}")
-
     @app.exception_handler(IntegrityError)
     def raced(request: Request, error: IntegrityError) -> Response:
         log.warning("Constraint violated: %s", error.orig)
-        return _respond(409, "conflict", "Someone changed the same record at the same moment. Try again.")
+        return _respond(409, "conflict", RACED)
 
     @app.exception_handler(OperationalError)
     @app.exception_handler(PoolTimeout)

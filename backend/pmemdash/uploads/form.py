@@ -13,6 +13,7 @@ from starlette.datastructures import UploadFile
 
 from pmemdash.accounts.access import CurrentUser
 from pmemdash.core.errors import Invalid
+from pmemdash.core.storable import refuse_unstorable
 from pmemdash.results.intake import Intake, Item, already_open
 
 MAX_FILES = 20_000
@@ -30,10 +31,13 @@ class UploadForm:
     fields: dict[str, Any]
 
     def options(self, model: type[Options]) -> Options:
+        refuse_unstorable(self.fields)
         try:
-            return model.model_validate(self.fields)
+            options = model.model_validate(self.fields)
         except ValidationError as error:
             raise RequestValidationError(error.errors()) from error
+        refuse_unstorable(options.model_dump(exclude_defaults=True))  # a field may have held JSON, or a number
+        return options
 
     @contextmanager
     def items(self) -> Iterator[list[Item]]:
