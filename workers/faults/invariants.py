@@ -15,11 +15,12 @@ SELECT id::text, number, kind, workload, batch::text, status, step, failure,
     coalesce(failure ->> 'code', status) AS "end",
     (SELECT min(name) FROM run_target WHERE run_id = run.id) AS host,
     (SELECT count(*) FROM trial WHERE run_id = run.id) AS trials,
-    ARRAY(SELECT value FROM measurement JOIN trial ON trial.id = trial_id
-          WHERE run_id = run.id AND metric IN ('score', 'iops') AND layer = 'application' ORDER BY value) AS "values",
+    ARRAY(SELECT value FROM measurement JOIN artifact ON artifact.id = artifact_id
+          WHERE run_id = run.id AND (metric = 'score' OR metric = 'iops' AND name ~ 'fio.json$')
+          ORDER BY value) AS "values",
     (SELECT md5(string_agg(metric || value, ',' ORDER BY metric, value))
      FROM measurement JOIN trial ON trial.id = trial_id WHERE run_id = run.id) AS all_values,
-    (SELECT coalesce(jsonb_agg(jsonb_build_object('id', id, 'name', name, 'format', format, 'sha256', sha256, 'stored',
+    (SELECT coalesce(jsonb_agg(jsonb_build_object('id', id, 'name', name, 'sha256', sha256, 'stored',
         (SELECT encode(sha256(coalesce(string_agg(data, '' ORDER BY n), '')), 'hex')
          FROM artifact_chunk WHERE artifact_id = artifact.id)) ORDER BY name), '[]')
      FROM artifact WHERE run_id = run.id) AS files
@@ -68,9 +69,9 @@ def _results_are_what_was_measured(seen):
 def _measured(seen, run):
     if run["workload"] != "fio":
         return [entry.value for entry in seen.entries if entry.run == run["id"] and entry.event == "score"]
-    files = [file for file in run["files"] if file["format"] and file["name"].endswith(".json")]
+    files = [file for file in run["files"] if file["name"].endswith("fio.json")]
     texts = [seen.world.client.get(f"/artifacts/{file['id']}/content").text for file in files]
-    jobs = [job for text in texts for job in json.loads(text).get("jobs", ())]
+    jobs = [job for text in texts for job in json.loads(text)["jobs"]]
     return sorted(job[way]["iops"] for job in jobs for way in ("read", "write") if job[way]["io_bytes"])
 
 

@@ -64,8 +64,7 @@ def _double_messages(world, rng):
         host = world.any_host(rng)
         world.traffic.launch(host)
         ok(world.client.post(f"/hosts/{host}/check"))
-        unfinished = "SELECT id FROM execution WHERE finished_at ISNULL UNION SELECT id FROM run WHERE step <> 'ingest'"
-        eventually(lambda: not world.database.rows(unfinished), 120, "the end of the runs", 0.5)
+        world.await_launches()
         assert doubler.is_alive(), "the messages stopped being doubled"
         ended.set()
         redis.ping()
@@ -86,11 +85,14 @@ def _restart_postgres(halt, world, rng):
 
 def _restart_postgres_repeatedly(world, rng):
     """The same step loses its database as often as it may lose its worker."""
-    point = rng.choice(["measurements are written", "collect ends"])
-    workers = world.processes.of("worker", "ingest")
+    point = rng.choice(["check ends", "collect ends"])
+    workers = world.processes.of("worker")
+    world.await_launches()  # so that only one run can come to the trap
     for attempt in range(MAX_CRASHES):
         with world.trap(point) as caught:
-            for name in workers if attempt else ():
+            if attempt == 0:
+                world.traffic.apply_plan(world.any_host(rng))
+            for name in workers:
                 world.processes.signal(name, signal.SIGCONT)
             caught()
             world.database.stop()

@@ -68,7 +68,7 @@ def _freeze_worker(in_transaction, world, rng):
     """The others must finish its run meanwhile. Then it wakes up, and believes that the step is still its own."""
     step = rng.choice([Step.CHECK, Step.PREPARE, Step.RUN, Step.COLLECT, Step.CLEAN_UP])
     with world.trap(f"{step} {'ends' if in_transaction else 'begins'}") as caught:
-        run = world.traffic.launch(world.any_host(rng))
+        world.traffic.launch(world.any_host(rng))
         victim = caught()
         if in_transaction:
             world.processes.signal(victim, signal.SIGSTOP)
@@ -77,8 +77,7 @@ def _freeze_worker(in_transaction, world, rng):
         world.processes.signal(victim, signal.SIGSTOP)
     try:
         time.sleep(LEASE_S)
-        unfinished = "SELECT id FROM run WHERE kind = 'launch' AND step NOTNULL"
-        eventually(lambda: not world.database.rows(unfinished), 120, f"the end of {run} without {victim}", 0.5)
+        world.await_launches(f"the end of the runs without {victim}")
     finally:
         world.processes.signal(victim, signal.SIGCONT)
     world.traffic.launch(world.any_host(rng))

@@ -9,7 +9,7 @@ from pmemdash.embedded.processes import Supervisor
 from pmemdash.embedded.sockets import socket_dir
 from pmemdash.embedded.tools import Tools
 from testing.hosts import checked, register, trust
-from testing.waiting import ok
+from testing.waiting import eventually, ok
 from workers.faults import traps
 from workers.faults.client import Client
 from workers.faults.hosts import MARK, Host
@@ -45,6 +45,10 @@ class World(ExitStack):
 
     def any_host(self, rng):
         return rng.choice(list(self.hosts))
+
+    def await_launches(self, what="the end of the launched runs"):
+        busy = "SELECT id FROM execution WHERE finished_at ISNULL UNION SELECT id FROM run WHERE step <> 'ingest'"
+        eventually(lambda: not self.database.rows(busy), 120, what, 0.5)
 
     def write_run_logs(self):
         """They are in the database, which ends with the world."""

@@ -49,6 +49,11 @@ def main() -> None:
     from pmemdash_workers.revision_guard import exit_on_other_schema
 
     exit_on_other_schema()
+    from pmemdash.core.outages import limit_idle_transactions
+    from pmemdash.core.settings import get_settings
+
+    # Ingest may compute for minutes in the middle of a transaction.
+    limit_idle_transactions(get_settings().lease_s * (40 if arguments.kind == "ingest" else 2))
     if arguments.kind == "scheduler":
         from pmemdash_workers.scheduler import run_scheduler
 

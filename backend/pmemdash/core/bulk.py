@@ -5,6 +5,7 @@ from typing import Any, cast
 
 import psycopg
 from psycopg import sql
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from pmemdash.core.database import Base
@@ -17,7 +18,10 @@ def copy_rows(db: Session, model: type[Base], columns: Sequence[str], rows: Iter
         sql.Identifier(model.__tablename__), sql.SQL(", ").join(map(sql.Identifier, columns))
     )
     driver = cast(psycopg.Connection[Any], connection.connection.driver_connection)
-    with driver.cursor() as cursor, cursor.copy(statement) as copy:
-        copy.set_types(types)
-        for row in rows:
-            copy.write_row(row)
+    try:
+        with driver.cursor() as cursor, cursor.copy(statement) as copy:
+            copy.set_types(types)
+            for row in rows:
+                copy.write_row(row)
+    except psycopg.Error as error:  # callers know a full disk or a restart only by SQLAlchemy's classes
+        raise DBAPIError.instance(None, None, error, psycopg.Error) from error

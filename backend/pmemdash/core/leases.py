@@ -92,15 +92,20 @@ class Lease(Generic[Row]):
     def renew(self, db: Session) -> None:
         db.execute(update(self.model).where(*self._held()).values(lease_until=from_now(get_settings().lease_s)))
 
+    def give_back(self, db: Session) -> None:
+        """With nothing done, and no crash counted. The row is still due, so the scheduler wakes a worker for it."""
+        db.execute(update(self.model).where(*self._held()).values(lease_until=None, resent_at=None))
+
 
 def claim(db: Session, model: type[Row], row_id: uuid.UUID, queue: str) -> Lease[Row] | None:
     """Take a row's lease if it is due, free, and still meant for the queue that the message came by."""
+    crashed = model.lease_until > func.pg_postmaster_start_time()  # nobody could renew it while the server was down
     attempt = db.scalar(
         update(model)
         .where(model.id == row_id, model.queue == queue, model.due_at <= from_now(_EARLY_S), _unleased(model))
         .values(
             attempt=model.attempt + 1,
-            crashes=model.crashes + case((model.lease_until.is_(None), 0), else_=1),
+            crashes=model.crashes + case((crashed, 1), else_=0),
             lease_until=from_now(get_settings().lease_s),
         )
         .returning(model.attempt)

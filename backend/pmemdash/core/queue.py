@@ -2,6 +2,8 @@
 
 import logging
 import socket
+import threading
+import time
 import uuid
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +15,7 @@ from redis import RedisError
 from sqlalchemy import event
 from sqlalchemy.orm import Session
 
+from pmemdash.core.logs import in_this_context
 from pmemdash.core.settings import get_settings
 
 log = logging.getLogger(__name__)
@@ -27,6 +30,8 @@ INGEST_QUEUE = "ingest"
 DEFAULT_SITE = "default"
 LOCAL_SITE = "local"
 BROKER_ERRORS = (OperationalError, RedisError, OSError)
+_SEND_WAIT_S = 1
+_sending: dict[threading.Thread, float] = {}  # since when each has been at its current message
 # A worker would wait for ever on a connection that a firewall has forgotten.
 _KEEPALIVE = {socket.TCP_KEEPIDLE: 10, socket.TCP_KEEPINTVL: 3, socket.TCP_KEEPCNT: 3}
 
@@ -75,14 +80,29 @@ def get_celery() -> Celery:
 
 
 def send(wake_ups: list[WakeUp]) -> None:
-    """Publish, and never fail: the scheduler sends again whatever stays due."""
+    """Publish, and never fail: the scheduler sends again whatever stays due.
+
+    A Redis that hangs costs the first caller a second, and the others nothing for as long as that message is stuck.
+    """
+    stuck_before = time.monotonic() - _SEND_WAIT_S
+    if any(since < stuck_before and thread.is_alive() for thread, since in _sending.copy().items()):
+        return
+    sender = threading.Thread(target=in_this_context(lambda: _publish(wake_ups)), daemon=True)
+    sender.start()
+    sender.join(_SEND_WAIT_S)
+
+
+def _publish(wake_ups: list[WakeUp]) -> None:
     try:
         for wake_up in wake_ups:
+            _sending[threading.current_thread()] = time.monotonic()
             get_celery().send_task(
                 wake_up.task, args=[str(wake_up.id)], queue=wake_up.queue, countdown=wake_up.delay_s or None
             )
     except BROKER_ERRORS as error:
         log.warning("Redis did not take a wake-up, so the scheduler will repeat it: %s", error)
+    finally:
+        _sending.pop(threading.current_thread(), None)
 
 
 def enqueue_after_commit(db: Session, wake_up: WakeUp) -> None:

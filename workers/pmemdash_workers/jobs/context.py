@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from pmemdash.core.database import transaction
 from pmemdash.core.leases import Lease, LeaseLost
+from pmemdash.core.outages import is_database_trouble
 from pmemdash.core.schemas import Failure
 from pmemdash.hosts.inventory import Inventory
 from pmemdash.hosts.models import Host
@@ -79,7 +79,7 @@ class JobContext:
 
 def failure_of(error: Exception) -> Failure:
     """Raises again what is no failure of the job, and leads to another attempt."""
-    if isinstance(error, LeaseLost | OperationalError | NotYet):
+    if isinstance(error, LeaseLost | NotYet) or is_database_trouble(error):
         raise error
     if isinstance(error, HostError):
         return error.failure()

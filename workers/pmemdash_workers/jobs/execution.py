@@ -17,6 +17,7 @@ from pmemdash_workers.leasing import leased
 
 _WAIT_S = 3
 _STORED_AHEAD = ("create_vm", "add_storage")  # their requests store volumes, so even queued ones have an undo
+_ALL_OR_NOTHING = (*_STORED_AHEAD, "remove_storage", "restore_vm")
 
 
 def execute(job_id: uuid.UUID, queue: str) -> None:
@@ -49,7 +50,10 @@ def execute(job_id: uuid.UUID, queue: str) -> None:
 
 def _attempt(context: JobContext) -> Failure | None:
     if context.job.crashes >= MAX_CRASHES:
-        return crash_failure()
+        if context.job.kind not in _ALL_OR_NOTHING or context.job.crashes >= 2 * MAX_CRASHES:
+            return crash_failure()
+        if "failure" not in context.progress:  # with one stored, the job only undoes its work
+            context.remember(failure=crash_failure().model_dump())
     try:
         KINDS[context.job.kind](context)
     except Exception as error:

@@ -11,10 +11,10 @@ import logging
 import uuid
 from collections.abc import Callable
 
-from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from pmemdash.core.leases import MAX_CRASHES, Lease, LeaseLost, release
+from pmemdash.core.outages import is_database_trouble
 from pmemdash.core.queue import INGEST_QUEUE, site_queue
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import Run
@@ -80,9 +80,9 @@ def _take_step(lease: Lease[Run]) -> None:
         if trouble_since and not legs.under_way(context):  # or its VM would pass for lost
             guests.look_again(context, step)
         following = wind_down(context.run) if context.run.outcome and step in CANCELLABLE else _STEPS[step](context)
-    except (LeaseLost, OperationalError):
-        raise  # without the database nothing can be recorded; the lease runs out and the step is taken again
     except Exception as error:
+        if isinstance(error, LeaseLost) or is_database_trouble(error):
+            raise  # nothing can be recorded, so the step is taken again
         if isinstance(error, HostError):
             failure = error.failure(step)
         else:
