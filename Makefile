@@ -29,7 +29,7 @@ PWSH := .venv/tools/powershell-7/bin/pwsh
 
 .PHONY: help run install dev test test-tools test-programs test-quick test-slow test-python test-frontend test-e2e lint \
 	lint-python lint-frontend lint-migrations lint-client lint-repository lab lab-down test-lab faults \
-	fuzz format client lock wheel hooks system-packages
+	fuzz format client baseline dump lock wheel hooks system-packages
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -123,6 +123,9 @@ client: $(NODE_MODULES) ## Regenerate the front end's API client
 
 baseline: $(DEV_TOOLS) ## Promise today's API, commands, plan schema and parameters to later releases
 	$(BIN)/python -m backend.tests.compatibility.baseline $(ARGS)
+
+dump: $(DEV_TOOLS) ## Add a dump of today's schema to those that later releases must open
+	$(BIN)/python -m backend.tests.compatibility.make_dump $(ARGS)
 
 lock: $(INSTALLER) ## Bring requirements/ in line with pyproject.toml (ARGS=--upgrade)
 	$(LOCK) $(ARGS) pyproject.toml -o requirements/runtime.txt
