@@ -41,7 +41,7 @@ MARK = {
 class Host(ExitStack):
     """Its volume `scratch` is `folder`/volume, and its work folder is `folder`/work. `folder`/bin leads its PATH."""
 
-    def __init__(self, name, folder):
+    def __init__(self, name, folder, wrapper=()):
         super().__init__()
         self.name, self.folder = name, folder
         self.journal_path = folder / "journal"
@@ -51,12 +51,16 @@ class Host(ExitStack):
         self.add_program("fio", f'exec {shlex.quote(shutil.which("fio"))} "$@"\n')
         environment = f"SetEnv HOME={folder} PATH={folder / 'bin'}:/usr/local/bin:/usr/sbin:/sbin:{os.defpath}"
         self.callback(self._end_processes)
-        self.sshd = self.enter_context(Sshd(folder / "sshd", [environment]))
+        self.sshd = self.enter_context(Sshd(folder / "sshd", [environment], wrapper))
         self.relay = self.enter_context(Relay(self.sshd.port))
 
     @property
     def login(self):
         return self.sshd.login | {"port": self.relay.port}
+
+    @property
+    def fingerprint(self):
+        return self.sshd.fingerprint
 
     def add_program(self, name, script):
         """A shell script whose start and life are journalled."""

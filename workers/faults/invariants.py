@@ -9,6 +9,7 @@ from itertools import groupby
 
 from testing.waiting import FINAL
 from workers.faults.traffic import PLAN_RUNS
+from workers.faults.vsphere_faults import no_vm_is_left
 
 _RUNS = """
 SELECT id::text, number, kind, workload, batch::text, status, step, failure,
@@ -158,6 +159,7 @@ _CHECKS = (
     _jobs_ended,
     _plans_reached_their_end,
     _nothing_is_left,
+    no_vm_is_left,
     _every_process_lives,
 )
 

@@ -5,9 +5,10 @@ import os
 from testing.sshd import free_port
 from testing.workers import fork, kill
 
+THREADS = 8
 _COMMANDS = {
     "api": ["pmemdash.serving", "--host", "127.0.0.1"],
-    "worker": ["pmemdash_workers", "worker", "--threads", "8"],
+    "worker": ["pmemdash_workers", "worker", "--threads", str(THREADS)],
     "ingest": ["pmemdash_workers", "ingest", "--processes", "1"],
     "scheduler": ["pmemdash_workers", "scheduler"],
 }

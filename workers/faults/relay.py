@@ -13,6 +13,7 @@ class Relay:
         self.refusing = False
         self.flowing = threading.Event()  # clear it, and connections stay open but carry nothing
         self.flowing.set()
+        self.on_packet = None  # called with each piece of data, before that goes on
         self.sockets = set()
 
     def __enter__(self):
@@ -51,6 +52,8 @@ class Relay:
         with suppress(OSError):
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while data := source.recv(2**16):
+                if on_packet := self.on_packet:
+                    on_packet(data)
                 self.flowing.wait()
                 sink.sendall(data)
         self.flowing.wait()

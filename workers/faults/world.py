@@ -29,6 +29,7 @@ class World(ExitStack):
     def __init__(self, folder, *, short):
         super().__init__()
         self.folder, self.short = folder, short
+        self.vcenter = None  # the first fault that needs one starts it
 
     def __enter__(self):
         try:
@@ -44,7 +45,7 @@ class World(ExitStack):
         return traps.trap(self.database, point)
 
     def any_host(self, rng):
-        return rng.choice(list(self.hosts))
+        return rng.choice(self.traffic.hosts)
 
     def await_launches(self, what="the end of the launched runs"):
         busy = "SELECT id FROM execution WHERE finished_at ISNULL UNION SELECT id FROM run WHERE step <> 'ingest'"
