@@ -3122,6 +3122,26 @@ export interface paths {
         patch: operations["edit_comment"];
         trace?: never;
     };
+    "/api/v1/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Status
+         * @description Workers, schedulers, Redis and the queues, and what to do about any problem. It answers without Redis.
+         */
+        get: operations["get_status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -3154,6 +3174,26 @@ export interface paths {
          * @description 200 once the database, the queue and a worker all answer.
          */
         get: operations["get_readiness"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Prometheus Metrics
+         * @description The service's own metrics, for Prometheus. Those of requests cover only the process that answers.
+         */
+        get: operations["get_prometheus_metrics"];
         put?: never;
         post?: never;
         delete?: never;
@@ -8356,6 +8396,7 @@ export interface components {
          *       "code": "no_such_study",
          *       "detail": "There is no study 'nightly'.",
          *       "fields": {},
+         *       "request_id": "5f0c2a9e7b1d4c38a6e49d03b8f17c52",
          *       "status": 404,
          *       "title": "Not Found",
          *       "type": "about:blank"
@@ -8389,6 +8430,11 @@ export interface components {
             fields: {
                 [key: string]: string;
             };
+            /**
+             * Request Id
+             * @description As in `X-Request-ID`. It finds the request in the log.
+             */
+            request_id: string | null;
         };
         /** ProblemInPlan */
         ProblemInPlan: {
@@ -8403,6 +8449,50 @@ export interface components {
             path: string;
             /** Message */
             message: string;
+        };
+        /** ProcessOut */
+        ProcessOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "worker" | "ingest" | "scheduler";
+            /**
+             * Machine
+             * @description The host name of the machine or container that it runs on.
+             */
+            machine: string;
+            /** Pid */
+            pid: number;
+            /** Sites */
+            sites: string[];
+            /** Version */
+            version: string;
+            /**
+             * Concurrency
+             * @description A worker's threads, or an ingest worker's processes.
+             */
+            concurrency: number;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /**
+             * Seen At
+             * Format: date-time
+             */
+            seen_at: string;
+            /**
+             * Alive
+             * @description False after 20 s without a report. It is then listed for an hour more.
+             */
+            alive: boolean;
         };
         /**
          * Provision
@@ -8625,6 +8715,37 @@ export interface components {
             now: string;
             /** Machines */
             machines: components["schemas"]["MachineQueue"][];
+        };
+        /** QueueStatus */
+        QueueStatus: {
+            /**
+             * Name
+             * @description `ingest`, or `site.` and the name of a site.
+             */
+            name: string;
+            /** Site */
+            site: string | null;
+            /**
+             * Host Count
+             * @description The site's hosts and vSphere servers.
+             */
+            host_count: number;
+            /** Worker Count */
+            worker_count: number;
+            /**
+             * Waiting Runs
+             * @description Those that are queued, and those whose next step no worker has taken.
+             */
+            waiting_runs: number;
+            /** Waiting Jobs */
+            waiting_jobs: number;
+            /** Oldest Waiting Run S */
+            oldest_waiting_run_s: number | null;
+            /**
+             * Overdue S
+             * @description How long the oldest step that is due has waited for a worker.
+             */
+            overdue_s: number | null;
         };
         /** QueuedPlan */
         QueuedPlan: {
@@ -9898,6 +10019,49 @@ export interface components {
              * @description Where the button leads.
              */
             start_url: string | null;
+        };
+        /** StatusOut */
+        StatusOut: {
+            /**
+             * Now
+             * Format: date-time
+             */
+            now: string;
+            /**
+             * Version
+             * @description Of the API process that answered.
+             */
+            version: string;
+            /**
+             * Problems
+             * @description Errors first. Empty when all is well.
+             */
+            problems: components["schemas"]["StatusProblem"][];
+            /** Redis Answers */
+            redis_answers: boolean;
+            /** Queues */
+            queues: components["schemas"]["QueueStatus"][];
+            /** Processes */
+            processes: components["schemas"]["ProcessOut"][];
+        };
+        /** StatusProblem */
+        StatusProblem: {
+            /**
+             * Code
+             * @description `redis_away`, `no_worker`, `no_ingest`, `no_scheduler`, `no_notifier`, `queue_behind` or `mixed_versions`. More may be added.
+             */
+            code: string;
+            /**
+             * Severity
+             * @enum {string}
+             */
+            severity: "error" | "warning";
+            /** Site */
+            site: string | null;
+            /** Message */
+            message: string;
+            /** Advice */
+            advice: string;
         };
         /**
          * StorageIn
@@ -17840,6 +18004,36 @@ export interface operations {
             };
         };
     };
+    get_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StatusOut"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_health: {
         parameters: {
             query?: never;
@@ -17885,6 +18079,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Readiness"];
+                };
+            };
+        };
+    };
+    get_prometheus_metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "text/plain": components["schemas"]["Problem"];
                 };
             };
         };
