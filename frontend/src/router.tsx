@@ -1,4 +1,6 @@
-import { createRootRoute, createRoute, createRouter, lazyRouteComponent as lazy } from "@tanstack/react-router";
+import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import { chunk } from "./api/chunks";
 import { Loading } from "./components/ui/loaded";
 import { Redirect } from "./components/ui/redirect";
 import { readAuditSearch } from "./features/audit/view";
@@ -11,6 +13,8 @@ import { readRunsView } from "./features/search/view";
 import { Crashed, NotFound } from "./features/shell/dead-ends";
 import { Shell } from "./features/shell/shell";
 import { parseSearch, searchOf, stringifySearch } from "./lib/search";
+
+const lazy = (load: () => Promise<{ default: () => ReactNode }>) => lazyRouteComponent(chunk(load));
 
 const root = createRootRoute();
 const signedIn = createRoute({ getParentRoute: () => root, id: "app", component: Shell });
@@ -115,6 +119,7 @@ const routeTree = root.addChildren([
       remountDeps: ({ params }) => params,
       component: lazy(() => import("./routes/history")),
     }),
+    createRoute({ ...page, path: "/status", component: lazy(() => import("./routes/status")) }),
     createRoute({ ...page, path: "/bin", component: lazy(() => import("./routes/bin")) }),
     createRoute({ ...page, path: "/studies", component: lazy(() => import("./routes/studies")) }),
     createRoute({

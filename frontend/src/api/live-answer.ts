@@ -1,8 +1,14 @@
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { poll } from "./query-client";
 
 /** The answer to a request that a form builds, asked again whenever typing pauses. Null asks nothing. */
-export function useLiveAnswer<Body, Answer>(key: string, request: Body | null, ask: (body: Body) => Promise<Answer>) {
+export function useLiveAnswer<Body, Answer>(
+  key: string,
+  request: Body | null,
+  ask: (body: Body) => Promise<Answer>,
+  againInMs: (answer: Answer) => number | false = () => false,
+) {
   const wanted = JSON.stringify(request);
   const [settled] = useDebouncedValue(wanted, 250);
   const enabled = request !== null && settled !== "null";
@@ -12,6 +18,7 @@ export function useLiveAnswer<Body, Answer>(key: string, request: Body | null, a
     enabled,
     placeholderData: keepPreviousData,
     gcTime: 0,
+    refetchInterval: poll(againInMs),
   });
   return {
     data: enabled ? data : undefined,

@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import scriptUrl from "swagger-ui-dist/swagger-ui-bundle.js?url";
 import styleUrl from "swagger-ui-dist/swagger-ui.css?url";
-import { csrfHeader } from "@/api/client";
+import { ApiError, csrfHeader } from "@/api/client";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Page } from "@/components/ui/page";
 
@@ -17,7 +17,7 @@ const loadSwaggerUi = () =>
     const script = Object.assign(document.createElement("script"), {
       src: scriptUrl,
       onload: () => resolve({ show: (window as unknown as { SwaggerUIBundle: SwaggerUi }).SwaggerUIBundle }),
-      onerror: () => reject(new Error("The API browser did not load. Reload the page.")),
+      onerror: () => reject(ApiError.from(0, null)),
     });
     document.head.append(script);
   });

@@ -20,6 +20,7 @@ import { type Host, hostQuery } from "@/features/hosts/queries";
 import { RemoveHost } from "@/features/hosts/remove-host";
 import { Volumes } from "@/features/hosts/volumes";
 import { HostQueue } from "@/features/queue/machine-queue";
+import { ServiceProblem } from "@/features/status/problems";
 import { Hypervisor } from "@/features/vms/hypervisor";
 
 function HostDetail({ host }: { host: Host }) {
@@ -61,6 +62,7 @@ function HostDetail({ host }: { host: Host }) {
         </>
       }
     >
+      <ServiceProblem code="no_worker" site={host.site} />
       {host.state === "needs_certificate" && (
         <Callout tone="warning">
           <span>An admin must confirm the certificate of {server} before this host can be used.</span>

@@ -12,6 +12,7 @@ import { Age, Aside, Status } from "@/components/ui/values";
 import { ChannelForm } from "@/features/notifications/channel-form";
 import { type Channel, channelsQuery, EVENTS, inChannel } from "@/features/notifications/queries";
 import { When } from "@/features/queue/when";
+import { ServiceProblem } from "@/features/status/problems";
 import { count } from "@/lib/numbers";
 
 const KINDS = { slack: "Slack", teams: "Teams", mail: "Mail", webhook: "JSON webhook" };
@@ -77,6 +78,7 @@ export default function NotificationsTab() {
         </DialogButton>
       }
     >
+      <ServiceProblem code="no_notifier" />
       <Loaded query={useQuery(channelsQuery)}>
         {(channels) =>
           channels.length ? (

@@ -10,6 +10,7 @@ import { Facts } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
 import { State } from "@/features/hosts/host-status";
 import { fingerprintOf } from "@/features/hosts/login-facts";
+import { ServiceProblem } from "@/features/status/problems";
 import { Certificate } from "@/features/vsphere/certificate";
 import { FoundHosts } from "@/features/vsphere/found-hosts";
 import { atServer, type Server, serverQuery } from "@/features/vsphere/queries";
@@ -48,6 +49,7 @@ function ServerDetail({ server }: { server: Server }) {
         )
       }
     >
+      <ServiceProblem code="no_worker" site={server.site} />
       <Certificate server={server} />
       <FoundHosts server={server} />
       <Section title="Details">

@@ -2,11 +2,12 @@ import { Box, Skeleton, useComputedColorScheme } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
 import type { Config } from "plotly.js";
 import { useEffect, useMemo, useRef, useState } from "react";
+import { chunk } from "@/api/chunks";
 import { Callout } from "@/components/ui/callout";
 import { useOnPaper } from "@/components/ui/paper";
 import { type Draw, forPlotly, INKS } from "./figure";
 
-export const loadPlotly = async () => (await import("plotly.js-cartesian-dist-min")).default;
+export const loadPlotly = chunk(async () => (await import("plotly.js-cartesian-dist-min")).default);
 
 const CONFIG: Partial<Config> & { showSendToCloud: boolean } = {
   showSendToCloud: false, // else Plotly offers to upload the data

@@ -1,11 +1,12 @@
 import { Anchor, Code } from "@mantine/core";
 import { lazy, Suspense, useRef } from "react";
+import { chunk } from "@/api/chunks";
 import { count } from "@/lib/numbers";
 import { Callout, Message } from "./callout";
 import { Loading } from "./loaded";
 import type { EditorHandle, Problem } from "./yaml-editor";
 
-const YamlEditor = lazy(() => import("./yaml-editor"));
+const YamlEditor = lazy(chunk(() => import("./yaml-editor")));
 
 interface Props {
   name: string;

@@ -10,4 +10,9 @@ export const workloadsQuery = queryOptions({
 
 /** What a launch would run. */
 export const usePreview = (request: Schemas["PreviewIn"] | null) =>
-  useLiveAnswer("preview", request, (body) => unwrap(api.POST("/api/v1/runs/preview", { body })));
+  useLiveAnswer(
+    "preview",
+    request,
+    (body) => unwrap(api.POST("/api/v1/runs/preview", { body })),
+    (preview) => Boolean(preview.waiting_for) && 3000,
+  );

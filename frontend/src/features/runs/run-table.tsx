@@ -36,6 +36,11 @@ function State({ run }: { run: Run }) {
   return (
     <Stack gap={0}>
       <RunStatus run={run} />
+      {run.waiting_for && (
+        <Text size="xs" c="dimmed" maw={200} lineClamp={2} title={run.waiting_for}>
+          {run.waiting_for}
+        </Text>
+      )}
       <WarningCount findings={run.findings} />
     </Stack>
   );

@@ -1,10 +1,11 @@
 import { Kbd, UnstyledButton } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { lazy, Suspense, useEffect, useState } from "react";
+import { chunk } from "@/api/chunks";
 import { IconSearch } from "@/components/ui/icons";
 import classes from "./search.module.css";
 
-const load = () => import("./search-box");
+const load = chunk(() => import("./search-box"));
 const SearchBox = lazy(load);
 const IDLE_MS = 1500;
 

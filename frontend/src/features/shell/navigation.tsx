@@ -34,6 +34,9 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }) {
       <Text size="xs" c="dimmed" mt="auto" px={10} py={6} truncate>
         Signed in as {user?.username}
       </Text>
+      <Link to="/status" className={classes.item} onClick={onNavigate}>
+        <icons.IconActivity size={17} /> Status
+      </Link>
       <Link to="/bin" className={classes.item} onClick={onNavigate}>
         <icons.IconTrash size={17} /> Bin
       </Link>

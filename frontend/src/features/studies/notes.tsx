@@ -2,6 +2,7 @@ import { Box, Button, Group, SimpleGrid, Text, Textarea } from "@mantine/core";
 import { useLocalStorage } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { lazy, Suspense, useDeferredValue } from "react";
+import { chunk } from "@/api/chunks";
 import { isOvertaken } from "@/api/client";
 import { ErrorCallout } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
@@ -11,7 +12,7 @@ import { Section } from "@/components/ui/page";
 import { ForMembers } from "@/features/accounts/only";
 import { type Study, useStudyPatch } from "./queries";
 
-const Markdown = lazy(() => import("./markdown"));
+const Markdown = lazy(chunk(() => import("./markdown")));
 
 export function Prose({ children }: { children: string }) {
   return (
