@@ -8,9 +8,10 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import func, select
 
-from pmemdash.accounts import links, people, tokens
+from pmemdash.accounts import links, people, recovery, tokens
 from pmemdash.accounts import service as accounts
-from pmemdash.accounts.people_schemas import NewResetLink
+from pmemdash.accounts.models import User
+from pmemdash.accounts.people_schemas import NewResetLink, PersonOut
 from pmemdash.core.database import get_engine, transaction
 from pmemdash.core.queue import LOCAL_SITE, get_celery, site_queue
 from pmemdash.core.revisions import MIGRATION_LOCK, migrations_dir, require_current
@@ -52,13 +53,16 @@ def first_admin_link() -> str | None:
         return links.link_to("setup", accounts.issue_setup_token(db))
 
 
-def reset_link(username: str, *, reactivate: bool) -> NewResetLink:
+def list_people() -> list[PersonOut]:
     with transaction() as db:
         require_current(db)
-        user = people.get_user(db, username)
-        if reactivate:
-            people.change(db, user, active=True)
-        return links.issue_reset_link(db, user, None)
+        return [PersonOut.model_validate(user) for user in db.scalars(people.PEOPLE.order_by(User.username))]
+
+
+def reset_link(username: str, *, reactivate: bool, make_admin: bool = False) -> NewResetLink:
+    with transaction() as db:
+        require_current(db)
+        return recovery.let_in(db, username, reactivate=reactivate, make_admin=make_admin)
 
 
 def register_local(*, disk_dir: Path, ram_dir: Path | None, work_dir: Path) -> None:

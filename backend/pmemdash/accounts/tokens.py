@@ -15,6 +15,8 @@ from pmemdash.accounts.service import in_words
 from pmemdash.core.errors import Forbidden, NotFound
 from pmemdash.core.secrets import hash_token, new_token
 
+LOCAL_TOKEN = "data folder"
+
 
 def create_token(
     db: Session, user_id: uuid.UUID, name: str, scope: str = "admin", expires_at: datetime | None = None
@@ -53,6 +55,5 @@ def replace_local_token(db: Session) -> str:
     """The token that `up` leaves in its data folder, for the command line on the same machine."""
     db.execute(insert(User).values(username=LOCAL_USERNAME, role="admin").on_conflict_do_nothing())
     user_id = db.scalars(select(User.id).where(User.username == LOCAL_USERNAME)).one()
-    name = "data folder"
-    db.execute(delete(ApiToken).where(ApiToken.user_id == user_id, ApiToken.name == name))
-    return create_token(db, user_id, name)[0]
+    db.execute(delete(ApiToken).where(ApiToken.user_id == user_id, ApiToken.name == LOCAL_TOKEN))
+    return create_token(db, user_id, LOCAL_TOKEN)[0]

@@ -1,27 +1,25 @@
 """`pmemdash admin`: the commands that go straight to the database."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from pmemdash.cli import options, output
-from pmemdash.cli.errors import CommandError, Refused
-from pmemdash.cli.users import User, show_link
-from pmemdash.embedded.instance import find_instance
+from pmemdash.cli import backups, direct, keys, options, output
+from pmemdash.cli.errors import Refused
+from pmemdash.cli.users import User, show_link, show_users
 
-app = typer.Typer(help="Look after the database that PMEMDASH_DATABASE_URL names.")
+app = typer.Typer(help="Look after the database of `pmemdash up`, or the one that PMEMDASH_DATABASE_URL names.")
+for command in (backups.backup, backups.verify, backups.restore, keys.rotate_key):
+    app.command()(command)
 
 
 @app.command()
-def migrate(as_json: options.AsJson = False) -> None:
+def migrate(data_dir: direct.DataDir = None, as_json: options.AsJson = False) -> None:
     """Bring the database's tables up to this version.
 
     Example: PMEMDASH_DATABASE_URL=postgresql://pmemdash@db/pmemdash pmemdash admin migrate
     """
-    with _database():
+    with direct.database(data_dir):
         from pmemdash import bootstrap
 
         bootstrap.migrate()
@@ -32,17 +30,20 @@ def migrate(as_json: options.AsJson = False) -> None:
 
 
 @app.command()
-def setup_link(as_json: options.AsJson = False) -> None:
+def setup_link(data_dir: direct.DataDir = None, as_json: options.AsJson = False) -> None:
     """Print a one-time link that creates the first admin. Earlier links stop working.
 
     Example: pmemdash admin setup-link
     """
-    with _database():
+    with direct.database(data_dir):
         from pmemdash import bootstrap
 
         link = bootstrap.first_admin_link()
     if link is None:
-        raise Refused("already_set_up", "There is an admin already, so there is no set-up link. Sign in instead.")
+        raise Refused(
+            "already_set_up",
+            "There is an admin already, so there is no set-up link. Sign in, or use `pmemdash admin reset-link`.",
+        )
     if as_json:
         output.emit({"link": link})
     else:
@@ -50,56 +51,32 @@ def setup_link(as_json: options.AsJson = False) -> None:
 
 
 @app.command()
+def users(data_dir: direct.DataDir = None, as_json: options.AsJson = False) -> None:
+    """List everyone who has an account, for when no admin can sign in.
+
+    Example: pmemdash admin users
+    """
+    with direct.database(data_dir):
+        from pmemdash import bootstrap
+
+        people = bootstrap.list_people()
+    output.report([each.model_dump(mode="json") for each in people], show_users, as_json)
+
+
+@app.command()
 def reset_link(
     user: User,
     reactivate: Annotated[bool, typer.Option("--reactivate", help="Also let a deactivated person in again.")] = False,
+    make_admin: Annotated[bool, typer.Option("--make-admin", help="Also make the person an admin.")] = False,
+    data_dir: direct.DataDir = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Print a one-time link that sets a person's password, for when no admin can sign in.
 
     Example: pmemdash admin reset-link admin
     """
-    with _database():
+    with direct.database(data_dir):
         from pmemdash import bootstrap
-        from pmemdash.core.errors import AppError
 
-        try:
-            issued = bootstrap.reset_link(user, reactivate=reactivate)
-        except AppError as error:
-            raise Refused(error.code, error.detail) from error
+        issued = bootstrap.reset_link(user, reactivate=reactivate, make_admin=make_admin)
     output.report(issued.model_dump(mode="json"), show_link, as_json)
-
-
-@contextmanager
-def _database() -> Iterator[None]:
-    if not os.environ.get("PMEMDASH_DATABASE_URL"):
-        # With PMEMDASH_URL set, the person means that server, and the local database would be the wrong one.
-        local = None if os.environ.get("PMEMDASH_URL") else find_instance()
-        if local is None:
-            raise Refused(
-                "no_database",
-                "This command goes straight to the database. Set PMEMDASH_DATABASE_URL, as in "
-                "postgresql://USER:PASSWORD@HOST/DATABASE, or run it beside `pmemdash up`.",
-            )
-        os.environ.update(local.settings)
-    # The settings insist on a queue, which nothing here uses.
-    os.environ["PMEMDASH_REDIS_URL"] = os.environ.get("PMEMDASH_REDIS_URL") or "memory://"
-
-    from alembic.util import CommandError as MigrationError
-    from psycopg.errors import UndefinedTable
-    from sqlalchemy.exc import ArgumentError, DBAPIError
-
-    from pmemdash.core.revisions import OtherSchema
-
-    try:
-        yield
-    except OtherSchema as error:
-        raise CommandError(error.code, error.detail) from error
-    except ArgumentError as error:
-        raise Refused("bad_url", "Write PMEMDASH_DATABASE_URL as postgresql://USER:PASSWORD@HOST/DATABASE.") from error
-    except MigrationError as error:
-        raise CommandError("migration_failed", f"Cannot migrate: {error}.") from error
-    except DBAPIError as error:
-        if isinstance(error.orig, UndefinedTable):
-            raise CommandError("not_migrated", "The database lacks a table. Run `pmemdash admin migrate`.") from error
-        raise CommandError("database_unavailable", f"Cannot use the database: {error.orig}") from error

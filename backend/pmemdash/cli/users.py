@@ -28,10 +28,10 @@ def list_users(as_json: options.AsJson = False) -> None:
 
     Example: pmemdash user list
     """
-    output.report(list(connect().list_all("users")), _show_users, as_json)
+    output.report(list(connect().list_all("users")), show_users, as_json)
 
 
-def _show_users(users: list[Document]) -> None:
+def show_users(users: list[Document]) -> None:
     if not users:
         output.say("There are none. To invite someone: pmemdash user invite")
         return

@@ -45,6 +45,7 @@ class Settings(ProcessSettings):
     redis_url: SecretStr = Field(description="redis://:PASSWORD@HOST:PORT/0, or redis+socket:///PATH")
     secret_key: SecretStr | None = Field(None, description="Encrypts host credentials; 32 characters or more")
     secret_key_file: Path | None = Field(None, description="A file that holds the secret key")
+    old_secret_key: SecretStr | None = Field(None, description="Another key, which is accepted for reading only")
     public_url: str = Field("http://127.0.0.1:8080", description="The address at which people reach the service")
     lease_s: float = Field(30, gt=0, description="How long a dead worker keeps its step from the others")
     patience_s: float = Field(900, gt=0, description="How long a started run waits for a host that is silent")

@@ -15,6 +15,7 @@ from pmemdash.embedded.files import open_private, private_dir, write_private
 from pmemdash.embedded.instance import find_instance
 
 RAM_ROOT = Path("/dev/shm")
+KEY_FILE = "secret.key"
 
 
 @contextmanager
@@ -39,7 +40,7 @@ def locked(data_dir: Path) -> Iterator[None]:
         except BlockingIOError:
             lock.seek(0)
             instance = find_instance(data_dir)
-            state = f"at {instance.url}" if instance else "starting or stopping"
+            state = f"at {instance.url}" if instance else "starting or stopping, or `pmemdash admin`"
             raise StartError(
                 f"pmemdash is already running on {data_dir} (process {lock.read() or 'unknown'}, {state}). "
                 "Use that one, stop it first, or choose another folder with --data-dir."
@@ -51,7 +52,7 @@ def locked(data_dir: Path) -> Iterator[None]:
 
 
 def secret_key_file(data_dir: Path) -> Path:
-    path = data_dir / "secret.key"
+    path = data_dir / KEY_FILE
     if not path.exists():
         if (data_dir / "postgres").exists():
             raise StartError(

@@ -1,0 +1,59 @@
+"""Encrypts the stored secrets again, with the current key. It can be stopped, and repeated, at any moment."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Column, Row, select, update
+from sqlalchemy.orm import Session
+
+from pmemdash.core import secrets
+from pmemdash.core.database import transaction
+from pmemdash.tables import metadata
+
+
+@dataclass
+class Rotation:
+    encrypted_again: int = 0
+    already_current: int = 0
+    unreadable: dict[str, int] = field(default_factory=dict)  # by table; they are left as they are
+
+
+def sealed_columns() -> list[Column[Any]]:
+    return [each for table in metadata.tables.values() for each in table.columns if each.name.startswith("sealed_")]
+
+
+def _stored(db: Session) -> Iterator[tuple[Column[Any], Row[Any]]]:
+    for column in sealed_columns():
+        values = select(column, *column.table.primary_key).where(column.is_not(None))
+        for row in db.execute(values.execution_options(see_bin=True)).all():
+            yield column, row
+
+
+def count_unreadable(db: Session) -> int:
+    if not secrets.key_fingerprints():
+        return sum(1 for _ in _stored(db))
+    return sum(secrets.seal_again(row[0]) is None for _, row in _stored(db))
+
+
+def rotate() -> Rotation:
+    done = Rotation()
+    with transaction() as db:
+        stored = list(_stored(db))
+    for column, (sealed, *key) in stored:
+        fresh = secrets.seal_again(sealed)
+        if fresh is None:
+            done.unreadable[column.table.name] = done.unreadable.get(column.table.name, 0) + 1
+        elif fresh == sealed:
+            done.already_current += 1
+        else:
+            done.encrypted_again += _replace(column, key, sealed, fresh)
+    return done
+
+
+def _replace(column: Column[Any], key: list[Any], sealed: bytes, fresh: bytes) -> int:
+    """One row at a time holds up no worker. A value that someone has changed meanwhile stays."""
+    same_row = [part == value for part, value in zip(column.table.primary_key, key, strict=True)]
+    change = update(column.table).where(*same_row, column == sealed).values({column: fresh})
+    with transaction() as db:
+        return db.connection().execute(change.execution_options(see_bin=True)).rowcount
