@@ -36,6 +36,7 @@ from pmemdash.cli.attach import attach
 from pmemdash.cli.audit import audit
 from pmemdash.cli.check import check
 from pmemdash.cli.compare import compare
+from pmemdash.cli.doctor import doctor
 from pmemdash.cli.download import download
 from pmemdash.cli.edit import edit
 from pmemdash.cli.errors import CommandError, ExitStatus, Interrupted, Refused
@@ -72,6 +73,7 @@ app.command()(report)
 app.command()(acknowledge)
 app.command()(check)
 app.command()(audit)
+app.command()(doctor)
 app.add_typer(run_filter.app, name="filter")
 app.command()(sharing.queue)
 app.command("status")(show_status)

@@ -18,7 +18,7 @@ from pmemdash.embedded.redis import redis
 from pmemdash.embedded.signals import Interrupted, StopSignals
 from pmemdash.embedded.sockets import socket_dir
 from pmemdash.embedded.stopping import kill_marked
-from pmemdash.embedded.tools import Tools
+from pmemdash.embedded.tools import BENCHMARK_TOOLS, Tools
 from pmemdash.embedded.watch import watch
 
 CANCEL_TIMEOUT_S = 20
@@ -29,7 +29,6 @@ _WORKERS = {
 }
 # What several children need. They are forks, so each finds it loaded.
 _SHARED_MODULES = ("pmemdash.bootstrap", "pmemdash_workers.serving", "pmemdash_workers.scheduler")
-_BENCHMARK_TOOLS = {"fio": ["fio"], "sysstat": ["iostat", "mpstat"]}
 
 
 def serve(data_dir: Path, port: int, progress: Progress) -> None:
@@ -105,7 +104,7 @@ class _Stack:
 
     def _benchmark_path(self) -> str:
         path = [os.environ.get("PATH", os.defpath)]
-        for package, programs in _BENCHMARK_TOOLS.items():
+        for package, programs in BENCHMARK_TOOLS.items():
             try:
                 if found := self.tools.benchmark_dir(package, *programs):
                     path.insert(0, str(found))

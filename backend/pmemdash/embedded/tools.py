@@ -17,10 +17,13 @@ from pmemdash.embedded.processes import Program, Supervisor
 OLDEST_POSTGRES = 15
 DOWNLOADED_POSTGRES = 17
 COMPLETE_MARKER = ".complete"
+BENCHMARK_TOOLS = {"fio": ["fio"], "sysstat": ["iostat", "mpstat"]}
 
 
 class Tools:
-    def __init__(self, supervisor: Supervisor, announce: Callable[[str], None] = lambda _: None) -> None:
+    """Without a supervisor it only looks, and downloads nothing."""
+
+    def __init__(self, supervisor: Supervisor | None, announce: Callable[[str], None] = lambda _: None) -> None:
         self._supervisor = supervisor
         self._announce = announce
         self._source = os.environ.get("PMEMDASH_TOOLS") or "auto"
@@ -57,6 +60,8 @@ class Tools:
             raise StartError(f"{name} is not installed, and PMEMDASH_TOOLS=system forbids a download. {advice}")
         prefix = tools_dir() / name
         if not (prefix / COMPLETE_MARKER).exists():
+            if self._supervisor is None:
+                raise StartError(f"{name} is not installed. Install {system_package}, or let `up` download it.")
             self._announce(f"Downloading {name} from conda-forge")
             try:
                 self._supervisor.run(

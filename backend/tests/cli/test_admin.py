@@ -1,21 +1,17 @@
 import pytest
-from sqlalchemy import make_url, text
 
 from pmemdash.accounts import throttle
-from pmemdash.core.database import get_engine
 from pmemdash.core.secrets import seal
 from testing import factories
+from testing.databases import other_database
 from testing.sshd import free_port
 from testing.waiting import ok
 
 
 @pytest.fixture
-def empty_database(database, backing_services):
-    with get_engine().connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        connection.execute(text("CREATE DATABASE cli_admin"))
-        url = make_url(backing_services["PMEMDASH_DATABASE_URL"]).set(database="cli_admin")
-        yield {"PMEMDASH_DATABASE_URL": url.render_as_string(hide_password=False)}
-        connection.execute(text("DROP DATABASE cli_admin WITH (FORCE)"))
+def empty_database(database):
+    with other_database() as engine:
+        yield {"PMEMDASH_DATABASE_URL": engine.url.render_as_string(hide_password=False)}
 
 
 def test_migrate_needs_only_the_databases_address(offline, empty_database):
