@@ -88,6 +88,20 @@ services:
     depends_on:
       postgres: { condition: service_healthy }
 
+  admin:
+    <<: *app
+    profiles: [admin] # only for `docker compose run`
+    entrypoint: [with-secrets, pmemdash, admin]
+    command: [--help]
+    restart: "no"
+    logging:
+      driver: none # its output may be a backup
+    volumes:
+      - app-secret:/secrets/app # writable, for a new key
+      - postgres-secret:/secrets/postgres:ro
+    depends_on:
+      postgres: { condition: service_healthy }
+
   make-secrets:
     <<: *confined
     build: .
