@@ -59,12 +59,12 @@ class Box(Host):
     def small_disk(self, name, size):
         """A tmpfs over one of its folders, which only the box sees. Gives the way to it from outside."""
         (place := self.folder / name).mkdir(mode=0o700, exist_ok=True)
-        inside = ["nsenter", "--mount", "--target", str(self._init.pid)]
+        inside = ["nsenter", "--mount", "--pid", "--target", str(self._init.pid)]
         subprocess.run([*inside, "mount", "-t", "tmpfs", "-o", f"size={size},mode=700", "small", place], check=True)
         try:
             yield Path(f"/proc/{self._init.pid}/root{place}")
         finally:
-            subprocess.run([*inside, "umount", "--no-canonicalize", "--lazy", place], check=True)
+            subprocess.run([*inside, "umount", "--lazy", place], check=True)
 
 
 def fill(disk):
