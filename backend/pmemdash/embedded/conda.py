@@ -9,16 +9,32 @@ import os
 import sys
 from pathlib import Path
 
-from rattler import Gateway, VirtualPackage, install, solve
+import httpx2
+from rattler import Channel, Gateway, VirtualPackage, install, solve
 from rattler.exceptions import GatewayError, InstallerError, SolverError
 
 from pmemdash.embedded.tools import COMPLETE_MARKER
+
+_PATIENCE_S = 10
+
+
+def _channel() -> str:
+    return os.environ.get("PMEMDASH_CONDA_CHANNEL") or "conda-forge"
+
+
+def _is_silent(channel: str) -> bool:
+    """Behind a firewall that drops packets, py-rattler waits on and on. Other trouble it reports itself."""
+    try:
+        httpx2.head(Channel(channel).base_url, timeout=_PATIENCE_S)
+    except httpx2.HTTPError as error:
+        return isinstance(error, httpx2.TimeoutException)
+    return False
 
 
 async def _install(prefix: Path, spec: str) -> None:
     cache = prefix.parent / "downloads"
     records = await solve(
-        [os.environ.get("PMEMDASH_CONDA_CHANNEL") or "conda-forge"],
+        [_channel()],
         [spec],
         gateway=Gateway(cache_dir=cache / "index"),
         virtual_packages=VirtualPackage.detect(),
@@ -33,6 +49,9 @@ def main(prefix: Path, spec: str) -> int:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if (prefix / COMPLETE_MARKER).exists():
             return 0
+        if _is_silent(_channel()):
+            sys.stderr.write(f"The channel did not answer within {_PATIENCE_S} s.\n")
+            return 1
         try:
             asyncio.run(_install(prefix, spec))
         except (GatewayError, InstallerError, SolverError) as error:
