@@ -91,6 +91,9 @@ class Database(Server):
             cursor = connection.execute(query, parameters or None)
             return cursor.fetchall() if cursor.description else []
 
+    def has_panicked(self):
+        return "PANIC" in self.supervisor.children[self.name].log.path.read_text()
+
     @contextmanager
     def full_disk(self):
         if self.why_no_disk:

@@ -110,7 +110,9 @@ def _fill_database_disk(also_the_log, world, rng):
     upload = world.traffic.new_upload(2**21)
     with world.database.full_disk():
         answer = world.client.once("POST", "/uploads", headers={"Idempotency-Key": upload.key}, **upload.form)
+        stopped = "did not answer" in answer.text and world.database.has_panicked()
         assert answer.status_code == 503, f"with a full disk, an upload got {answer.status_code}: {answer.text}"
+        assert stopped or "disk is full" in answer.text, f"the refusal does not name the full disk: {answer.text}"
         if also_the_log:
             eventually(partial(_use_up_the_log, world), what="the end of the write-ahead log")
         time.sleep(LEASE_S * (MAX_CRASHES + 2))

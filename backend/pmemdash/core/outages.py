@@ -8,7 +8,8 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from pmemdash.core.database import get_engine
 
 # SQLSTATEs, from appendix A of PostgreSQL's manual: connections, a full disk, too many connections, and shutdowns.
-_OUTAGES = ("08", "53100", "53300", "57P")
+_DISK_FULL = "53100"
+_OUTAGES = ("08", _DISK_FULL, "53300", "57P")
 _IDLE_TOO_LONG = "25P03"
 
 
@@ -25,6 +26,10 @@ def is_outage(error: BaseException) -> bool:
     """Trouble that any other work would have met too. The driver's own errors, of lost connections, have no state."""
     state = _state(error)
     return is_database_trouble(error) and (state is None or state.startswith(_OUTAGES))
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return _state(error) == _DISK_FULL
 
 
 def limit_idle_transactions(seconds: float) -> None:

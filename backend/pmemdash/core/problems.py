@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pmemdash.core.errors import AppError
 from pmemdash.core.logs import request_id
+from pmemdash.core.outages import is_disk_full
 from pmemdash.core.schemas import Output, examples
 
 log = logging.getLogger(__name__)
@@ -130,6 +131,9 @@ def install_problem_handlers(app: FastAPI) -> None:
     @app.exception_handler(PoolTimeout)
     def unavailable(request: Request, error: Exception) -> Response:
         log.error("Database unavailable: %s", error)
+        if is_disk_full(error):
+            detail = "The database's disk is full, so nothing was stored. Try again once an admin has made room."
+            return _respond(503, "database_unavailable", detail)
         return _respond(503, "database_unavailable", "The database did not answer. Try again shortly.")
 
     @app.exception_handler(Exception)
