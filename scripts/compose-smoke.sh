@@ -18,6 +18,7 @@ start() {
 start --build
 curl --fail --silent --show-error "$url/" | grep '<script'
 docker compose run --rm --no-deps -T api pmemdash admin setup-link | grep -qF "$url/"
+docker compose run --rm -T admin backup - | docker compose run --rm -T admin verify -
 for service in api worker ingest scheduler postgres redis; do
     uid=$(docker compose exec -T "$service" id -u)
     [ "$uid" != 0 ]

@@ -96,14 +96,16 @@ def restore(
 def _about_the_key(wanted: str | None, unreadable: int) -> Iterator[str]:
     from pmemdash.core.secrets import key_fingerprints, where_old_keys_go
 
+    is_other = wanted and wanted not in key_fingerprints()
     if unreadable:
+        which = f"The original's key is {wanted}" if is_other else "It may be an earlier key of the original"
         yield (
             f"This instance lacks the key of {count(unreadable, 'stored secret')}: logins to hosts and databases, "
             "and addresses of notifications. Results, files and accounts do not need it. "
-            f"The original's key{f' is {wanted}' if wanted else ' is unknown'}: {where_old_keys_go()}, then run "
+            f"{which}: {where_old_keys_go()}, then run "
             "`pmemdash admin rotate-key`. If it is lost, enter those secrets again."
         )
-    elif wanted and wanted not in key_fingerprints():
+    elif is_other:
         yield f"The original had another secret key ({wanted}), but nothing in the backup needs it."
 
 

@@ -1,5 +1,6 @@
 """`pmemdash admin rotate-key`."""
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -66,6 +67,8 @@ def _replace_key() -> Path:
             "The key is PMEMDASH_SECRET_KEY, which this command cannot change. Give every process a new one, with the "
             "old one as PMEMDASH_OLD_SECRET_KEY, then run this without --new-key.",
         )
+    if (owner := settings.secret_key_file.stat().st_uid) != os.geteuid():  # who could not read the new one
+        raise Refused("not_own_key", f"{settings.secret_key_file} belongs to the user with id {owner}. Run it as them.")
     try:
         return replace_key(settings.secret_key_file.resolve())
     except OSError as error:

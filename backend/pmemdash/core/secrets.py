@@ -4,9 +4,11 @@ import base64
 import glob
 import hashlib
 import json
+import os
 import secrets
 from contextlib import suppress
 from functools import cache
+from itertools import chain, count
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from cryptography.hazmat.primitives.hashes import SHA256
@@ -40,7 +42,9 @@ def _keys() -> list[str]:
 def where_old_keys_go() -> str:
     settings = get_settings()
     if settings.secret_key_file and not settings.secret_key:
-        return f"copy it to {settings.secret_key_file.resolve()}{OLD_SUFFIX}"
+        first = f"{settings.secret_key_file.resolve()}{OLD_SUFFIX}"
+        names = chain([first], (f"{first}-{number}" for number in count(2)))
+        return f"copy it to {next(name for name in names if not os.path.lexists(name))}"
     return "set it as PMEMDASH_OLD_SECRET_KEY"
 
 

@@ -94,7 +94,7 @@ def test_a_started_instance_gets_the_same_figures_and_files_and_keeps_its_folder
     large = os.urandom(5 * 2**20)
     [run] = upload(client, {"iostat.txt": IOSTAT, "large.bin": large})
     paths = [f"/figures/{made['figure_id']}", f"/runs/{run['id']}", f"/series?id={made['id']}"]
-    paths += [f"/artifacts/{each['id']}" for each in run["artifacts"]]
+    paths += [f"/artifacts/{each['id']}/content" for each in run["artifacts"]]
 
     def shown():
         answers = [client.get(path) for path in paths] + [client.post("/comparisons", json={"study": "s"} | QUESTION)]

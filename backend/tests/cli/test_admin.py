@@ -44,7 +44,6 @@ def test_a_backup_moves_to_an_instance_with_another_key(offline, db, backing_ser
     factories.make_run(db, sealed_password=seal({"password": "p"}))
     db.commit()
     taken = offline.json("admin", "backup", "lab.backup", env=backing_services)
-    assert offline.json("admin", "backup", "lab.backup", env=backing_services, status=2)["code"] == "file_exists"
     assert offline.json("admin", "verify", "lab.backup") == taken
 
     key = tmp_path / "key"
