@@ -9,8 +9,6 @@ import atheris
 
 from backend.fuzz.record import Record
 
-_GUIDING = ["pmemdash.formats", "pmemdash.metrics", "pmemdash.planning", "pmemdash.results.intake"]
-
 
 def main() -> int:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -22,7 +20,7 @@ def main() -> int:
     options = parser.parse_args()
 
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    with atheris.instrument_imports(include=_GUIDING):
+    with atheris.instrument_imports(include=["pmemdash"]):
         from backend.fuzz.targets import TARGETS
     from backend.fuzz import engine, seeds
     from testing.samples import SAMPLES

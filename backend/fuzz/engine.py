@@ -43,6 +43,8 @@ class _Session:
     def __init__(self, check: Callable[[bytes], object], record: Record, seconds: float) -> None:
         self._check, self._record, self._seconds = check, record, seconds
         self._executions = 0
+        self._loading = True  # libFuzzer runs the whole corpus before its first mutation
+        self._taken: list[bytes] = []
         self._current = os.open(record.current, os.O_WRONLY | os.O_CREAT)
 
     def run(self) -> None:
@@ -56,9 +58,16 @@ class _Session:
             if self._try(path.read_bytes()) != place:
                 self._record.forget(path)
         options = [f"-max_len={_MAX_INPUT_BYTES}", "-len_control=0", "-timeout=3600", "-rss_limit_mb=0", "-reload=0"]
-        options += ["-entropic_scale_per_exec_time=1", f"-artifact_prefix={self._record.current.parent}/"]
-        atheris.Setup(["fuzz", str(self._record.corpus), *options], self._execute, custom_mutator=_mutate)
+        options += ["-reduce_inputs=0", f"-artifact_prefix={self._record.current.parent}/"]
+        atheris.Setup(["fuzz", str(self._record.corpus), *options], self._execute, custom_mutator=self._mutate)
         atheris.Fuzz()
+
+    def _mutate(self, data: bytes, max_size: int, seed: int) -> bytes:
+        """Much of a corpus is refused at once, so half the time an input that was taken is changed instead."""
+        rng, self._loading = Random(seed), False
+        if self._taken and rng.random() < 0.5:
+            data = min(rng.choices(self._taken, k=2), key=len)
+        return mutation.mutate(data, max_size, rng, atheris.Mutate)[:max_size]
 
     def _execute(self, data: bytes) -> None:
         self._try(data)
@@ -72,7 +81,8 @@ class _Session:
         try:
             signal.setitimer(signal.ITIMER_PROF, _HANG_S)
             try:
-                oracle.strictly(self._check, data)
+                if oracle.strictly(self._check, data) and self._loading:
+                    self._taken.append(data)
             finally:
                 signal.setitimer(signal.ITIMER_PROF, 0)
         except (Exception, Hang) as error:
@@ -84,7 +94,3 @@ class _Session:
 
 def _hang(*_: object) -> None:
     raise Hang
-
-
-def _mutate(data: bytes, max_size: int, seed: int) -> bytes:
-    return mutation.mutate(data, max_size, Random(seed), atheris.Mutate)[:max_size]

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable
+from itertools import islice
 from random import Random
 
 from pmemdash.formats.archives import DAMAGE
@@ -15,12 +16,8 @@ _NUMBERS = (
     *b"1e29 1e308 -1e308 1e999 1e-320 nan -nan inf NaN Infinity 1.2.3 1,5 1,234 1_0 . , - 0x1f 1e 253402300800".split(),
     *(digit.encode() for digit in "²٣①"),
     b"",
-    b"9" * 25,
-    b"9" * 308,
-    b"9" * 400,
-    b"9" * 4400,
-    b"0." + b"0" * 320 + b"1",
 )
+_EXTREMES = (b"0", b"0", b"-7", b"1e308", b"0." + b"0" * 320 + b"1", *(b"9" * n for n in (12, 18, 25, 308, 400, 4400)))
 _VALUES = (
     *rb'null true [] {} "" "x" [1] [[]] [{}] [null] {"a":1} "\u0000" "\ud800" 0 -1 1.5 "1" 1e308 *a &a !!set'.split(),
     b"[" * 1200 + b"]" * 1200,
@@ -49,7 +46,9 @@ def mutate(data: bytes, max_size: int, rng: Random, plain: Mutate) -> bytes:
 
 def _change(data: bytes, max_size: int, rng: Random, plain: Mutate) -> bytes:
     def any_of(pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
-        return pattern.search(data, rng.randrange(len(data) + 1)) or pattern.search(data)
+        start = data.rfind(b"\n", 0, rng.randrange(len(data) + 1)) + 1
+        found = [*islice(pattern.finditer(data, start), 150)] or [*islice(pattern.finditer(data), 150)]
+        return rng.choice(found[: rng.choice((3, 150))]) if found else None
 
     def other(pattern: re.Pattern[bytes]) -> bytes:
         return match[0] if (match := any_of(pattern)) else b""
@@ -59,10 +58,11 @@ def _change(data: bytes, max_size: int, rng: Random, plain: Mutate) -> bytes:
         return data[: match.start()] + new(match[0]) + data[match.end() :] if match else plain(data, max_size)
 
     changes: dict[Callable[[], bytes], int] = {
-        lambda: plain(data, max_size): 6,
-        lambda: swap(_NUMBER, lambda _: rng.choice(_NUMBERS)): 5,
-        lambda: swap(_DIGITS, lambda _: rng.choice(_NUMBERS)): 2,
-        lambda: data.replace(other(_NUMBER) or b"0", rng.choice(_NUMBERS), 200): 2,
+        lambda: plain(data, max_size): 4,
+        lambda: swap(_NUMBER, lambda _: rng.choice(_NUMBERS)): 4,
+        lambda: swap(_NUMBER, lambda _: rng.choice(_EXTREMES)): 5,
+        lambda: swap(_DIGITS, lambda _: rng.choice(_NUMBERS + _EXTREMES)): 2,
+        lambda: data.replace(other(_NUMBER) or b"0", rng.choice(_NUMBERS + _EXTREMES), 200): 2,
         lambda: swap(_VALUE, lambda _: rng.choice(_VALUES)): 4,
         lambda: swap(_WORD, lambda _: other(_WORD)): 2,
         lambda: swap(_CELL, lambda cell: rng.choice((b"", cell * 2, other(_CELL)))): 2,

@@ -20,6 +20,7 @@ from pmemdash.core.errors import TooLarge
 from pmemdash.formats import redaction, registry
 from pmemdash.formats.assembly import RunFile
 from pmemdash.formats.base import Hints, ParseError
+from pmemdash.metrics.migrations import Migration
 from pmemdash.metrics.records import Event, Measurement, Series, TimeAxis, Window
 from pmemdash.planning.problems import BadPlan
 from pmemdash.planning.reading import read_plan
@@ -159,6 +160,8 @@ def _check_record(record: object) -> None:
         require(len(record.values) == len(record.axis.seconds), "a series and its axis differ in length")
     elif isinstance(record, TimeAxis):
         require((np.abs(record.seconds) < _YEAR_10000).all(), "an axis has a time that is none")
+    elif isinstance(record, Migration):
+        require(max(abs(record.start or 0), abs(record.end or 0)) < _YEAR_10000, "a migration has a time that is none")
     elif isinstance(record, Window | Event):
         end = record.start if record.end is None else record.end
         require(record.start <= end, f"a {type(record).__name__} ends before it starts")

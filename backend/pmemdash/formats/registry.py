@@ -1,9 +1,5 @@
 """The known formats, and the one way to read a file."""
 
-import math
-import re
-from collections.abc import Iterable
-from dataclasses import replace
 from typing import BinaryIO
 
 from pmemdash.formats import esxtop, generic_json, iostat, mpstat, named_numbers, perfmon, sar
@@ -12,11 +8,12 @@ from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio import registry as fio
 from pmemdash.formats.memory import registry as memory
 from pmemdash.formats.migrations import registry as migrations
+from pmemdash.formats.plausibility import drop_unreal_figures, require_real_times
 from pmemdash.formats.source import Parser, Source
+from pmemdash.formats.storable import make_storable, storable
 from pmemdash.formats.tables.reader import PARSER as TABLE
 from pmemdash.formats.timing import put_on_clock
-from pmemdash.metrics.labels import MAX_VALUE_LENGTH, OF_A_SYSTEM, Labels
-from pmemdash.metrics.migrations import Migration
+from pmemdash.metrics.labels import OF_A_SYSTEM
 from pmemdash.metrics.records import Measurement, Series, Window
 
 # The first that recognises a file reads it, so formats with a clear signature come first.
@@ -43,7 +40,6 @@ _FAMILIES = (fio.REPORTS, (esxtop.PARSER, perfmon.PARSER))  # whose files look a
 _DETECT_CHARACTERS = 32 << 20  # progress lines can fill megabytes before the first result
 _TABLE_CHARACTERS = 1 << 16
 _NO_HINTS = Hints()
-_UNSTORABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def parse(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> Parsed:
@@ -54,22 +50,24 @@ def parse(file: BinaryIO, name: str, hints: Hints = _NO_HINTS) -> Parsed:
         parser = _choose(source)
         parsed = Parsed(parser.name, parser.version)
         parser.read(source, parsed)
+        require_real_times(parsed)
+        drop_unreal_figures(parsed, source)
         _warn_of_other_tools(source, parser)
         if parser in fio.REPORTS and not hints.format:
             fio.warn_of_other_runs(source, parser, parsed)
     except ParseError as error:
-        error.cause, error.name = _storable(error.cause), _storable(name)
+        error.cause, error.name = storable(error.cause), storable(name)
         error.format = parser.name if parser else None
         raise
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         cause = f"{UNEXPECTED} ({type(error).__name__}). Please report the file"
-        raise ParseError(cause, name=_storable(name), format=parser.name if parser else None) from error
+        raise ParseError(cause, name=storable(name), format=parser.name if parser else None) from error
     parsed.warnings = source.all_warnings()
     if hints.recorded_on:
         _set_apart(parsed, hints.recorded_on)
     if hints.started_at and hints.ended_at and hints.started_at < hints.ended_at:
         put_on_clock(parsed, Window(hints.started_at, hints.ended_at))
-    _make_storable(parsed)
+    make_storable(parsed)
     return parsed
 
 
@@ -128,48 +126,3 @@ def _set_apart(parsed: Parsed, place: str) -> None:
     for record in records:
         if (source := record.labels["source"]) in OF_A_SYSTEM:
             record.labels = record.labels | {"source": f"{place}-{source}"}
-
-
-def _storable(text: str, limit: int = 4 * MAX_VALUE_LENGTH) -> str:
-    return _UNSTORABLE.sub("\ufffd", text[:limit])
-
-
-def _storable_labels(labels: Labels) -> Labels:
-    return {key: _storable(value, MAX_VALUE_LENGTH) for key, value in labels.items()}
-
-
-def _tidy(records: Iterable[Measurement | Series]) -> None:
-    for record in records:
-        record.metric = _storable(record.metric, MAX_VALUE_LENGTH)
-        record.unit = _storable(record.unit)
-        record.labels = _storable_labels(record.labels)
-
-
-def _tidy_migration(one: Migration) -> None:
-    one.id = _storable(one.id, MAX_VALUE_LENGTH)
-    texts = (one.failure, one.vm, one.source, one.destination)
-    one.failure, one.vm, one.source, one.destination = (text and _storable(text) for text in texts)
-    one.details = {key: _storable(value) for key, value in one.details.items()}
-    one.figures = {
-        _storable(metric, MAX_VALUE_LENGTH): replace(figure, origin=_storable(figure.origin))
-        for metric, figure in one.figures.items()
-        if math.isfinite(figure.value)
-    }
-
-
-def _make_storable(parsed: Parsed) -> None:
-    """Keep out what PostgreSQL and JSON refuse: NUL, lone surrogates, and numbers that are not finite."""
-    parsed.measurements = [one for one in parsed.measurements if math.isfinite(one.value)]
-    _tidy([*parsed.measurements, *parsed.series])
-    for result in parsed.results:
-        result.measurements = [one for one in result.measurements if math.isfinite(one.value)]
-        _tidy(result.measurements)
-        result.place = _storable(result.place)
-        result.case, result.details = _storable_labels(result.case), _storable_labels(result.details)
-        result.findings = [replace(finding, message=_storable(finding.message)) for finding in result.findings]
-    for migration in parsed.migrations:
-        _tidy_migration(migration)
-    for entry in parsed.label_values:
-        entry.value = _storable(entry.value, MAX_VALUE_LENGTH)
-    parsed.facts = _storable_labels(parsed.facts)
-    parsed.warnings = [_storable(warning) for warning in parsed.warnings]

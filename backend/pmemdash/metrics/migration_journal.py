@@ -3,11 +3,14 @@
 Times are seconds since the epoch on the database's clock. None means unknown.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from pmemdash.metrics.migrations import Outcome, Sourced
+from pmemdash.metrics.records import LATEST_S
+
+_Seconds = Annotated[float, Field(gt=-LATEST_S, lt=LATEST_S)]
 
 
 class _Part(BaseModel):
@@ -40,9 +43,9 @@ class Journal(_Part):
     destination: str
     outcome: Outcome = "running"
     failure: str | None = None
-    steady_since: float | None = Field(None, description="The end of ramp-up, or of recovery from the one before.")
-    start: float | None = None
-    end: float | None = None
+    steady_since: _Seconds | None = Field(None, description="The end of ramp-up, or of recovery from the one before.")
+    start: _Seconds | None = None
+    end: _Seconds | None = None
     figures: dict[str, Sourced] = Field({}, description="By metric: duration, downtime, what moved, bytes sent.")
-    set_up_s: float | None = None
+    set_up_s: _Seconds | None = None
     polls: list[Poll] = []

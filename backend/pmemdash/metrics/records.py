@@ -26,6 +26,7 @@ Layer = Literal["whole", "slice", "stacked", "total"]
 #   utc: the Unix epoch. local: the epoch too, reading a wall clock of unknown zone as if it were UTC.
 #   elapsed: the start of the tool. sample: nothing; the file has no interval, so they number the samples.
 Clock = Literal["utc", "local", "elapsed", "sample"]
+LATEST_S = 1e10  # the year 2286; no time on any clock is beyond it
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from backend.fuzz import mutation, oracle, seeds
 from backend.fuzz.record import Record
 from backend.fuzz.targets import TARGETS, as_input
 from pmemdash.formats import registry
-from pmemdash.metrics.records import Event, Measurement, Series, TimeAxis
+from pmemdash.metrics.records import Event, Series, TimeAxis
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ LABELS = {"source": "mlc"}
 FAULTS = {
     "KeyError": lambda parsed: parsed.facts["missing"],
     "RuntimeWarning": lambda parsed: np.array([1e308]) * 10,
-    "weight is not finite": lambda parsed: parsed.measurements.append(Measurement("iops", 1, LABELS, weight=np.inf)),
+    "not finite": lambda parsed: parsed.series.append(Series("iops", AXIS, np.ones(2), LABELS, resolution=np.inf)),
     "differ in length": lambda parsed: parsed.series.append(Series("iops", AXIS, np.ones(3), LABELS)),
     "cannot be stored": lambda parsed: parsed.events.append(Event("a\0", 1.0)),
 }
