@@ -14,7 +14,7 @@ from pmemdash.app import API
 from pmemdash.startup import collect_garbage_less_often
 from testing.api_fuzz.calls import operations_of
 from testing.api_fuzz.generated import Generator
-from testing.api_fuzz.good import candidates, for_each_workload
+from testing.api_fuzz.good import candidates, with_plan_as_data, with_plan_as_text, with_workload
 from testing.api_fuzz.instance import filled_instance
 from testing.api_fuzz.judging import Judge
 from testing.api_fuzz.nasty import nasty_calls, nasty_headers
@@ -39,17 +39,27 @@ def _options():
     return parser.parse_args()
 
 
-def _calls(goods, shapes, generator, workloads, options):
+def _nasty(good, shapes, client):
+    calls, name = nasty_calls(good, shapes), good.operation.name
+    if name in _WITH_HEADERS:
+        calls += nasty_headers(good)
+    if name == "launch_runs":
+        for workload in client.get(f"{API}/workloads").json():
+            calls += nasty_calls(with_workload(good, workload), shapes.knowing(workload["params_schema"]))
+    if name == "apply_plan":
+        schema = client.get(f"{API}/plan-schema").json()
+        calls += map(with_plan_as_text, nasty_calls(with_plan_as_data(good, schema), shapes.knowing(schema)))
+    return calls
+
+
+def _calls(goods, shapes, generator, client, options):
     """The nasty values come first, since they find the most."""
 
     def rng_for(good):  # its own, so that --only repeats an operation's requests
         return random.Random(f"{options.seed} {good.operation.name}")
 
     for good in goods:
-        name = good.operation.name
-        nasty = nasty_calls(good, shapes) + (nasty_headers(good) if name in _WITH_HEADERS else [])
-        for launch in for_each_workload(good, workloads) if name == "launch_runs" else []:
-            nasty += nasty_calls(launch, shapes)
+        nasty = _nasty(good, shapes, client)
         yield from (("Nasty values", call) for call in rng_for(good).sample(nasty, min(options.nasty, len(nasty))))
     for good in goods:
         for mode, count in ((GenerationMode.POSITIVE, options.examples), (GenerationMode.NEGATIVE, options.invalid)):
@@ -76,10 +86,7 @@ def main():
             goods += [good] if re.search(options.only, operation.name) else []
             if refusal:
                 say(f"Never succeeds: {operation.name}: {refusal[:300]}")
-        workloads = client.get(f"{API}/workloads").json()
-        for workload in workloads:
-            shapes.learn(workload["params_schema"])
-        for number, (kind, call) in enumerate(_calls(goods, shapes, generator, workloads, options), 1):
+        for number, (kind, call) in enumerate(_calls(goods, shapes, generator, client, options), 1):
             known = set(judge.faults)
             judge.judge(call, kind)
             for origin in sorted(judge.faults.keys() - known):

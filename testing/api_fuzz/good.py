@@ -58,10 +58,25 @@ def candidates(operation, shapes, values):
     return list(shapes.with_records(call))
 
 
-def for_each_workload(launch, workloads):
+def with_workload(launch, workload):
     """The document says only that parameters are an object. Each workload has a schema of its own for them."""
-    for workload in workloads:
-        schema = put({"type": "object"}, ["properties", "body"], {"type": "object"})
-        schema = put(schema, ["properties", "body", "properties", "params"], workload["params_schema"])
-        body = launch.parts["body"] | {"workload": workload["name"], "params": {}}
-        yield Call(replace(launch.operation, schema=schema), {"body": body})
+    return _about(launch.having(["body", "workload"], workload["name"]), "params", workload["params_schema"], {})
+
+
+def with_plan_as_data(call, schema):
+    """To the document, a plan is only text."""
+    experiment = {"name": "reads", "workload": "fio", "target": "target", "params": {"runtime": 1}}
+    plan = {"version": 1, "title": "Reads", "slots": {"target": {}}}
+    return _about(call, "text", schema, plan | {"experiments": [experiment | {"matrix": {"bs": ["4k"]}}]})
+
+
+def with_plan_as_text(call):
+    """JSON is YAML, but for these words."""
+    text = json.dumps(call.parts["body"]["text"]).replace("NaN", ".nan").replace("Infinity", ".inf")
+    return call.having(["body", "text"], text)
+
+
+def _about(call, field, schema, value):
+    """The call, as one of an operation whose only places are within `field`."""
+    only = {"properties": {"body": {"properties": {field: schema}}}}
+    return Call(replace(call.operation, schema=only), put(call.parts, ["body", field], value))

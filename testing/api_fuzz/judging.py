@@ -70,7 +70,7 @@ class Judge:
     def _later_reads(self, call, response):
         """GETs that read a table which the call has changed. Those of the very record come first."""
         changed = rewinding.changed_tables()
-        answer = response.json() if "json" in response.headers.get("content-type", "") else None
+        answer = response.json() if response.status_code in (201, 202) else None
         made = answer.get("id") if isinstance(answer, dict) else None
         own, others = [], []
         for reader, tables in self._readers:

@@ -8,12 +8,12 @@ _PLAIN = {"integer": 1, "number": 1, "boolean": True, "string": "a"}
 
 class Shapes:
     def __init__(self, document, values):
-        self._named = dict(document["components"]["schemas"])
+        self._named = document["components"]["schemas"]
         self._values = {name: given if isinstance(given, list) else [given] for name, given in values.items()}
 
-    def learn(self, schema):
-        """Of one from outside the document."""
-        self._named = schema.get("$defs", {}) | self._named
+    def knowing(self, schema):
+        """For a schema from outside the document."""
+        return Shapes({"components": {"schemas": schema.get("$defs", {})}}, self._values)
 
     def choices(self, schema):
         """The schemas that this one stands for, but null's."""
@@ -28,7 +28,7 @@ class Shapes:
         return [value if isinstance(value, int) else str(value) for value in self._values.get(name, [])]
 
     def good(self, schema, name=None):
-        schema = self.choices(schema)[0]
+        schema = next(iter(self.choices(schema)), {})
         kind = schema.get("type")
         if kind == "array":
             return [self.good(schema.get("items", {}), name)]

@@ -8,6 +8,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
+from pmemdash.core.storable import objection_to
 from pmemdash.planning.problems import BadPlan, Path, Problem, dotted
 
 MAX_BYTES = 128 * 1024
@@ -78,6 +79,9 @@ class Source:
     def _plain(self, key: Node, node: Node, path: Path) -> Any:
         self._visit(node, len(path))
         self._nodes[path] = key, node
+        for part in (key, node):  # an escape in quotes can spell any code
+            if isinstance(part, ScalarNode) and (objection := objection_to(part.value)):
+                raise _in(part, f"This cannot stand in a plan: {objection}.")
         kind = str(node.tag).removeprefix(_CORE)
         if isinstance(node, MappingNode) and kind == "map":
             entries = self._entries(node, len(path)).items()
