@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 
 from backend.tests.compatibility import readings
 from backend.tests.compatibility.documents import compact
-from backend.tests.compatibility.sample import store_everything
+from backend.tests.compatibility.sample import leave_a_search_due, store_everything
 from pmemdash import bootstrap
 from pmemdash.app import create_app
 from pmemdash.backups.writing import write_backup
@@ -34,7 +34,7 @@ def _refuse_traces(archive, folder):
     text = zstandard.ZstdDecompressor().stream_reader(archive).read()
     text += b"\n".join(bytes.fromhex(found.decode()) for found in re.findall(rb"\\\\x([0-9a-f]+)", text))
     names = {str(folder), str(Path.cwd()), str(Path.home()), socket.gethostname(), getpass.getuser()}
-    names -= {"root", "localhost"}  # of every machine, and a sample's own
+    names -= {"root", "localhost", "vm"}  # of any machine, and words of the samples
     if traces := [name for name in names if re.search(rb"(?<!\w)%b(?!\w)" % re.escape(name.encode()), text)]:
         sys.exit(f"The dump would name this machine: {', '.join(traces)}")
 
@@ -54,6 +54,7 @@ def make(target):
                 "credentials": readings.credentials(db),
                 "answers": readings.record(client),
             }
+            leave_a_search_due(db)
         manifest = write_backup(get_engine(), archive)
         get_engine().dispose()
     empty = [name for name, table in manifest.tables.items() if not table.rows]

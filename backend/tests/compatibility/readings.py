@@ -10,11 +10,11 @@ from pmemdash.core.secrets import unseal
 from testing.waiting import FINAL, ok
 
 # Wording and advice may improve.
-_PROSE = {"message", "sentence", "sentences", "advice", "explanation"}
+_PROSE = {"message", "sentence", "native_sentence", "advice", "explanation"}
 # A restore ends what was under way and moves the bin's dates, and asking counts as using a token.
-_PASSING = {"job", "checking", "hold", "reservations", "purge_at", "last_used_at", "last_delivery", "next_cursor"}
+_PASSING = {"job", "checking", "hold", "reservations", "purge_at", "last_used_at", "last_result", "waiting_count"}
 _LISTS = ("users", "tokens", "invitations", "hosts", "vsphere-servers", "targets/lab/databases", "commands", "channels")
-_MORE_LISTS = ("saved-filters", "bin/runs", "bin/studies", "audit?limit=5")
+_MORE_LISTS = ("saved-filters", "bin/runs", "bin/studies", "studies/s/plan", "studies/s/claims")
 
 
 def _without(keys, value):
@@ -50,14 +50,14 @@ def record(client):
         if run["status"] in FINAL:
             _record_run(ask, f"/runs/{run['id']}")
     for history in ok(client.get("/histories?limit=500"))["items"]:
-        ask(f"/histories/{history['id']}")
+        ask(f"/histories/{history['case_id']}")
     for change in ask("/change-points")["items"]:
         ask(f"/change-points/{change['id']}/comments")
     return answers
 
 
 def _record_study(ask, path):
-    ask(path, "run_counts", "last_run_at")
+    ask(path)
     ask(f"{path}/acknowledgements")
     for figure in ask(f"{path}/figures"):
         ask(f"/figures/data {json.dumps(figure['request'])}", "findings")  # a later release may find more

@@ -1,6 +1,7 @@
 """Fills an instance with every kind of record, for a dump."""
 
 import json
+import uuid
 from datetime import UTC, datetime
 
 from sqlalchemy import ARRAY, Text, cast, func, select, update
@@ -8,6 +9,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from pmemdash.accounts.service import issue_setup_token
 from pmemdash.core.secrets import seal
+from pmemdash.history.models import HistoryCase, Touch
 from pmemdash.hosts.models import Hold, Target
 from pmemdash.runs.models import DataSet, Run
 from pmemdash.tables import metadata
@@ -30,12 +32,20 @@ def store_everything(client, db, folder):
     store_full_study(client, db)
     recorded = {name: (FIXTURES / "run" / name).read_bytes() for name in ("fio.json", "fio_iops.1.log", "mpstat.txt")}
     upload(client, recorded, study="recorded")
+    transcript = FIXTURES.parent / "applications/fixtures/written-hammerdb.out"
+    upload(client, {"hammerdb.log": transcript.read_bytes()}, study="recorded")
     ok(client.put(f"/change-points/{values['change_id']}/decision", json={"status": "accepted", "reason": "Build 2"}))
     launch = {"workload": "fio", "target": "local", "study": "launched"}
     ok(client.post("/runs", json=launch, headers={"Idempotency-Key": "once"}))
     assert client.post("/auth/sign-in", json={"username": "ana", "password": PASSWORD[::-1]}).status_code == 401
     _store_what_workers_do(db, values["job_id"])
     _make_timeless(db, folder)
+    db.commit()
+
+
+def leave_a_search_due(db):
+    """Last, since reading a history does that search."""
+    db.add(Touch(case_id=db.scalars(select(HistoryCase.id)).first(), batch=uuid.uuid4()))
     db.commit()
 
 
