@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 from celery.concurrency.base import apply_target
-from celery.concurrency.thread import ApplyResult, TaskPool
+from celery.concurrency.thread import ApplyResult, TaskPool  # type: ignore[attr-defined]
 
 from pmemdash_workers.transports.contact import noting_contact
 
@@ -19,6 +19,9 @@ _MOST_STANDING = 500
 
 class SeatedPool(TaskPool):
     """Celery's own executor has the seats. Each seat hands its task to another thread, and watches it."""
+
+    limit: int
+    executor: ThreadPoolExecutor
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -5,7 +5,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 
 from pmemdash import bootstrap
 from pmemdash.core.database import transaction
@@ -13,11 +13,12 @@ from pmemdash.core.leases import LeaseLost, claim, from_now
 from pmemdash.hosts.models import Hold, Machine
 from pmemdash.runs import holds
 from pmemdash.runs.models import Run, RunTarget
+from pmemdash_workers.leasing import leased
 from pmemdash_workers.runs.machine import advance
 from pmemdash_workers.scheduler import sweep
 from testing import factories
 from testing.hosts import launch
-from testing.waiting import ok
+from testing.waiting import eventually, ok
 
 QUEUE = "site.local"
 
@@ -89,6 +90,15 @@ def test_a_step_that_kills_its_worker_three_times_fails_the_run(client, queued):
     run = ok(client.get(f"/runs/{queued[0]}"))
     assert (run["status"], run["failure"]["code"], run["failure"]["step"]) == ("failed", "worker_crashed", "check")
     assert ok(client.get("/hosts/local"))["hold"] is None
+
+
+def test_a_step_that_loses_its_database_counts_no_crash(queued):
+    with leased(Run, queued[0], QUEUE), transaction() as db:
+        db.execute(select(func.pg_terminate_backend(func.pg_backend_pid())))
+
+    eventually(lambda: try_claim(queued[0]), 10, "the lease's return")
+    with transaction() as db:
+        assert db.get_one(Run, queued[0]).crashes == 0
 
 
 def test_the_scheduler_wakes_what_is_overdue_once(queued):

@@ -13,7 +13,7 @@ from pyVmomi import vim
 from sqlalchemy import delete, insert, select, update
 
 from pmemdash.core.database import transaction
-from pmemdash.core.leases import from_now
+from pmemdash.core.leases import MAX_CRASHES, from_now
 from pmemdash.hosts.models import Hold, Host, Machine, Target
 from pmemdash.jobs.models import Job
 from testing.hosts import checked, failure_of, ready_vsphere, settled, succeeded
@@ -167,6 +167,18 @@ def test_a_killed_worker_leaves_one_clone_which_is_destroyed_with_its_target(wor
 
     succeeded(client, client.delete("/targets/new"))
     assert client.get("/targets/new").status_code == 404
+    assert "new" not in vms(client)
+
+
+def test_a_job_that_keeps_killing_its_worker_is_undone(workers, client, esx):
+    turn(esx, task_delay_ms={"CloneVM_Task": 1000})
+    job = ok(client.post("/hosts/esx-1/vms", json=NEW_VM), 202)
+    eventually(lambda: "CloneVM_Task" in methods(esx), what="the clone's start")
+    write(update(Job).where(Job.id == job["id"]).values(crashes=MAX_CRASHES - 1))
+    restart_worker(workers, job)
+
+    failure = finished_job(client, job)["failure"]
+    assert (failure["code"], "has been destroyed" in failure["message"]) == ("worker_crashed", True), failure
     assert "new" not in vms(client)
 
 

@@ -1,5 +1,7 @@
 """The job that makes a VM: clone, attach, power on, wait for SSH, prepare, check."""
 
+from contextlib import suppress
+
 from pmemdash.hosts.schemas import CheckReport
 from pmemdash.vms.obstacles import check_clone
 from pmemdash.vms.schemas import Clone
@@ -48,6 +50,9 @@ def _create(context: JobContext) -> None:
 def _destroy(context: JobContext) -> str:
     if not context.progress.get("cloning"):
         return "No VM was made. Remove the target to free its name."
+    if context.job.crashes and not context.progress.get("cloned"):
+        with suppress(HostError):  # a dead worker's clone may be under way, and would appear after the undoing
+            context.hypervisor().clone(CloneSpec(**context.job.input))
     destroy(context, context.job.input["vm_id"])
     with context.guest.edit() as (_, target):
         for volume in target.volumes:
