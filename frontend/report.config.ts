@@ -54,7 +54,8 @@ export function reportBundle(): Plugin {
           },
         ],
       });
-      const built = (suffix: string) => outputFiles.find(({ path }) => path.endsWith(suffix))!.text;
+      const built = (suffix: string) =>
+        outputFiles.find(({ path }) => path.endsWith(suffix))?.text ?? this.error(`The report has no ${suffix} file.`);
       const script = inlinable(`${readPlotly()}\n${built(".js")}`);
       this.emitFile({ type: "asset", fileName: "report/script.js", source: script });
       this.emitFile({ type: "asset", fileName: "report/styles.css", source: built(".css") });

@@ -88,7 +88,7 @@ class Writer:
 
     def finish(self) -> Manifest:
         self._line(json.dumps({"end": self._digest.hexdigest()}))
-        self._out.close()
+        self._out.flush(zstandard.FLUSH_FRAME)
         return self._manifest
 
     def _line(self, text: str) -> None:

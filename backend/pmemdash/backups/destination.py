@@ -91,7 +91,7 @@ def _lock(cursor: catalogue.Cursor, names: list[str]) -> None:
 def _own(cursor: catalogue.Cursor) -> Own:
     tokens = cursor.execute("SELECT token_hash, ending FROM api_token").fetchall()
     work_dir = cursor.execute("SELECT work_dir FROM target").fetchone()
-    folders = dict(cursor.execute("SELECT name, path FROM volume").fetchall())
+    folders: dict[str, str] = dict(cursor.execute("SELECT name, path FROM volume").fetchall())
     return Own(tokens, work_dir[0] if work_dir else None, folders)
 
 

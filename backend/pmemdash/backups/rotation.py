@@ -23,7 +23,7 @@ def sealed_columns() -> list[Column[Any]]:
     return [each for table in metadata.tables.values() for each in table.columns if each.name.startswith("sealed_")]
 
 
-def _stored(db: Session) -> Iterator[tuple[Column[Any], Row[Any]]]:
+def _stored(db: Session) -> Iterator[tuple[Column[Any], Row[*tuple[Any, ...]]]]:
     for column in sealed_columns():
         values = select(column, *column.table.primary_key).where(column.is_not(None))
         for row in db.execute(values.execution_options(see_bin=True)).all():

@@ -44,7 +44,7 @@ def _record(db: Session, spec: RelabelIn, runs: Sequence[Run]) -> None:
     numbers = [run.number for run in runs]
     edits = {"set": [f"{key}={value}" for key, value in spec.set.items()], "removed": spec.remove}
     told = "; ".join(f"{verb} {listing(labels)}" for verb, labels in edits.items() if labels)
-    details = {name: ", ".join(map(str, items)) for name, items in {**edits, "runs": numbers}.items() if items}
+    details = {name: ", ".join(items) for name, items in (edits | {"runs": list(map(str, numbers))}).items() if items}
     summary = f"relabelled {named(numbers) if numbers else 'no run'}: {told}"
     note(db, summary, details=details, concerns=[run.id for run in runs])
 

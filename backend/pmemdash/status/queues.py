@@ -34,7 +34,7 @@ def _waiting(db: Session, model: type[Run] | type[Job]) -> dict[str, _Waiting]:
     since = case((queued, model.created_at), else_=model.due_at)
     query = select(model.queue, func.count(model.id), func.min(since), func.min(model.due_at).filter(overdue))
     rows = db.execute(query.where(model.due_at.is_not(None), queued | overdue).group_by(model.queue))
-    return {queue: _Waiting(*figures) for queue, *figures in rows}
+    return {queue: _Waiting(count, first, first_due) for queue, count, first, first_due in rows}
 
 
 def show_queues(db: Session, processes: Sequence[ProcessOut], now: datetime) -> list[QueueStatus]:

@@ -23,7 +23,8 @@ export class ApiError extends Error {
 }
 
 /** Whether asking again may help. */
-export const isPassing = (error: unknown) => error instanceof ApiError && (error.status === 0 || error.status >= 500 || error.code === "rate_limited");
+export const isPassing = (error: unknown) =>
+  error instanceof ApiError && (error.status === 0 || error.status >= 500 || error.code === "rate_limited");
 
 /** Whether an edit was refused because someone else's came first. */
 export const isOvertaken = (error: unknown) =>

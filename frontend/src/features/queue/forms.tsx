@@ -30,7 +30,11 @@ export function ReserveForm({ host, onDone }: Props) {
   const { values, bind, otherError } = useFields({ starts_at: "", ends_at: usualEnd, note: "" }, save.error);
   const submit = () =>
     save.mutate(
-      { starts_at: fromInput(values.starts_at), ends_at: fromInput(values.ends_at)!, note: values.note.trim() || null },
+      {
+        starts_at: fromInput(values.starts_at),
+        ends_at: fromInput(values.ends_at) ?? "",
+        note: values.note.trim() || null,
+      },
       { onSuccess: onDone },
     );
   return (

@@ -50,7 +50,7 @@ function End({ entry: { overdue, expected_end, plan } }: { entry: Entry }) {
 export function MachineQueue({ machine, title, about }: { machine: Machine; title: string; about?: ReactNode }) {
   const [admin, member] = [useIsAdmin(), useIsMember()];
   const { holder, waiting, reservations } = machine;
-  const host = machine.hosts[0]!;
+  const [host = machine.machine] = machine.hosts;
   const maintenance = reservations.find((one) => one.kind === "maintenance");
   return (
     <Section
