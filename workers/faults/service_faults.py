@@ -10,6 +10,7 @@ import psycopg
 from pmemdash.core.leases import MAX_CRASHES
 from testing.waiting import eventually, ok
 from workers.faults.fault import Fault
+from workers.faults.staging import await_benchmark
 from workers.faults.world import LEASE_S
 
 _ANSWER_S = 4  # the longest that a request may wait for a Redis that is away
@@ -33,7 +34,10 @@ def _use_without_redis(world):
 
 
 def _kill_redis(world, rng):
-    time.sleep(rng.uniform(0, 3))
+    """During a benchmark, so that a worker holds the delayed message for its next look."""
+    host = world.hosts[world.any_host(rng)]
+    await_benchmark(host, world.traffic.launch(host.name, seconds=4))
+    time.sleep(rng.uniform(0.3, 2))
     world.broker.crash()
     _use_without_redis(world)
     world.broker.start()

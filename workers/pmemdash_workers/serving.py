@@ -7,7 +7,7 @@ import celery.apps.worker
 import celery.bin.celery
 import celery.worker.components
 import celery.worker.consumer  # noqa: F401
-import kombu.transport.redis  # noqa: F401
+import kombu.transport.redis
 from celery import bootsteps
 from celery.signals import setup_logging, worker_process_init
 
@@ -52,6 +52,8 @@ def serve(kind: str, sites: list[str], pool: str, concurrency: int) -> None:
     who = Introduction(kind, sites, concurrency)
     app = get_celery()
     register_tasks(app)
+    # When Redis goes, kombu would put delayed messages back through the closed connection, and the worker would die.
+    kombu.transport.redis.Channel.do_restore = False
     app.conf.worker_pool = SeatedPool if pool == "threads" else pool
     setup_logging.connect(lambda **_: None, weak=False)  # with a receiver, Celery leaves logging as it is
     app.steps["consumer"].add(_reporting(who))

@@ -69,6 +69,7 @@ def get_celery() -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options={
+            "ack_emulation": False,  # the scheduler makes up for whatever a worker took and dropped
             "socket_timeout": 5,
             "socket_connect_timeout": 2,
             "max_retries": 0,
