@@ -42,7 +42,7 @@ test("a published figure shows what its study states, and a team's study beside 
     page.getByRole("menuitem", { name: "CSV" }).click(),
   ]);
   expect(download.suggestedFilename()).toBe("published-fio-bandwidth.csv");
-  expect((await exported(page, "SVG")).toString()).toContain("Published: Qasim Ali");
+  expect((await exported(page, "SVG", figure)).toString()).toContain("Published: Qasim Ali");
 
   await figure.getByRole("link", { name: "4×" }).click();
   await expect(page).toHaveURL(/\/compare\?/);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import type { file } from "./files";
 import { expect, fromApi } from "./test";
 
@@ -37,8 +37,8 @@ export function comparisonOf(page: Page) {
   return fromApi(page, `/comparisons?${searchParams}`);
 }
 
-export async function exported(page: Page, format: "PNG" | "SVG" | "CSV") {
-  await page.getByRole("button", { name: "Export" }).first().click();
+export async function exported(page: Page, format: "PNG" | "SVG" | "CSV", within: Page | Locator = page) {
+  await within.getByRole("button", { name: "Export" }).first().click();
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     page.getByRole("menuitem", { name: format }).click(),
