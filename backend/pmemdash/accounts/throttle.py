@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from pmemdash.accounts.models import PasswordAttempt as Attempt
 from pmemdash.core.database import transaction
 from pmemdash.core.errors import Conflict, TooManyRequests
+from pmemdash.core.leases import now_of
 from pmemdash.core.secrets import hash_token, seal, unseal
 
 WINDOW = timedelta(minutes=5)
@@ -57,7 +58,7 @@ def count_attempt(username: str, source: str) -> None:
         limits += [(name & (Attempt.address != TRUSTED), PER_NAME), (address, PER_ADDRESS)]
     with transaction() as db:
         db.execute(select(func.pg_advisory_xact_lock(_LOCK)))
-        now = db.scalars(select(func.clock_timestamp())).one()
+        now = now_of(db)
         db.execute(delete(Attempt).where(Attempt.created_at <= now - WINDOW))
         if full_since := [moment for which, most in limits if (moment := _nth_latest(db, which, most))]:
             wait_s = math.ceil((max(full_since) + WINDOW - now).total_seconds())

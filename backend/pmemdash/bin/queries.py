@@ -7,7 +7,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
 from pmemdash.bin.schemas import Binned, BinnedRun, BinnedStudy
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.core.errors import Conflict, NotFound
 from pmemdash.core.schemas import as_uuid
 from pmemdash.runs.models import Run

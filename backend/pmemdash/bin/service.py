@@ -10,7 +10,7 @@ from pmemdash.accounts.models import User
 from pmemdash.audit.notes import note
 from pmemdash.bin.obstacles import require_ended, require_no_twin
 from pmemdash.bin.schemas import RunsChanged
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.core.errors import Conflict, Invalid
 from pmemdash.history.touches import touch_runs
 from pmemdash.plans.controls import require_idle

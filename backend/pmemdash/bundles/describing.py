@@ -15,7 +15,7 @@ from pmemdash.analysis.naming import count
 from pmemdash.bundles import documents
 from pmemdash.bundles.columns import record_of
 from pmemdash.comments.models import Comment
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.figures.models import Figure
 from pmemdash.findings.models import Acknowledgement
 from pmemdash.hosts.models import Machine

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, Uuid, and_, any_, cast, distinct, func, literal, select, true
-from sqlalchemy.dialects.postgresql import ARRAY
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import ColumnElement, Select, Text, and_, cast, distinct, func, select, true
+from sqlalchemy.orm import Session
 
 from pmemdash.analysis import inputs
 from pmemdash.analysis.documents import LeftOut, LeftOutCode, MetricOption
 from pmemdash.analysis.environments import in_force
 from pmemdash.analysis.options import metric_order
 from pmemdash.analysis.sources import rank_sources
+from pmemdash.core.bulk import one_of
 from pmemdash.metrics import records
 from pmemdash.metrics.catalogue import FAULT_METRICS, describe
 from pmemdash.metrics.labels import Labels, unsaid_among
@@ -27,11 +27,6 @@ InScope = ColumnElement[bool]  # a condition on Run
 _SUCCEEDED = Run.status == "succeeded"
 _COMPARABLE = and_(_SUCCEEDED, Trial.excluded_reason.is_(None), Trial.invalid_reason.is_(None))
 _ENDINGS = {"failed": "failed", "cancelled": "was cancelled"}
-
-
-def one_of(column: InstrumentedAttribute[Any], ids: Sequence[uuid.UUID]) -> ColumnElement[bool]:
-    """Like IN, with one parameter however many ids there are."""
-    return column == any_(literal(list(ids), ARRAY(Uuid)))
 
 
 def _of_comparable_trials(query: Select[*tuple[Any, ...]], scope: InScope) -> Select[*tuple[Any, ...]]:

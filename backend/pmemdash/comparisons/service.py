@@ -13,6 +13,7 @@ from pmemdash.analysis.options import label_options, suggest
 from pmemdash.comparisons import queries
 from pmemdash.comparisons.schemas import Asked, ComparisonRequest, Scope
 from pmemdash.core.binned import in_bin
+from pmemdash.core.bulk import one_of
 from pmemdash.core.errors import NotFound
 from pmemdash.findings.marks import Marks
 from pmemdash.metrics.labels import spell_value
@@ -82,7 +83,7 @@ def _resolve(db: Session, scope: Scope) -> queries.InScope:
                 cause = f"Run {number} is in the bin. Restore it, or take it out of the comparison."
                 raise NotFound(cause, code="run_in_bin")
             raise NotFound(f"There is no run {missing[0]}. Take it out of the comparison.", code="no_such_run")
-        conditions.append(queries.one_of(Run.id, scope.runs))
+        conditions.append(one_of(Run.id, scope.runs))
     if scope.batch:
         if not queries.batch_exists(db, scope.batch):
             raise NotFound(

@@ -1,14 +1,22 @@
-"""Many rows at once, by PostgreSQL's binary COPY."""
+"""Many rows in one statement."""
 
+import uuid
 from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 import psycopg
 from psycopg import sql
+from sqlalchemy import ColumnElement, Uuid, any_, literal
+from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from pmemdash.core.database import Base
+
+
+def one_of(column: InstrumentedAttribute[Any], ids: Iterable[uuid.UUID]) -> ColumnElement[bool]:
+    """Like IN, with one parameter however many ids there are."""
+    return column == any_(literal(list(ids), ARRAY(Uuid)))
 
 
 def copy_rows(db: Session, model: type[Base], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

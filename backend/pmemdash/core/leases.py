@@ -51,6 +51,11 @@ def from_now(seconds: float) -> ColumnElement[datetime]:
     return func.clock_timestamp() + timedelta(seconds=seconds)
 
 
+def now_of(db: Session) -> datetime:
+    moment: datetime = db.scalars(select(func.clock_timestamp())).one()
+    return moment
+
+
 def _unleased(model: type[Leased]) -> ColumnElement[bool]:
     return or_(model.lease_until.is_(None), model.lease_until < from_now(0))
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from pmemdash.analysis import inputs
 from pmemdash.analysis.sources import OF_THE_CLIENT, rank_sources
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.formats.base import LOG_SET_FACT
 from pmemdash.metrics.catalogue import FAULT_METRICS, describe
 from pmemdash.metrics.labels import PART_LABELS, Labels

@@ -13,7 +13,7 @@ from pmemdash.analysis.charts.documents import Drawing, Line
 from pmemdash.analysis.charts.overlay import combine_series
 from pmemdash.analysis.naming import case_name, is_virtual, number_in, show_quantity
 from pmemdash.analysis.pairing import varying_labels
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.figures.recordings import Recording, find_recordings
 from pmemdash.figures.schemas import Zoom
 from pmemdash.metrics.catalogue import describe

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pmemdash.analysis.cautions.trials import OUTLIER
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.findings.models import Acknowledgement
 from pmemdash.metrics.records import Acknowledged, Finding
 

@@ -6,13 +6,14 @@ from itertools import islice
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from cronsim import CronSim, CronSimError
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pmemdash.accounts.access import Identity
 from pmemdash.audit.schedules import record_firing
 from pmemdash.core import leases
 from pmemdash.core.errors import AppError, Conflict, Invalid, NotFound
+from pmemdash.core.leases import now_of
 from pmemdash.core.queue import INGEST_QUEUE
 from pmemdash.plans import owners
 from pmemdash.plans.applying import start
@@ -24,11 +25,6 @@ from pmemdash.studies.models import Study
 from pmemdash.studies.service import get_study
 
 _SHOWN = 5
-
-
-def _now(db: Session) -> datetime:
-    now: datetime = db.scalars(select(func.clock_timestamp())).one()
-    return now
 
 
 def times_after(moment: datetime, cron: str, zone: str) -> ScheduleTimes:
@@ -55,11 +51,11 @@ def times_after(moment: datetime, cron: str, zone: str) -> ScheduleTimes:
 
 
 def preview(db: Session, spec: ScheduleTimesIn) -> ScheduleTimes:
-    return times_after(_now(db), spec.cron, spec.zone)
+    return times_after(now_of(db), spec.cron, spec.zone)
 
 
 def _show(db: Session, schedule: Schedule) -> ScheduleOut:
-    times = times_after(_now(db), schedule.cron, schedule.zone)
+    times = times_after(now_of(db), schedule.cron, schedule.zone)
     own = {name: getattr(schedule, name) for name in ScheduleOut.model_fields.keys() - ScheduleTimes.model_fields}
     return ScheduleOut(in_words=times.in_words, next_times=times.next_times if schedule.enabled else [], **own)
 
@@ -86,7 +82,7 @@ def _unattended(db: Session, schedule: Schedule) -> tuple[StudyPlan, PlanChoice,
 
 def _set_next(db: Session, schedule: Schedule) -> None:
     """No message waits in Redis for days: the scheduler wakes a schedule when it is due."""
-    following = times_after(_now(db), schedule.cron, schedule.zone).next_times[0]
+    following = times_after(now_of(db), schedule.cron, schedule.zone).next_times[0]
     leases.release(db, schedule, again_in_s=None)
     schedule.due_at, schedule.resent_at = following if schedule.enabled else None, None
 
@@ -140,5 +136,5 @@ def fire(db: Session, schedule: Schedule) -> None:
 
 
 def record(db: Session, schedule: Schedule, result: str) -> None:
-    schedule.last_at, schedule.last_result = _now(db), result
+    schedule.last_at, schedule.last_result = now_of(db), result
     _set_next(db, schedule)

@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from pmemdash.core.leases import now_of
 from pmemdash.core.schemas import Failure
 from pmemdash.jobs.models import Job
 from pmemdash.plans.agenda import AHEAD, Agenda
@@ -151,7 +151,7 @@ def _doing(agenda: Agenda) -> str:
 
 def _time_left(agenda: Agenda, by_case: dict[int, Counter[str]]) -> tuple[float, float]:
     db, items = agenda.db, agenda.runs("succeeded", "queued", "pending")
-    now: datetime = db.scalars(select(func.clock_timestamp())).one()
+    now = now_of(db)
     rows = db.execute(select(Run.id, Run.started_at, Run.finished_at).where(Run.batch == agenda.execution.id))
     spent = {run_id: ((end or now) - start).total_seconds() for run_id, start, end in rows if start}
     spent_s = {place: spent[item.run_id] for place, item in enumerate(items) if item.run_id in spent}

@@ -2,7 +2,7 @@
 
 import tempfile
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any, BinaryIO, cast
@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, cast
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pmemdash.core.bulk import copy_rows
+from pmemdash.core.bulk import copy_rows, one_of
 from pmemdash.core.database import transaction
 from pmemdash.core.errors import NotFound
 from pmemdash.results.intake import Item
@@ -18,6 +18,8 @@ from pmemdash.results.models import Artifact, ArtifactChunk
 from pmemdash.runs.models import Run
 
 CHUNK_BYTES = 4 * 2**20
+_SMALL_BYTES = 2**18
+_AT_A_TIME = 100
 
 
 def new_artifact(
@@ -80,9 +82,16 @@ def spool() -> Iterator[BinaryIO]:
         yield cast(BinaryIO, file)
 
 
-@contextmanager
-def opened(artifact: Artifact) -> Iterator[BinaryIO]:
-    with spool() as file:
-        file.writelines(stream(artifact))
-        file.seek(0)
-        yield file
+def opened_in_turn(files: Sequence[Artifact]) -> Iterator[tuple[Artifact, BinaryIO]]:
+    """Each is open until the next is asked for. Small ones are fetched many at a time."""
+    for start in range(0, len(files), _AT_A_TIME):
+        some = files[start : start + _AT_A_TIME]
+        small = one_of(ArtifactChunk.artifact_id, (one.id for one in some if one.size_bytes <= _SMALL_BYTES))
+        with transaction() as db:
+            contents = dict(db.execute(select(ArtifactChunk.artifact_id, ArtifactChunk.data).where(small)).all())
+        for artifact in some:
+            content = contents.get(artifact.id, b"")
+            with spool() as file:
+                file.writelines([content] if len(content) == artifact.size_bytes else stream(artifact))
+                file.seek(0)
+                yield artifact, file

@@ -1,35 +1,33 @@
-"""A run's raw files to its trials, measurements, series and events.
+"""Runs' raw files to their trials, measurements, series and events.
 
 Parsing is slow and needs no transaction; `save` then replaces all derived data in one.
 """
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import chain
-from typing import Any
 
-from sqlalchemy import delete, func, literal, select, tuple_
+from sqlalchemy import func, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from pmemdash.analysis.migration.pauses import Guest
 from pmemdash.analysis.migration.placing import Choices
 from pmemdash.analysis.migration.trials import assemble_run
 from pmemdash.analysis.naming import count, listing
-from pmemdash.core.bulk import copy_rows
+from pmemdash.core.bulk import one_of
 from pmemdash.core.database import Json
-from pmemdash.formats.assembly import AssembledTrial, Assembly, RunFile, target_label
+from pmemdash.formats.assembly import AssembledTrial, Assembly
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio.log import HAS_GAPS
 from pmemdash.metrics.records import Finding, Window
-from pmemdash.metrics.summary import series_stats
-from pmemdash.results import artifacts, environment, origins, samples, validity
-from pmemdash.results.labelling import apply_labels, trials_of
-from pmemdash.results.models import Artifact, Event, Measurement, Series, TimeAxis, Trial
-from pmemdash.results.reading import headline, invalid_reason, matching_rule, parsed_labels, read_file, with_role
+from pmemdash.results import artifacts, environment, origins, validity
+from pmemdash.results.derived import Derived, Source, remove_derived, write_derived
+from pmemdash.results.labelling import apply_labels
+from pmemdash.results.models import Artifact, Trial
+from pmemdash.results.reading import headline, invalid_reason, matching_rule, parsed_labels, read_file
 from pmemdash.runs.models import Run
-from pmemdash.timelines.storage import replace_timelines
 
 Readings = dict[uuid.UUID, Parsed | ParseError]  # by artifact
 _SAME_DAY = timedelta(hours=36)  # from midnight, in any zone
@@ -37,31 +35,49 @@ _VANISHED = "Its file no longer gives this trial. It stays because someone label
 
 
 @dataclass(frozen=True)
-class _Source:
-    artifact: Artifact
-    file: RunFile
+class Ingested:
+    run: Run
+    readings: list[Parsed | ParseError]
+    trials: list[Trial]
 
 
-def result_files(db: Session, run: Run) -> Sequence[Artifact]:
-    results = select(Artifact).where(Artifact.run_id == run.id, Artifact.purpose == "result")
+def result_files(db: Session, run_ids: Iterable[uuid.UUID]) -> Sequence[Artifact]:
+    results = select(Artifact).where(one_of(Artifact.run_id, run_ids), Artifact.purpose == "result")
     return db.scalars(results.order_by(Artifact.name)).all()
 
 
 def read_all(files: Sequence[Artifact]) -> Readings:
     readings: Readings = {}
-    for artifact in files:
+    for artifact, file in artifacts.opened_in_turn(files):
         try:
-            with artifacts.opened(artifact) as file:
-                readings[artifact.id] = read_file(file, artifact.name, Hints.model_validate(artifact.hints))
+            readings[artifact.id] = read_file(file, artifact.name, Hints.model_validate(artifact.hints))
         except ParseError as error:
             readings[artifact.id] = error
     return readings
 
 
-def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
+def save(db: Session, runs: Sequence[Run], readings: Readings) -> list[Ingested]:
     """Replace what was parsed, and keep what people entered."""
-    sources, findings = _note_readings(db, run, readings)
-    existing = {trial.key: trial for trial in trials_of(db, run)}
+    files: dict[uuid.UUID, list[Artifact]] = {run.id: [] for run in runs}
+    existing: dict[uuid.UUID, dict[str, Trial]] = {run.id: {} for run in runs}
+    for artifact in result_files(db, files):
+        files[artifact.run_id].append(artifact)
+    for trial in db.scalars(select(Trial).where(one_of(Trial.run_id, files)).order_by(Trial.position)):
+        existing[trial.run_id][trial.key] = trial
+    remove_derived(db, runs)
+    with db.no_autoflush:
+        derived = [_derive(db, run, files[run.id], existing[run.id], readings) for run in runs]
+    db.flush()
+    repeats = _repeats(db, runs)
+    for run in runs:
+        if run.id in repeats:
+            run.findings = [*run.findings, asdict(repeats[run.id])]
+    write_derived(db, derived)
+    return [Ingested(one.run, [readings[file.id] for file in files[one.run.id]], one.trials) for one in derived]
+
+
+def _derive(db: Session, run: Run, files: list[Artifact], existing: dict[str, Trial], readings: Readings) -> Derived:
+    sources, findings = _note_readings(run, files, readings)
     whole = assemble_run(
         [source.file for source in sources],
         {key: Window(**trial.user_window) for key, trial in existing.items() if trial.user_window},
@@ -81,32 +97,22 @@ def save(db: Session, run: Run, readings: Readings) -> Sequence[Trial]:
         entered = existing[assembled.key].user_labels if assembled.key in existing else {}
         assembled.findings += validity.check_trial(run, assembled, entered, whole.files, rules)
 
-    of_run = select(Artifact.id).where(Artifact.run_id == run.id)
-    for derived in (Measurement, Series, TimeAxis, Event):
-        db.execute(delete(derived).where(derived.artifact_id.in_(of_run)))
     trials = _save_trials(db, run, assembly, existing)
     findings += assembly.findings + list(_trial_findings(assembly, sources))
     findings += _unmatched_roles(run, assembly)
     run.findings = validity.stored(run, findings)
     apply_labels(run, trials)
-    db.flush()
-    run.findings = run.findings + [asdict(finding) for finding in _repeats(db, run)]
-    _save_measurements(db, sources, list(zip(trials, assembly.trials, strict=False)), rules)
-    _save_series(db, run, sources, rules)
-    artifact_ids = {source.artifact.name: source.artifact.id for source in sources}
-    replace_timelines(db, run.id, whole.migrations, {trial.key: trial.id for trial in trials}, artifact_ids)
-
     run.trial_count = len(assembly.trials)
     run.headline = _headline(assembly.trials, rules)
     run.measured_at = min(
         (trial.measured_at for trial in trials if trial.measured_at), default=run.user_measured_at or run.started_at
     )
-    return trials
+    return Derived(run, sources, trials, assembly.trials, whole.migrations, rules)
 
 
-def _note_readings(db: Session, run: Run, readings: Readings) -> tuple[list[_Source], list[Finding]]:
+def _note_readings(run: Run, files: list[Artifact], readings: Readings) -> tuple[list[Source], list[Finding]]:
     sources, findings = [], []
-    for artifact in result_files(db, run):
+    for artifact in files:
         reading = readings[artifact.id]
         artifact.format = reading.format
         if isinstance(reading, ParseError):
@@ -124,11 +130,11 @@ def _note_readings(db: Session, run: Run, readings: Readings) -> tuple[list[_Sou
         said = {one.message for one in chain(reading.findings, *(result.findings for result in reading.results))}
         unsaid = (warning for warning in reading.warnings if warning not in said)
         findings += [Finding("file_warning", "warning", f"{artifact.name}: {warning}") for warning in unsaid]
-        sources.append(_Source(artifact, origins.run_file(run, artifact, reading)))
+        sources.append(Source(artifact, origins.run_file(run, artifact, reading)))
     return sources, findings
 
 
-def _trial_findings(assembly: Assembly, sources: list[_Source]) -> Iterator[Finding]:
+def _trial_findings(assembly: Assembly, sources: list[Source]) -> Iterator[Finding]:
     """Among several trials, each finding says which file it is about."""
     names = {source.artifact.sha256: source.artifact.name for source in sources}
     for trial in assembly.trials:
@@ -151,23 +157,30 @@ def _unmatched_roles(run: Run, assembly: Assembly) -> Iterator[Finding]:
         yield Finding("role_unmatched", "warning", f"No device matches the roles given ({globs}). There are: {shown}.")
 
 
-def _repeats(db: Session, run: Run) -> Iterator[Finding]:
+def _repeats(db: Session, runs: Sequence[Run]) -> dict[uuid.UUID, Finding]:
     """Only a notice: comparisons look for repeats themselves, since labels and studies can change."""
-    earlier = aliased(Trial)
+    earlier, its_run = aliased(Trial), aliased(Run)
     same = (earlier.fingerprint == Trial.fingerprint) & (earlier.labels == Trial.labels)
     other_file = func.split_part(earlier.key, ":", 1) != func.split_part(Trial.key, ":", 1)
-    before = tuple_(Run.number, earlier.position) < tuple_(literal(run.number), Trial.position)
+    before = tuple_(its_run.number, earlier.position) < tuple_(Run.number, Trial.position)
     found = db.execute(
-        select(Trial.id, func.min(Run.number))
+        select(Trial.run_id, func.min(its_run.number))
+        .join(Run, Run.id == Trial.run_id)
         .join(earlier, same & other_file)
-        .join(Run, Run.id == earlier.run_id)
-        .where(Trial.run_id == run.id, Run.study_id == run.study_id, before)
+        .join(its_run, its_run.id == earlier.run_id)
+        .where(one_of(Trial.run_id, (run.id for run in runs)), its_run.study_id == Run.study_id, before)
         .group_by(Trial.id)
-    ).all()
-    if found:
-        where = listing(map(str, sorted({number for _, number in found})))
-        message = f"{count(len(found), 'result')} here also came in another file, in run {where}. Each counts once."
-        yield Finding("repeated_result", "info", message)
+    )
+    firsts: dict[uuid.UUID, list[int]] = {}
+    for run_id, number in found:
+        firsts.setdefault(run_id, []).append(number)
+    return {run_id: _repeated(numbers) for run_id, numbers in firsts.items()}
+
+
+def _repeated(firsts: list[int]) -> Finding:
+    where = listing(map(str, sorted(set(firsts))))
+    message = f"{count(len(firsts), 'result')} here also came in another file, in run {where}. Each counts once."
+    return Finding("repeated_result", "info", message)
 
 
 def _dated(found: datetime | None, entered: datetime | None) -> datetime | None:
@@ -202,54 +215,6 @@ def _save_trials(db: Session, run: Run, assembly: Assembly, existing: dict[str, 
         trial.position = position
     db.add_all(trials)
     return trials
-
-
-def _save_measurements(
-    db: Session, sources: list[_Source], trials: list[tuple[Trial, AssembledTrial]], rules: list[Json]
-) -> None:
-    artifact_ids = {source.artifact.sha256: source.artifact.id for source in sources}
-    plain = ("metric", "unit", "value", "bound", "approximate", "weight", "layer")
-
-    def rows() -> Iterator[tuple[Any, ...]]:
-        for trial, assembled in trials:
-            stored: set[object] = set()
-            for sha256, item in assembled.measurements:
-                histogram = None
-                part = (id(item.histogram), frozenset(item.labels.items()))
-                if item.histogram and part not in stored:
-                    stored.add(part)
-                    histogram = {"values": item.histogram.values, "counts": item.histogram.counts}
-                labels = with_role(item.labels, rules)
-                yield trial.id, artifact_ids[sha256], labels, histogram, *(getattr(item, name) for name in plain)
-
-    copy_rows(db, Measurement, ("trial_id", "artifact_id", "labels", "histogram", *plain), rows())
-
-
-def _save_series(db: Session, run: Run, sources: list[_Source], rules: list[Json]) -> None:
-    """Times are stored on our clock, so that the series of all targets share one axis."""
-    axes, rows = [], []
-    for source in sources:
-        artifact_id, offset_s = source.artifact.id, source.file.clock_offset_s
-        axis_ids = {series.axis: uuid.uuid4() for series in source.file.parsed.series}
-        for axis, axis_id in axis_ids.items():
-            seconds = axis.seconds - (offset_s if axis.clock == "utc" else 0)
-            span = (float(seconds[0]), float(seconds[-1])) if len(seconds) else (None, None)
-            axes.append((axis_id, artifact_id, axis.clock, *span, samples.CODEC, samples.pack(seconds)))
-        part = target_label(source.file, [other.file for other in sources]) if source.file.target else {}
-        for series in source.file.parsed.series:
-            labels = with_role(part | series.labels, rules)
-            stats = series_stats(series)
-            place = (run.id, artifact_id, axis_ids[series.axis])
-            what = (series.metric, series.unit, series.layer, labels, series.resolution)
-            summary = (stats.count, stats.mean, stats.min, stats.max)
-            rows.append((*place, *what, *summary, samples.CODEC, samples.pack(series.values)))
-        for event in source.file.parsed.events:
-            shift = offset_s if event.clock == "utc" else 0
-            moved = replace(event, start=event.start - shift, end=None if event.end is None else event.end - shift)
-            db.add(Event(run_id=run.id, artifact_id=artifact_id, **asdict(moved)))
-    copy_rows(db, TimeAxis, ("id", "artifact_id", "clock", "start", "end", "codec", "data"), axes)
-    columns = "run_id artifact_id axis_id metric unit layer labels resolution count mean min max codec data"
-    copy_rows(db, Series, columns.split(), rows)
 
 
 def _headline(trials: list[AssembledTrial], rules: list[Json]) -> Json | None:

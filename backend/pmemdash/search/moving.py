@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from pmemdash.analysis.naming import listing
 from pmemdash.audit.notes import note
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.core.errors import Conflict
 from pmemdash.core.schemas import as_uuid
 from pmemdash.findings.models import Acknowledgement

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from pmemdash.analysis.naming import listing
 from pmemdash.audit.notes import note
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.core.errors import Invalid
 from pmemdash.figures.models import Figure
 from pmemdash.metrics.labels import MAX_LABELS, Labels

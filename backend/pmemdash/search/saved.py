@@ -9,7 +9,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from pmemdash.accounts.access import Identity
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.core.database import Json
 from pmemdash.core.errors import Conflict, Forbidden, Invalid, NotFound
 from pmemdash.runs.queries import RunFilter, conditions

@@ -6,8 +6,8 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from pmemdash.analysis.naming import count, listing
-from pmemdash.comparisons.queries import one_of
 from pmemdash.core.binned import in_bin
+from pmemdash.core.bulk import one_of
 from pmemdash.core.errors import Conflict, Invalid, NotFound
 from pmemdash.core.schemas import as_uuid
 from pmemdash.runs.models import Run

@@ -38,11 +38,6 @@ def first_bar(
     return db.scalar(bars.order_by(Reservation.kind != "maintenance", Reservation.starts_at).limit(1))
 
 
-def now_of(db: Session) -> datetime:
-    moment: datetime = db.scalars(select(func.clock_timestamp())).one()
-    return moment
-
-
 def _clock(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M UTC")
 

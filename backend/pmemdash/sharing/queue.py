@@ -10,6 +10,7 @@ from math import inf
 from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
+from pmemdash.core.leases import now_of
 from pmemdash.hosts.models import Hold, Host, Machine
 from pmemdash.jobs.models import Job
 from pmemdash.plans.models import Execution
@@ -18,7 +19,6 @@ from pmemdash.runs import holds
 from pmemdash.runs.lengths import OVERHEAD_S
 from pmemdash.runs.models import Run
 from pmemdash.runs.steps import Step
-from pmemdash.sharing.bars import now_of
 from pmemdash.sharing.forecast import Booking, Turn, play
 from pmemdash.sharing.schemas import MachineQueue, QueuedPlan, QueueEntry, QueueOut, ReservationOut
 from pmemdash.sharing.service import by_machine

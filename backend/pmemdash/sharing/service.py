@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 
 from pmemdash.accounts.models import User
 from pmemdash.core.errors import Conflict, Forbidden, Invalid, NotFound
+from pmemdash.core.leases import now_of
 from pmemdash.hosts.models import Host, Machine
-from pmemdash.sharing.bars import describe, not_over, now_of
+from pmemdash.sharing.bars import describe, not_over
 from pmemdash.sharing.models import Reservation
 from pmemdash.sharing.schemas import MaintenanceIn, ReservationIn
 

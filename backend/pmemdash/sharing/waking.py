@@ -5,9 +5,8 @@ from functools import cache
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from pmemdash.core.leases import from_now
+from pmemdash.core.leases import from_now, now_of
 from pmemdash.runs import holds
-from pmemdash.sharing.bars import now_of
 from pmemdash.sharing.models import Reservation
 
 

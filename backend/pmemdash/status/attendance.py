@@ -6,7 +6,7 @@ from functools import cached_property
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pmemdash.core.leases import Leased, from_now
+from pmemdash.core.leases import Leased, now_of
 from pmemdash.core.queue import INGEST_QUEUE, site_queue
 from pmemdash.status.models import Process
 from pmemdash.status.presence import is_alive, queues_of
@@ -34,7 +34,7 @@ class Attendance:
 
     @cached_property
     def _now(self) -> datetime:
-        return self._db.scalars(select(from_now(0))).one()
+        return now_of(self._db)
 
     def lack_on(self, queue: str) -> str | None:
         return None if queue in self._served else nobody_serves(queue)

@@ -3,7 +3,7 @@ from importlib.metadata import version
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pmemdash.core.leases import from_now
+from pmemdash.core.leases import from_now, now_of
 from pmemdash.core.queue import redis_answers
 from pmemdash.notifications.models import Channel
 from pmemdash.status.models import Process
@@ -14,7 +14,7 @@ from pmemdash.status.schemas import ProcessOut, StatusOut
 
 
 def report(db: Session) -> StatusOut:
-    now = db.scalars(select(from_now(0))).one()
+    now = now_of(db)
     recent = select(*Process.__table__.columns, is_alive().label("alive")).where(
         Process.seen_at > from_now(-FORGOTTEN_AFTER_S)
     )

@@ -14,7 +14,7 @@ from pmemdash.analysis.migration.documents import MigrationChoice, MigrationRepo
 from pmemdash.analysis.migration.tracks import Track
 from pmemdash.analysis.naming import case_name, in_order, is_virtual, value_order
 from pmemdash.analysis.pairing import varying_labels
-from pmemdash.comparisons.queries import one_of
+from pmemdash.core.bulk import one_of
 from pmemdash.metrics.labels import FOLLOWS_STORAGE, Labels
 from pmemdash.results.models import Trial
 from pmemdash.runs.models import Run

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from pydantic import TypeAdapter
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pmemdash.analysis.migration.documents import MigrationReport
@@ -18,7 +18,7 @@ from pmemdash.timelines.models import Timeline
 _REPORT = TypeAdapter(MigrationReport)
 
 
-def replace_timelines(
+def add_timelines(
     db: Session,
     run_id: uuid.UUID,
     migrations: Sequence[Told],
@@ -26,7 +26,6 @@ def replace_timelines(
     artifact_ids: Mapping[str, uuid.UUID],
 ) -> None:
     """Trials are given by key, and artifacts by name."""
-    db.execute(delete(Timeline).where(Timeline.run_id == run_id))
     for told in migrations:
         for figure in told.report.figures:
             figure.artifact_id = artifact_ids.get(figure.artifact or "")

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
+from datetime import datetime
 from functools import partial
 from itertools import chain, count
 from posixpath import commonpath, dirname
@@ -13,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from pmemdash.accounts.models import User
 from pmemdash.core.errors import Conflict, Invalid
-from pmemdash.core.leases import schedule
+from pmemdash.core.leases import now_of
 from pmemdash.core.queue import INGEST_QUEUE
 from pmemdash.metrics.records import Finding
 from pmemdash.results import artifacts
@@ -31,6 +32,7 @@ from pmemdash.studies.service import find_study, get_or_create_study
 from pmemdash.uploads.inspection import facts_of
 from pmemdash.uploads.planning import Stored, drop_known, plan_runs
 from pmemdash.uploads.schemas import Plan, PlanIn, PlannedRun, UploadOptions, UploadOut
+from pmemdash.uploads.waking import wake_for
 
 
 def _copies(db: Session, study: Study | None, hashes: Sequence[str]) -> dict[str, Stored]:
@@ -77,11 +79,16 @@ def upload(db: Session, items: Sequence[Item], options: UploadOptions, user: Use
     if db.scalar(select(Run.id).where(Run.batch == batch, Run.kind != "upload").limit(1)):
         raise Conflict(f"The batch {batch} is one of launched runs. Give a new id.", code="not_an_upload")
     contents = {item.sha256: item for item in items}
-    runs = [_run_for(db, spec, studies[spec.study], batch, user) for spec in planned.runs]
+    now = now_of(db)
+    runs = [_run_for(db, spec, studies[spec.study], batch, user, now) for spec in planned.runs]
     stored: dict[Artifact, Item] = {}
+    sizes = {}
     for run, spec in zip(runs, planned.runs, strict=True):
-        stored |= _artifacts_for(db, run, spec, contents)
+        stored |= (own := _artifacts_for(db, run, spec, contents))
+        if not spec.add_to:
+            sizes[run] = sum(item.size_bytes for item in own.values())
     db.flush()
+    wake_for(db, sizes)
     artifacts.store(db, stored)
     study = StudyRef.model_validate(next(iter(studies.values())))
     return UploadOut(batch=batch, study=study, runs=summarise_runs(runs), skipped=unusable + planned.skipped)
@@ -99,7 +106,7 @@ def _require_whole(options: UploadOptions, sent: Collection[str]) -> None:
         )
 
 
-def _run_for(db: Session, spec: PlannedRun, study: Study, batch: uuid.UUID, user: User) -> Run:
+def _run_for(db: Session, spec: PlannedRun, study: Study, batch: uuid.UUID, user: User, now: datetime) -> Run:
     refuse_part_labels(spec.labels)
     roles, window = [rule.model_dump() for rule in spec.roles], spec.window.model_dump() if spec.window else None
     if spec.add_to:
@@ -113,6 +120,7 @@ def _run_for(db: Session, spec: PlannedRun, study: Study, batch: uuid.UUID, user
         parse_again(db, run)
         return run
     run = Run(
+        id=uuid.uuid4(),
         study=study,
         batch=batch,
         kind="upload",
@@ -127,9 +135,10 @@ def _run_for(db: Session, spec: PlannedRun, study: Study, batch: uuid.UUID, user
         status=STATUS[Step.INGEST],
         step=Step.INGEST,
         queue=INGEST_QUEUE,
+        due_at=now,
+        resent_at=now,  # so that the scheduler leaves it to its group's message at first
     )
     apply_labels(run, [])
-    schedule(db, run)
     db.add(run)
     return run
 

@@ -23,7 +23,7 @@ START = datetime(2024, 3, 5, 10, 0, 0, 250_000, UTC).timestamp()
 def parse(db, run):
     db.commit()
     db.refresh(run)
-    ingest.save(db, run, ingest.read_all(ingest.result_files(db, run)))
+    ingest.save(db, [run], ingest.read_all(ingest.result_files(db, [run.id])))
     run.step = None
     db.commit()
 

@@ -1,13 +1,11 @@
 import uuid
-from contextlib import contextmanager
 
 import pytest
-from sqlalchemy import event
 
 from backend.tests.analysis.builders import disk, row
-from pmemdash.core.database import get_engine
 from pmemdash.metrics.records import Histogram
 from testing.factories import make_run, make_trial
+from testing.statements import statements
 
 QUESTION = {"study": "s", "metric": "iops", "by": "storage", "baseline": "nvme"}
 
@@ -33,20 +31,6 @@ def post(client, path="/comparisons", **body):
 
 def compare(client, **changes):
     return post(client, **QUESTION | changes)
-
-
-@contextmanager
-def statements():
-    seen = []
-
-    def record(connection, cursor, statement, *rest):
-        seen.append(statement)
-
-    event.listen(get_engine(), "before_cursor_execute", record)
-    try:
-        yield seen
-    finally:
-        event.remove(get_engine(), "before_cursor_execute", record)
 
 
 def test_post_and_get_give_one_answer_from_values_as_people_type_them(client, add):

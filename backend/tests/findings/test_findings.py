@@ -153,7 +153,7 @@ def test_a_launch_records_its_servers_environment_and_only_its_own_tools():
 def test_uploads_of_real_files_differ_in_what_the_files_say_and_parsing_again_keeps_the_mark(client, db):
 
     def parse(run):
-        ingest.save(db, run, ingest.read_all(ingest.result_files(db, run)))
+        ingest.save(db, [run], ingest.read_all(ingest.result_files(db, [run.id])))
         run.status = "succeeded"
         db.commit()
 

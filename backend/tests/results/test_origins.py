@@ -60,7 +60,7 @@ def ingested(db, client):
                 artifact.target = name.partition("/")[0] if members else None
                 artifacts.store(db, {artifact: item})
         db.commit()
-        trials = ingest.save(db, run, ingest.read_all(ingest.result_files(db, run)))
+        trials = ingest.save(db, [run], ingest.read_all(ingest.result_files(db, [run.id])))[0].trials
         db.commit()
         return ok(client.get(f"/runs/{run.id}")), trials
 

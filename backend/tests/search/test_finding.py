@@ -1,12 +1,11 @@
 """The search box, facets and saved filters."""
 
 import pytest
-from sqlalchemy import event
 
 from pmemdash import bootstrap
-from pmemdash.core.database import get_engine
 from pmemdash.results.labelling import apply_labels
 from testing.factories import make_run, make_token, make_user
+from testing.statements import statements
 from testing.texts import HOSTILE
 from testing.waiting import ok
 
@@ -90,29 +89,21 @@ def test_a_facet_follows_every_choice_but_its_own(client, db):
 
 
 def test_more_runs_take_no_more_statements(client, db):
-    def statements():
-        seen = []
-
-        def record(*_):
-            seen.append(1)
-
-        event.listen(get_engine(), "before_cursor_execute", record)
-        try:
+    def sent():
+        with statements() as seen:
             counts(client, label="k=v")
             found(client, "s")
             ok(client.post("/runs/relabel/preview", json={"filter": {}, "set": {"a": "b"}}))
             ok(client.post("/runs/move/preview", json={"filter": {}, "to": "new"}))
-        finally:
-            event.remove(get_engine(), "before_cursor_execute", record)
         return len(seen)
 
     add(db, "s", k="v")
-    statements()  # a token's first use is recorded
-    few = statements()
+    sent()  # a token's first use is recorded
+    few = sent()
     for n in range(5):
         add(db, f"s{n}", k="v", user=make_user(db, f"u{n}"), **{f"k{n}": "v"})
 
-    assert statements() == few
+    assert sent() == few
 
 
 def test_a_saved_filter_is_personal_until_shared_and_follows_a_renamed_study(client, db):

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from pmemdash.core.database import transaction
 from pmemdash.core.errors import AppError
+from pmemdash.core.leases import now_of
 from pmemdash.databases.service import use_of
 from pmemdash.hosts.inventory import HostEnvironment
 from pmemdash.hosts.models import Volume
@@ -20,7 +21,7 @@ from pmemdash.runs.loads import ssh_address
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.steps import STATUS, Step
-from pmemdash.sharing.bars import now_of, why_it_waits
+from pmemdash.sharing.bars import why_it_waits
 from pmemdash.workloads.base import Placement, Refusal, Tool
 from pmemdash.workloads.facts import VolumeUse
 from pmemdash.workloads.registry import collectors_for, workload_of

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from sqlalchemy import update
+from sqlalchemy.orm import Session
 
+from pmemdash.core.leases import now_of
 from pmemdash.core.schemas import Failure
 from pmemdash.formats.base import Parsed, ParseError
 from pmemdash.results import ingest
@@ -17,25 +19,33 @@ from pmemdash_workers.runs.outcomes import finish, set_outcome
 
 def ingest_files(context: RunContext) -> Next:
     with context.edit() as (db, run):
-        files = ingest.result_files(db, run)
+        files = ingest.result_files(db, [run.id])
     readings = ingest.read_all(files)
     with context.edit() as (db, run):
-        if run.kind == "upload":  # its outcome is only what its files say, and a hint can change that
-            run.outcome = run.failure = None
-        trials = ingest.save(db, run, readings)
-        failure = _judge(run, readings, trials)
-        set_outcome(db, run, "failed" if failure else "succeeded", failure)
-        if run.outcome != "succeeded":
-            run.headline = None
-            db.execute(update(DataSet).where(DataSet.run_id == run.id).values(sound=False))
-        finish(db, run)
+        conclude(db, [run], readings)
         # Results do not wait for a host that went silent before it was cleaned up.
         return Next(Step.CLEAN_UP if holds.is_holding(db, run) else None)
 
 
-def _judge(run: Run, readings: ingest.Readings, trials: Sequence[Trial]) -> Failure | None:
-    parsed = [reading for reading in readings.values() if isinstance(reading, Parsed)]
-    errors = [str(reading) for reading in readings.values() if isinstance(reading, ParseError)]
+def conclude(db: Session, runs: Sequence[Run], readings: ingest.Readings) -> None:
+    """The runs must be locked."""
+    for run in runs:
+        if run.kind == "upload":  # its outcome is only what its files say, and a hint can change that
+            run.outcome = run.failure = None
+    ingested, now = ingest.save(db, runs, readings), now_of(db)
+    for one in ingested:
+        run, failure = one.run, _judge(one.run, one.readings, one.trials)
+        set_outcome(db, run, "failed" if failure else "succeeded", failure)
+        if run.outcome != "succeeded":
+            run.headline = None
+            db.execute(update(DataSet).where(DataSet.run_id == run.id).values(sound=False))
+        run.finished_at = run.finished_at or now  # a plain value, so that all rows go in one statement
+        finish(db, run)
+
+
+def _judge(run: Run, readings: Sequence[Parsed | ParseError], trials: Sequence[Trial]) -> Failure | None:
+    parsed = [reading for reading in readings if isinstance(reading, Parsed)]
+    errors = [str(reading) for reading in readings if isinstance(reading, ParseError)]
     reasons = [trial.invalid_reason for trial in trials if trial.invalid_reason]
 
     def failure(code: str, message: str, advice: str) -> Failure:

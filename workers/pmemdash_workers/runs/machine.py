@@ -23,6 +23,7 @@ from pmemdash_workers.errors import AccessDenied, HostError, HostUnreachable, cr
 from pmemdash_workers.leasing import leased
 from pmemdash_workers.runs import admission, commands, guests, ingesting, neighbours, wrap_up
 from pmemdash_workers.runs.context import Next, RunContext
+from pmemdash_workers.runs.fresh_uploads import ingest_group
 from pmemdash_workers.runs.migrating import legs
 from pmemdash_workers.runs.migrating import steps as migrating
 from pmemdash_workers.runs.outcomes import set_outcome
@@ -58,6 +59,8 @@ _STEPS: dict[Step, Callable[[RunContext], Next]] = {
 
 def advance(run_id: uuid.UUID, queue: str) -> None:
     """Take one step, if one is due and nobody else has it."""
+    if queue == INGEST_QUEUE:
+        ingest_group(run_id)
     with leased(Run, run_id, queue) as lease:
         if lease is not None:
             _take_step(lease)
