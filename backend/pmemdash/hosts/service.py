@@ -96,12 +96,14 @@ def register_host(db: Session, spec: HostIn) -> Host:
 def edit_host(db: Session, host: Host, patch: HostPatch) -> None:
     _refuse_local(host)
     refuse_local_site(patch.site)
+    usage.lock(db, host)
     given = patch.model_fields_set
-    moved = patch.machine not in (None, host.machine.name) or patch.site not in (None, host.site)
-    if moved:  # a login may change under a run, since that is how a run that lost its way in is saved
-        usage.refuse_runs(db, host, Run.due_at.is_not(None))
+    # A login may change under a run, since that is how a run that lost its way in is saved.
     if patch.machine not in (None, host.machine.name):
+        usage.refuse_runs(db, host, Run.due_at.is_not(None))
         usage.refuse_changes(db, host)
+    if patch.site and patch.site != host.site:
+        usage.take_runs_to_site(db, host, patch.site)
     if patch.machine:
         host.machine = machine_named(db, patch.machine)
     if patch.site:

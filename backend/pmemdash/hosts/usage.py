@@ -3,13 +3,16 @@
 from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.orm import Session
 
+from pmemdash.core.bulk import one_of
 from pmemdash.core.errors import Conflict
+from pmemdash.core.leases import schedule
 from pmemdash.core.queue import site_queue
 from pmemdash.hosts.models import Hold, Host, Target
 from pmemdash.jobs.models import Job
-from pmemdash.jobs.service import changes_under_way
+from pmemdash.jobs.service import changes_under_way, lock_jobs
 from pmemdash.runs.holds import CHANGES, migrates_between
 from pmemdash.runs.models import Run, RunTarget
+from pmemdash.runs.steps import Step
 
 
 def _host(subject: Host | Target) -> Host:
@@ -18,6 +21,7 @@ def _host(subject: Host | Target) -> Host:
 
 def lock(db: Session, subject: Host | Target) -> None:
     """Requests that change one host take turns, and each sees what the one before it stored."""
+    lock_jobs(db, Job.host_id == _host(subject).id)
     db.execute(select(Host.id).where(Host.id == _host(subject).id).with_for_update(key_share=True))
     db.expire_all()
 
@@ -35,6 +39,17 @@ def _busy(subject: Host | Target, message: str) -> Conflict:
 def refuse_runs(db: Session, subject: Host | Target, unfinished: ColumnElement[bool]) -> None:
     if number := db.scalar(select(Run.number).where(_runs_on(subject), unfinished).order_by(Run.number).limit(1)):
         raise _busy(subject, f"Run {number} is still using {subject.name}. Wait for it, or cancel it.")
+
+
+def take_runs_to_site(db: Session, host: Host, site: str) -> None:
+    """Queued runs that need no other host go with it, as after a mistyped site. Any other run is in the way."""
+    elsewhere = Run.targets.any(RunTarget.target_id.not_in([target.id for target in host.targets]))
+    queued = select(Run).where(_runs_on(host), Run.step == Step.WAIT, Run.migration.is_(None), ~elsewhere)
+    moving = db.scalars(queued.order_by(Run.number).with_for_update(of=Run, key_share=True)).all()
+    refuse_runs(db, host, Run.due_at.is_not(None) & ~one_of(Run.id, (run.id for run in moving)))
+    for run in moving:
+        run.queue = site_queue(site)
+        schedule(db, run)
 
 
 def change_under_way(db: Session, subject: Host | Target) -> Job | None:

@@ -65,8 +65,16 @@ def notable_jobs(db: Session, target_ids: Collection[uuid.UUID]) -> dict[uuid.UU
     return {job.target_id: job for job in db.scalars(latest) if job.status != "succeeded"}
 
 
+def lock_jobs(db: Session, which: ColumnElement[bool]) -> None:
+    """Before their subject is written. A worker locks its job first too, and the other order would deadlock with it."""
+    db.execute(select(Job.id).where(which, Job.due_at.is_not(None)).order_by(Job.id).with_for_update(key_share=True))
+
+
 def move_jobs(db: Session, which: ColumnElement[bool], site: str) -> None:
-    db.execute(update(Job).where(which, Job.due_at.is_not(None)).values(queue=site_queue(site)))
+    queue = site_queue(site)
+    for job in db.scalars(select(Job).where(which, Job.due_at.is_not(None), Job.queue != queue)).all():
+        job.queue = queue
+        schedule(db, job)
 
 
 def refuse_local_site(site: str | None) -> None:

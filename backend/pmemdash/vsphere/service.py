@@ -10,7 +10,7 @@ from pmemdash.core.schemas import as_uuid
 from pmemdash.core.secrets import seal
 from pmemdash.hosts.models import Host
 from pmemdash.jobs.models import Job
-from pmemdash.jobs.service import move_jobs, refuse_local_site, start_job
+from pmemdash.jobs.service import lock_jobs, move_jobs, refuse_local_site, start_job
 from pmemdash.vsphere import certificates
 from pmemdash.vsphere.models import VsphereServer
 from pmemdash.vsphere.schemas import VsphereReport, VsphereServerIn, VsphereServerPatch
@@ -61,6 +61,7 @@ def edit_server(db: Session, server: VsphereServer, patch: VsphereServerPatch) -
     if server.ca_certificate and (moved or server.ca_certificate != trusted_before) and not patch.password:
         cause = "Enter the password again, since the address or the CA is new."
         raise Invalid(cause, code="credentials_needed", fields={"password": cause})
+    lock_jobs(db, Job.vsphere_id == server.id)
     if moved:
         server.address, server.port = place
         server.certificate = server.offered_certificate = None
@@ -76,6 +77,7 @@ def edit_server(db: Session, server: VsphereServer, patch: VsphereServerPatch) -
 def remove_server(db: Session, server: VsphereServer) -> None:
     if names := ", ".join(host.name for host in hosts_of(db, server)):
         raise Conflict(f"These hosts are reached through {server.name}: {names}. Remove them first.", code="in_use")
+    lock_jobs(db, Job.vsphere_id == server.id)
     db.delete(server)
 
 

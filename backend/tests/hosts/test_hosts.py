@@ -1,11 +1,14 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
-from sqlalchemy import select
+from sqlalchemy import func, select, text, update
 
 from pmemdash.core.secrets import unseal
-from pmemdash.hosts.models import SshEndpoint
+from pmemdash.hosts.models import Host, SshEndpoint
+from pmemdash.jobs.models import Job
 from testing import factories
 from testing.sshd import make_key
-from testing.waiting import ok
+from testing.waiting import eventually, ok
 
 SSH = {"address": "127.0.0.1", "port": 1, "username": "bench", "password": "hunter2-secret"}
 VOLUME = {"name": "v", "path": "/mnt/v", "storage": "nvme"}
@@ -39,6 +42,21 @@ def test_an_edit_keeps_the_credentials_and_a_new_address_drops_the_pin(client, d
     assert ok(client.patch("/hosts/lab", json={"ssh": without_password | {"port": 2}}))["state"] == "needs_host_key"
     db.refresh(endpoint)
     assert unseal(endpoint.sealed_credentials) == {"password": SSH["password"]}
+
+
+@pytest.mark.parametrize(("method", "body"), [("PATCH", {"machine": "rack-7", "site": "b"}), ("DELETE", None)])
+def test_a_change_waits_for_a_worker_that_is_recording_its_job(client, db, method, body):
+    ok(register(client))
+    ok(client.post("/hosts/lab/host-key/fetch"))
+    db.execute(select(Job.id).with_for_update(key_share=True))
+
+    with ThreadPoolExecutor(1) as pool:
+        change = pool.submit(client.request, method, "/hosts/lab", json=body)
+        eventually(lambda: db.scalar(text("SELECT count(*) FROM pg_locks WHERE NOT granted")))
+        db.execute(update(Host).values(checked_at=func.now()))
+        db.commit()
+
+    ok(change.result())
 
 
 def test_a_bad_key_is_refused_with_the_cause(client, tmp_path):

@@ -1,11 +1,11 @@
 """What a launch on several targets is refused for, and what its preview says."""
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from pmemdash.core.database import transaction
 from pmemdash.hosts.models import Host, Machine, Target, Volume
-from pmemdash.runs.models import DataSet
+from pmemdash.runs.models import DataSet, Run
 from pmemdash.workloads.registry import WORKLOADS
 from testing.toy import Toy
 from testing.waiting import ok
@@ -53,3 +53,16 @@ def test_the_footprint_has_to_fit_with_the_room_of_a_kept_set(preview):
 
     assert [(each["target"], each["path"], each["size_bytes"]) for each in shown["footprint"]] == [("a", "/v", 150)]
     assert shown["prepare_s"] == 0.01
+
+
+def test_queued_runs_follow_their_host_to_another_site_unless_they_need_another_host(preview, client, db):
+    spec = {"workload": "toy", "target": "a", "study": "s", "params": {"journal": "j", "rows": 1}}
+    ok(client.post("/runs", json=spec))
+    [both] = ok(client.post("/runs", json=spec | {"together": [{"target": "b"}]}))["runs"]
+
+    assert f"Run {both['number']} is still using a" in client.patch("/hosts/a", json={"site": "z"}).json()["detail"]
+    db.execute(delete(Run).where(Run.number == both["number"]))
+    db.commit()
+    ok(client.patch("/hosts/a", json={"site": "z"}))
+
+    assert db.scalars(select(Run.queue)).all() == ["site.z"]
