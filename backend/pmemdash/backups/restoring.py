@@ -1,5 +1,8 @@
 """Restores a backup, in one transaction: all of it, or nothing."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -76,7 +79,8 @@ def _load(cursor: catalogue.Cursor, reader: Reader) -> list[str]:
             continue
         name = sql.Identifier(table.name)
         cursor.execute(sql.SQL("TRUNCATE {}").format(name))  # a migration may have put rows there
-        with cursor.copy(sql.SQL("COPY {} ({}) FROM STDIN").format(name, catalogue.listed(table.columns))) as copy:
+        statement = sql.SQL("COPY {} ({}) FROM STDIN").format(name, catalogue.listed(table.columns))
+        with _without_the_drivers_log(), cursor.copy(statement) as copy:
             for row in rows:
                 copy.write(row)
         for column, last in table.sequences.items():
@@ -87,3 +91,14 @@ def _load(cursor: catalogue.Cursor, reader: Reader) -> list[str]:
         adding = sql.SQL("ALTER TABLE {} ADD CONSTRAINT {} {}")
         cursor.execute(adding.format(sql.Identifier(owner), sql.Identifier(key), sql.SQL(definition)))
     return notes
+
+
+@contextmanager
+def _without_the_drivers_log() -> Iterator[None]:
+    """When a damaged backup breaks a COPY off, psycopg would print "error ignored" before the true cause."""
+    log = logging.getLogger("psycopg")
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Column, Row, select, update
+from sqlalchemy import Column, select, true, update
 from sqlalchemy.orm import Session
 
 from pmemdash.core import secrets
 from pmemdash.core.database import transaction
+from pmemdash.runs.models import Run
 from pmemdash.tables import metadata
 
 
@@ -23,27 +24,36 @@ def sealed_columns() -> list[Column[Any]]:
     return [each for table in metadata.tables.values() for each in table.columns if each.name.startswith("sealed_")]
 
 
-def _stored(db: Session) -> Iterator[tuple[Column[Any], Row[*tuple[Any, ...]]]]:
+class _Secret(NamedTuple):
+    column: Column[Any]
+    key: list[Any]
+    sealed: bytes
+    is_needed: bool
+
+
+def _stored(db: Session) -> Iterator[_Secret]:
+    """A run that has ended needs its password no more, and nobody could enter it again."""
     for column in sealed_columns():
-        values = select(column, *column.table.primary_key).where(column.is_not(None))
-        for row in db.execute(values.execution_options(see_bin=True)).all():
-            yield column, row
+        needed = Run.finished_at.is_(None) | Run.due_at.is_not(None) if column.table is Run.__table__ else true()
+        values = select(column, needed, *column.table.primary_key).where(column.is_not(None))
+        for sealed, is_needed, *key in db.execute(values.execution_options(see_bin=True)).all():
+            yield _Secret(column, key, sealed, is_needed)
 
 
 def count_unreadable(db: Session) -> int:
-    if not secrets.key_fingerprints():
-        return sum(1 for _ in _stored(db))
-    return sum(secrets.seal_again(row[0]) is None for _, row in _stored(db))
+    needed = [one.sealed for one in _stored(db) if one.is_needed]
+    return sum(secrets.seal_again(sealed) is None for sealed in needed) if secrets.key_fingerprints() else len(needed)
 
 
 def rotate() -> Rotation:
     done = Rotation()
     with transaction() as db:
         stored = list(_stored(db))
-    for column, (sealed, *key) in stored:
+    for column, key, sealed, is_needed in stored:
         fresh = secrets.seal_again(sealed)
         if fresh is None:
-            done.unreadable[column.table.name] = done.unreadable.get(column.table.name, 0) + 1
+            if is_needed:
+                done.unreadable[column.table.name] = done.unreadable.get(column.table.name, 0) + 1
         elif fresh == sealed:
             done.already_current += 1
         else:

@@ -43,7 +43,7 @@ def backup(
         output.emit(manifest)
         return
     say = output.tell if piped else output.say_verbatim
-    say(f"Backed up {_contents(manifest)}{'' if piped else f' to {file}'}.")
+    say(f"{'The backup' if piped else file} holds {_contents(manifest)}.")
     key = f" ({manifest['key_fingerprint']})" if manifest["key_fingerprint"] else ""
     say(f"The secret key{key} is not in it. Keep a copy apart: the stored credentials need it.")
 

@@ -11,6 +11,15 @@ from pmemdash.cli import direct, options, output
 from pmemdash.cli.errors import CommandError, Refused
 from pmemdash.cli.views.values import count
 
+_OWNERS = {
+    "run": "unfinished runs",
+    "ssh_endpoint": "SSH logins",
+    "host": "guest logins",
+    "vsphere_server": "vSphere servers",
+    "database": "database logins",
+    "notification_channel": "channels",
+}
+
 
 def rotate_key(
     new_key: Annotated[
@@ -39,7 +48,7 @@ def rotate_key(
         done, key = rotation.rotate(), secrets.key_fingerprints()[0]
     document = asdict(done) | {"key_fingerprint": key, "old_key_file": kept and str(kept)}
     if done.unreadable:
-        where = ", ".join(f"{number} in {table}" for table, number in done.unreadable.items())
+        where = ", ".join(f"{number} of {_OWNERS.get(table, table)}" for table, number in done.unreadable.items())
         raise CommandError(
             "unreadable_secrets",
             f"No key here opens some stored secrets ({where}). They are unchanged, and all others have the key {key}. "

@@ -33,7 +33,7 @@ def list_users(as_json: options.AsJson = False) -> None:
 
 def show_users(users: list[Document]) -> None:
     if not users:
-        output.say("There are none. To invite someone: pmemdash user invite")
+        output.say("There are none. To create the first admin: pmemdash admin setup-link")
         return
     rows = [
         (one["username"], one["role"], _state(one), "single sign-on" if one["single_sign_on"] else "password")

@@ -15,7 +15,7 @@ from pmemdash.commands.service import workload_named
 from pmemdash.core.database import Json
 from pmemdash.core.leases import from_now, schedule
 from pmemdash.core.queue import site_queue
-from pmemdash.core.secrets import seal
+from pmemdash.core.secrets import seal, seal_again
 from pmemdash.hosts.models import Target
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
@@ -191,7 +191,8 @@ def queue_run(
 def _password_of(db: Session, batch: uuid.UUID) -> bytes:
     """One for the batch, since a data set that is reused has it built in."""
     earlier = select(Run.sealed_password).where(Run.batch == batch, Run.sealed_password.is_not(None)).limit(1)
-    return db.scalar(earlier) or seal({"password": f"Pw{secrets.token_hex(14)}"})
+    sealed = db.scalar(earlier)  # of no use after a restore without its key
+    return (sealed and seal_again(sealed)) or seal({"password": f"Pw{secrets.token_hex(14)}"})
 
 
 def _members(order: Order) -> Iterator[RunTarget]:

@@ -1,6 +1,6 @@
 import pytest
 from pydantic import SecretStr
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 
 from pmemdash.backups import rotation
 from pmemdash.core.errors import Conflict
@@ -43,6 +43,14 @@ def test_no_secret_is_lost_or_unreadable_meanwhile(client, db, tmp_path, key_fil
     old.unlink()
     assert opened(db) == before
     assert rotation.rotate() == rotation.Rotation(already_current=total)
+
+
+def test_the_password_of_a_finished_run_is_not_missed(db, key_file):
+    make_run(db, sealed_password=seal({"password": "p"}), finished_at=func.now())
+    db.commit()
+    replace_key(key_file).unlink()
+
+    assert (rotation.rotate(), rotation.count_unreadable(db)) == (rotation.Rotation(), 0)
 
 
 def test_a_secret_of_an_unknown_key_is_kept_until_that_key_is_given(db, key_file, monkeypatch):
