@@ -1,10 +1,14 @@
 """Rows of numbers, converted in bulk."""
 
 import re
+import struct
 import unicodedata
 from collections.abc import Sequence
+from itertools import starmap
+from typing import Annotated
 
 import numpy as np
+from pydantic import FailFast, TypeAdapter
 
 from pmemdash.formats.source import Source
 from pmemdash.metrics.records import Floats
@@ -18,6 +22,7 @@ _GROUPED = {
     for mark, other in ((".", ","), (",", "."))
 }
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_ROWS: TypeAdapter[list[list[float]]] = TypeAdapter(Annotated[list[Annotated[list[float], FailFast()]], FailFast()])
 
 
 def convert_rows(
@@ -27,11 +32,29 @@ def convert_rows(
     if not rows or not all(rows):
         return None
     columns = range(width) if ignore_more else None
-    try:
-        values = np.loadtxt(rows, delimiter=delimiter, comments=None, quotechar='"', usecols=columns, ndmin=2)
-    except ValueError:
-        return None
+    values = _convert_as_json(rows, width, delimiter) if delimiter and not ignore_more else None
+    if values is None:
+        try:
+            values = np.loadtxt(rows, delimiter=delimiter, comments=None, quotechar='"', usecols=columns, ndmin=2)
+        except ValueError:
+            return None
     return values if values.shape == (len(rows), width) and not (np.abs(values) >= LARGEST).any() else None
+
+
+def _convert_as_json(rows: Sequence[str], width: int, delimiter: str) -> Floats | None:
+    """In brackets, a row of CSV is JSON. Pydantic rounds 17 digits as exactly as NumPy, in a third of the time."""
+    if delimiter != ",":
+        if any("," in row for row in rows):
+            return None
+        rows = [row.replace(delimiter, ",") for row in rows]
+    text = f"[[{'],['.join(rows)}]]"
+    if any(letter in text for letter in "tf_\\"):  # it would also take true, false, 1_000 and escapes
+        return None
+    try:
+        packed = b"".join(starmap(struct.Struct(f"{width}d").pack, _ROWS.validate_json(text)))
+    except (ValueError, struct.error):
+        return None
+    return np.frombuffer(packed).reshape(-1, width)
 
 
 def read_number(cell: str, mark: str = ".") -> float | None:

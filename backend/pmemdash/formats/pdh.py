@@ -84,6 +84,7 @@ def read_log(source: Source, parsed: Parsed) -> CounterLog:
         raise source.nothing_found("row")
 
     stamps = np.concatenate(rows.stamps)
+    rows.stamps.clear()
     wall = clocks.wall_seconds(stamps, source, usual_order="mdy" if rows.as_written else None)
     bias = _BIAS.search(headings[time_place].strip())  # UTC is local time plus the bias, in minutes
     seconds, clock = clocks.to_clock(wall, stamps, source, parsed, -60.0 * int(bias[1]) if bias else None)
@@ -158,7 +159,7 @@ class _Rows:
         self._time_place = time_place
         self._places = places
         self._mark = "," if source.hints.decimal == "comma" else None
-        self._blocks: list[Floats] = []
+        self._values = bytearray()  # it grows in place, so that a large log is never held twice
 
     def read(self, text: str, first_line: int) -> None:
         if not text.endswith("\n") and not self._is_whole(text):
@@ -168,13 +169,7 @@ class _Rows:
             self._read_by_cell(text, first_line)
 
     def take_values(self) -> Floats:
-        values = np.empty((len(self._places), sum(map(len, self._blocks))))
-        start = 0
-        for place, block in enumerate(self._blocks):
-            values[:, start : start + len(block)] = block.T
-            start += len(block)
-            self._blocks[place] = np.empty(0)
-        return values
+        return np.frombuffer(self._values).reshape(-1, len(self._places)).T
 
     def _is_whole(self, last_line: str) -> bool:
         if len(_split(last_line, self._delimiter)) != self._width:
@@ -186,11 +181,12 @@ class _Rows:
     def _read_in_bulk(self, text: str) -> bool:
         if self._time_place or self._mark == "," or (self._mark is None and self._delimiter == ";"):
             return False
-        text = text.replace('" "', "nan")
         if self._header.endswith(self._delimiter):
-            text = text.replace(f"{self._delimiter}\n", f"{self._delimiter}nan\n")
+            text = text.replace(f"{self._delimiter}\n", f'{self._delimiter}"nan"\n')
         parts = [line.partition(self._delimiter) for line in text.rstrip("\n").split("\n")]
-        values = convert_rows([part[2] for part in parts], self._width - 1, self._delimiter)
+        blank = " " if self._header.startswith('"') else '" "'  # a search for one character is far quicker
+        rows = [row.replace(blank, "nan") for _, _, row in parts]
+        values = convert_rows(rows, self._width - 1, self._delimiter)
         if values is None:
             return False
         times = [part[0].strip('"') for part in parts]
@@ -242,4 +238,4 @@ class _Rows:
         quoted = self._header.startswith('"') and self._delimiter != ";"
         self.as_written &= bool(_AS_WRITTEN.fullmatch(first_time)) and (quoted or "." in first_time)
         self.stamps.append(stamps)
-        self._blocks.append(values)
+        self._values += values.tobytes()

@@ -74,13 +74,14 @@ def _part(counter: Counter, known: Known) -> _Part:
 
 
 def _as_metric(series: Series, known: Known, part: _Part, counts: bool) -> Series:
+    """The values are changed in place, since a log can fill much of the memory."""
     meaning, values = known.meaning, series.values
     if meaning.complement:
-        values = np.clip(100 - values, 0, 100)
+        values[:] = np.clip(100 - values, 0, 100)
     elif meaning.metric in ("latency_mean", "request_size"):
-        values = np.where(values > 0, values, np.nan)  # an idle disk shows 0
+        values[values <= 0] = np.nan  # an idle disk shows 0
     elif meaning.scale != 1:
-        values = values * meaning.scale
+        values *= meaning.scale
     labels = series.labels | part.labels | ({"direction": meaning.direction} if meaning.direction else {})
     layer = "whole" if counts and part.layer != "slice" else part.layer
     return Series(meaning.metric, series.axis, values, labels, layer=layer)

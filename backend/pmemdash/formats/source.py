@@ -13,6 +13,7 @@ CHUNK_BYTES = 1 << 20
 _MAX_WARNINGS = 20
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>])")
 _LINE_END = re.compile(r"\r{1,3}\n|\r")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _ZEROS = re.compile(r"\0+")
 
 
@@ -94,9 +95,7 @@ class Parser:
 
 def _clean(text: str) -> str:
     if "\r" in text:
-        simple = text.replace("\r", "")
-        only_crlf = len(text) - len(simple) == text.count("\r\n")
-        text = simple if only_crlf else _LINE_END.sub("\n", text)
+        text = _LINE_END.sub("\n", text) if _LONE_RETURN.search(text) else text.replace("\r", "")
     if "\x1b" in text:
         text = _ESCAPE.sub("", text)
     if "\0" in text:
