@@ -28,7 +28,7 @@ SHELLCHECK := .venv/tools/shellcheck-0/bin/shellcheck
 PWSH := .venv/tools/powershell-7/bin/pwsh
 
 .PHONY: help run install dev test test-tools test-programs test-quick test-slow test-python test-frontend test-e2e lint \
-	lint-python lint-frontend lint-migrations lint-client lint-repository lab lab-down test-lab faults \
+	lint-python lint-frontend lint-migrations lint-client lint-repository lab lab-down test-lab faults bench \
 	fuzz format client baseline dump lock fuzz-api wheel hooks system-packages
 
 help: ## List these targets
@@ -73,6 +73,9 @@ test-lab: $(DEV_TOOLS) $(WEB) ## The tests on libvirt and QEMU, which need root 
 
 faults: $(DEV_TOOLS) system-packages ## Strike a throw-away instance with faults (ARGS="--seed 1 --count 100", or --only NAME)
 	@PYTHONDONTWRITEBYTECODE= $(BIN)/python -m workers.faults $(ARGS)
+
+bench: $(DEV_TOOLS) $(WEB) system-packages ## Measure at a lab's size, beside baselines (ARGS="compare upload")
+	@PYTHONDONTWRITEBYTECODE= $(BIN)/python -m backend.benchmarks $(ARGS)
 
 fuzz-api: $(DEV_TOOLS) ## Send odd requests to every operation of the API (ARGS="--examples 100 --seed 7")
 	PYTHONHASHSEED=0 $(BIN)/python -m testing.api_fuzz $(ARGS)

@@ -15,7 +15,7 @@ _PROJECT = Path(__file__).parents[1]
 _ADMIN = {"username": "admin", "password": "a password for tests"}
 
 
-def _sign_in(data_dir, folder):
+def sign_in(data_dir, folder):
     """Leaves the cookies where the specs look for them. The first call also makes the admin."""
     with httpx2.Client(base_url=f"{find_instance(data_dir).url}/api/v1", trust_env=False) as browser:
         if browser.post("/auth/sign-in", json=_ADMIN).status_code != 200:
@@ -37,7 +37,7 @@ def _env(data_dir):
 
 
 def run_spec(name, data_dir, folder):
-    _sign_in(data_dir, folder)
+    sign_in(data_dir, folder)
     arguments = ["run", "e2e", "--", "--config", "playwright.lab.config.ts", "--output", folder / "results", name]
     done = subprocess.run(
         [sys.executable, _PROJECT / "scripts/npm.py", *arguments],
