@@ -127,7 +127,7 @@ test("a published study is read-only, and no picker offers it", async ({ page })
   await expect(page.getByText(published.citation).first()).toBeVisible();
   await expect(page.getByRole("button", { name: /Rename|(Edit|Write) notes/ })).toHaveCount(0);
 
-  await page.goto("/runs");
+  await page.goto("/history");
   const measured = items.filter((study: { citation: string | null }) => !study.citation);
   await expect(page.getByLabel("Study").locator("option")).toHaveCount(measured.length + 1);
 });

@@ -21,6 +21,8 @@ class Shapes:
             return self.choices(self._named[schema["$ref"].rpartition("/")[2]])
         if options := schema.get("anyOf") or schema.get("oneOf"):
             return [choice for option in options for choice in self.choices(option)]
+        if isinstance(kinds := schema.get("type"), list):
+            return [schema | {"type": kind} for kind in kinds if kind != "null"]
         return [] if schema.get("type") == "null" else [schema]
 
     def real(self, name):

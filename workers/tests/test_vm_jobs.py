@@ -206,7 +206,7 @@ def test_a_job_waits_for_its_machine_and_then_asks_for_permission_again(client, 
         db.add(Hold(machine_id=machine_id, owner_kind="reservation", owner_id=machine_id))
     job = ok(client.post("/targets/spare/power", json={"state": "on"}), 202)
 
-    job_when(client, job, "esx-1 is reserved")
+    job_when(client, job, "esx-1 is in use")
     assert rows(select(Job.status).where(Job.id == job["id"], Job.lease_until.is_(None), Job.crashes == 0)) == [
         "queued"
     ]

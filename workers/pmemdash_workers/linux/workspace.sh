@@ -50,10 +50,10 @@ do_start() {
 
 # The size of a file, then what it gained since an offset, or at least the end of that.
 gained() {
-    size=$(wc -c 2>/dev/null <"$1") || size=0
+    { [ -s "$1" ] && size=$(wc -c 2>/dev/null <"$1"); } || size=0
     from=$((size - 8192 > $2 ? size - 8192 : $2))
     echo "$size"
-    tail -c "+$((from + 1))" "$1" 2>/dev/null | head -c "$((size > from ? size - from : 0))" | base64 | tr -d '\n'
+    [ "$size" -le "$from" ] || tail -c "+$((from + 1))" "$1" 2>/dev/null | head -c "$((size - from))" | base64 | tr -d '\n'
     echo
 }
 
@@ -80,8 +80,10 @@ do_look() {
     fi
     gained "$folder/$1.out" "$2"
     gained "$folder/$1.err" "$3"
+    # Only the first line: `ended` holds an empty one until it is written over, which can happen between two reads.
     for moment in started ended; do
-        printf '%s\n' "$(cat "$marker/$moment" 2>/dev/null)"
+        read -r at 2>/dev/null <"$marker/$moment" || at=''
+        printf '%s\n' "$at"
     done
 }
 

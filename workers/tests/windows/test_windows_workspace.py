@@ -122,6 +122,7 @@ def test_a_command_outlives_its_connection_until_it_is_stopped(workspace, window
 
 def test_a_lost_supervisor_is_told_from_a_reboot_and_its_command_can_be_stopped(workspace, machine):
     command, pids = start_sleepers(workspace)
+    eventually(note(workspace, "child.1").exists)  # the console may have its first line before that
     psutil.Process(int(note(workspace, "process").read_text().split()[0])).kill()
 
     assert ended(workspace, command).state == "vanished"
