@@ -61,14 +61,15 @@ def compare(evidence: Evidence, question: Question) -> Comparison:
         findings=findings,
         left_out=work.left_out,
         claim=claim,
-        environments=diffs_of(work),
+        environments=work.diffs,
     )
 
 
 def _work_out(evidence: Evidence, question: Question, metric: Metric, sources: dict[str, str] | None = None) -> Working:
     selection = select(evidence, question, metric, sources)
     grouping = group_samples(selection, question, metric, evidence.case_labels)
-    return Working(question, metric, selection, grouping, tabulate(grouping, question, metric))
+    work = Working(question, metric, selection, grouping, tabulate(grouping, question, metric))
+    return replace(work, diffs=diffs_of(work))
 
 
 def needs_histograms(question: Question, trial: Trial) -> bool:

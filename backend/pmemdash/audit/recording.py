@@ -74,11 +74,11 @@ class Recording:
         else:
             subject = lead.subject(db) if lead else self.named
 
-        told = [(change, change.fields(db)) for change in sorted(changes, key=lambda change: change is not lead)]
-        told = [(change, fields) for change, fields in told if fields or change.what != "changed"]
+        told = [change for change in changes if change.what != "changed" or change.fields(db)]
+        told.sort(key=lambda change: change is not lead)
         shown = [
-            AuditChange(what=change.what, name=change.subject(db).name, fields=fields)
-            for change, fields in told[:_MOST_CHANGES]
+            AuditChange(what=change.what, name=change.subject(db).name, fields=change.fields(db))
+            for change in told[:_MOST_CHANGES]
         ]
         if details := [field for name, value in notes.details.items() for field in differences(name, None, value)]:
             shown.insert(0, AuditChange(what="noted", name="details", fields=details))

@@ -24,7 +24,7 @@ from pmemdash.plans.controls import interrupt
 from pmemdash.plans.models import Execution, Schedule
 from pmemdash.runs.log import write_log
 from pmemdash.runs.models import DataSet, Run
-from pmemdash.runs.steps import FINAL, Step
+from pmemdash.runs.steps import FINAL, UNFINISHED, Step
 from pmemdash.sharing.models import Reservation
 from pmemdash.studies.models import Study
 
@@ -98,7 +98,7 @@ def _pause_plans(db: Session) -> Iterator[str]:
 def _end_runs(db: Session) -> Iterator[str]:
     for run in db.scalars(select(Run).where(Run.step == Step.INGEST)).all():
         release(db, run, again_in_s=0)
-    for run in db.scalars(select(Run).where(_COLLECTED, Run.status.not_in(FINAL))).all():
+    for run in db.scalars(select(Run).where(_COLLECTED, Run.status.in_(UNFINISHED))).all():
         write_log(db, run, f"{_CAUSE} Its files are here, but its hosts were not cleaned up.")
         run.step, run.queue, run.status = Step.INGEST, INGEST_QUEUE, "ingesting"
         release(db, run, again_in_s=0)

@@ -8,12 +8,12 @@ from pmemdash.hosts.models import Hold, Machine
 from pmemdash.plans.models import Execution
 from pmemdash.results.models import Artifact, Trial
 from pmemdash.runs.models import Run
-from pmemdash.runs.steps import FINAL, Step
+from pmemdash.runs.steps import UNFINISHED, Step
 
 
 def require_ended(db: Session, doomed: ColumnElement[bool]) -> None:
     first = select(Run.number).where(doomed).order_by(Run.number).limit(1)
-    if number := db.scalar(first.where(Run.status.not_in(FINAL))):
+    if number := db.scalar(first.where(Run.status.in_(UNFINISHED))):
         raise Conflict(f"Run {number} has not finished. Wait for it, or cancel it.", code="run_unfinished")
     holding = first.add_columns(Machine.name).join(Hold, Hold.owner_id == Run.id).join(Machine)
     if held := db.execute(holding).first():

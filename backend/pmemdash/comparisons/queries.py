@@ -3,8 +3,9 @@
 import json
 import uuid
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, Text, and_, cast, distinct, func, select, true
 from sqlalchemy.orm import Session
@@ -27,6 +28,49 @@ InScope = ColumnElement[bool]  # a condition on Run
 _SUCCEEDED = Run.status == "succeeded"
 _COMPARABLE = and_(_SUCCEEDED, Trial.excluded_reason.is_(None), Trial.invalid_reason.is_(None))
 _ENDINGS = {"failed": "failed", "cancelled": "was cancelled"}
+
+
+class _TrialRow(NamedTuple):
+    """JSON comes as text: most rows repeat another's, so each text is decoded once."""
+
+    run_id: uuid.UUID
+    number: int
+    status: str
+    batch: uuid.UUID
+    planned: bool
+    study_id: uuid.UUID
+    labels: str
+    measured_at: datetime | None
+    trial_id: uuid.UUID | None  # None, as is all that follows, for a run with no trial that may be compared
+    case_keys: list[str]
+    findings: str
+    environment: str
+    fingerprint: str | None
+    file: str
+    sample_count: int
+    excluded_reason: str | None
+    invalid_reason: str | None
+
+
+_TRIAL_COLUMNS = (
+    Run.id,
+    Run.number,
+    Run.status,
+    Run.batch,
+    Execution.id.is_not(None),
+    Run.study_id,
+    cast(func.coalesce(Trial.labels, Run.labels), Text),
+    func.coalesce(Trial.measured_at, Run.user_measured_at, Run.started_at),
+    Trial.id,
+    Trial.case_keys,
+    cast(Trial.findings, Text),
+    cast(Trial.environment, Text),
+    Trial.fingerprint,
+    func.split_part(Trial.key, ":", 1),
+    Trial.sample_count,
+    Trial.excluded_reason,
+    Trial.invalid_reason,
+)
 
 
 def _of_comparable_trials(query: Select[*tuple[Any, ...]], scope: InScope) -> Select[*tuple[Any, ...]]:
@@ -57,69 +101,60 @@ def batch_exists(db: Session, batch: uuid.UUID) -> bool:
 
 def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
     """The trials in a scope, with no measurements yet, and all that may not be compared."""
-    rows: Sequence[Any] = (
-        db.connection()
-        .execute(
-            select(
-                Run.id,
-                Run.number,
-                Run.status,
-                Trial.id,
-                cast(func.coalesce(Trial.labels, Run.labels), Text).label("labels"),
-                Trial.case_keys,
-                Trial.findings,
-                Trial.fingerprint,
-                func.split_part(Trial.key, ":", 1).label("file"),
-                Trial.sample_count,
-                Trial.excluded_reason,
-                Trial.invalid_reason,
-                cast(Trial.environment, Text).label("environment"),
-                func.coalesce(Trial.measured_at, Run.user_measured_at, Run.started_at).label("measured_at"),
-                Run.batch,
-                Execution.id.is_not(None).label("planned"),
-                Run.study_id,
-            )
-            .select_from(Run)
-            .outerjoin(Execution, Execution.id == Run.batch)
-            .outerjoin(Trial, and_(Trial.run_id == Run.id, _SUCCEEDED))
-            .where(scope)
-            .order_by(Run.number, Trial.position)
-        )
-        .all()
+    query = (
+        select(*_TRIAL_COLUMNS)
+        .select_from(Run)
+        .outerjoin(Execution, Execution.id == Run.batch)
+        .outerjoin(Trial, and_(Trial.run_id == Run.id, _SUCCEEDED))
+        .where(scope)
+        .order_by(Run.number, Trial.position)
     )
+    rows = list(map(_TrialRow._make, db.connection().execute(query).all()))
     read = _with_unsaid({row.labels for row in rows}).__getitem__
     environment_of = cache(lambda recorded, labels: in_force(json.loads(recorded), read(labels)))
+    warnings_in = cache(_warnings_in)
+    originals = _originals(rows)
     evidence = inputs.Evidence([])
-    # Equal results within one file are repetitions. In another file, under the same labels, they are a copy.
-    # An exclusion covers the copies too; otherwise the fullest counts, and then the first.
-    originals: dict[tuple[str, str], tuple[int, str]] = {}
-    for row in sorted(
-        (row for row in rows if row.fingerprint), key=lambda row: (not row.excluded_reason, -row.sample_count)
-    ):
-        originals.setdefault((row.fingerprint, row.labels), (row.number, row.file))
     for row in rows:
-        run_id, number, status, trial_id, labels, case_keys, findings, mark, file, _, excluded, invalid = row[:12]
-        bar: tuple[LeftOutCode, str]
-        original = originals.get((mark or "", labels), (number, file))
-        if status != "succeeded":
-            bar = "run_not_succeeded", f"The run {_ENDINGS.get(status, f'is still {status}')}."
-        elif trial_id is None:
-            bar = "no_metric", "The run has no trials."
-        elif excluded is not None:
-            bar = "excluded", excluded
-        elif invalid is not None:
-            bar = "invalid", invalid
-        elif original != (number, file):
-            bar = "repeated", f"The same result is in run {original[0]}."
-        else:
-            warnings = [records.Finding(**one) for one in findings if one["severity"] == "warning"]
-            recorded, *origin = row[12:]
-            environment = environment_of(recorded, labels)
-            trial = inputs.Trial(trial_id, run_id, number, read(labels), [], case_keys, warnings, environment, *origin)
-            evidence.trials.append(trial)
-            continue
-        evidence.barred.append((read(labels), LeftOut(run_id, number, trial_id, *bar)))
+        labels = read(row.labels)
+        if bar := _bar(row, originals):
+            evidence.barred.append((labels, LeftOut(row.run_id, row.number, row.trial_id, *bar)))
+        elif row.trial_id:
+            said = (row.case_keys, warnings_in(row.findings), environment_of(row.environment, row.labels))
+            origin = (row.measured_at, row.batch, row.planned, row.study_id)
+            evidence.trials.append(inputs.Trial(row.trial_id, row.run_id, row.number, labels, [], *said, *origin))
     return evidence
+
+
+def _warnings_in(findings: str) -> list[records.Finding]:
+    return [records.Finding(**one) for one in json.loads(findings) if one["severity"] == "warning"]
+
+
+def _originals(rows: Iterable[_TrialRow]) -> dict[tuple[str | None, str], _TrialRow]:
+    """Equal results within one file are repetitions. In another file, under the same labels, they are a copy.
+
+    An exclusion covers the copies too; otherwise the fullest counts, and then the first.
+    """
+    originals: dict[tuple[str | None, str], _TrialRow] = {}
+    marked = (row for row in rows if row.fingerprint)
+    for row in sorted(marked, key=lambda row: (not row.excluded_reason, -row.sample_count)):
+        originals.setdefault((row.fingerprint, row.labels), row)
+    return originals
+
+
+def _bar(row: _TrialRow, originals: dict[tuple[str | None, str], _TrialRow]) -> tuple[LeftOutCode, str] | None:
+    if row.status != "succeeded":
+        return "run_not_succeeded", f"The run {_ENDINGS.get(row.status, f'is still {row.status}')}."
+    if row.trial_id is None:
+        return "no_metric", "The run has no trials."
+    if row.excluded_reason is not None:
+        return "excluded", row.excluded_reason
+    if row.invalid_reason is not None:
+        return "invalid", row.invalid_reason
+    original = originals.get((row.fingerprint, row.labels), row)
+    if (original.number, original.file) != (row.number, row.file):
+        return "repeated", f"The same result is in run {original.number}."
+    return None
 
 
 def load_measurements(

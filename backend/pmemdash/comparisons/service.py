@@ -32,7 +32,8 @@ class Trials:
         self.study_id = next(iter(studies)) if len(studies) == 1 else None
         self._marks = Marks(db, {trial.run_id for trial in self.found.trials}, studies)
         for trial in self.found.trials:
-            trial.warnings = self._marks.on(trial.run_id, trial.warnings)
+            if trial.warnings:
+                trial.warnings = self._marks.on(trial.run_id, trial.warnings)
 
     def marked(self, findings: Iterable[Finding]) -> list[Finding]:
         """With what was acknowledged in the study of these trials."""

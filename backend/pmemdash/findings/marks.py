@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -14,13 +15,18 @@ from pmemdash.metrics.records import Acknowledged, Finding
 
 
 class Marks:
-    """The acknowledgements of some runs and studies, loaded in one statement."""
+    """The acknowledgements of some runs and studies, loaded in one statement once there is a finding to mark."""
 
     def __init__(self, db: Session, runs: Iterable[uuid.UUID], studies: Iterable[uuid.UUID]) -> None:
-        wanted = one_of(Acknowledgement.run_id, list(runs)) | one_of(Acknowledgement.study_id, list(studies))
-        self._rows: dict[tuple[uuid.UUID | None, str], list[Acknowledgement]] = {}
-        for row in db.scalars(select(Acknowledgement).where(wanted).order_by(Acknowledgement.at)):
-            self._rows.setdefault(_place(row.run_id or row.study_id, row.code), []).append(row)
+        self._db, self._runs, self._studies = db, list(runs), list(studies)
+
+    @cached_property
+    def _rows(self) -> dict[tuple[uuid.UUID | None, str], list[Acknowledgement]]:
+        wanted = one_of(Acknowledgement.run_id, self._runs) | one_of(Acknowledgement.study_id, self._studies)
+        rows: dict[tuple[uuid.UUID | None, str], list[Acknowledgement]] = {}
+        for row in self._db.scalars(select(Acknowledgement).where(wanted).order_by(Acknowledgement.at)):
+            rows.setdefault(_place(row.run_id or row.study_id, row.code), []).append(row)
+        return rows
 
     def on(self, subject: uuid.UUID | None, findings: Iterable[Finding]) -> list[Finding]:
         """The findings of a run, or of a comparison in a study."""

@@ -2,6 +2,8 @@
 
 from typing import BinaryIO
 
+from pydantic_core import from_json
+
 from pmemdash.formats import esxtop, generic_json, iostat, mpstat, named_numbers, perfmon, sar
 from pmemdash.formats.applications import registry as applications
 from pmemdash.formats.base import Hints, Parsed, ParseError
@@ -113,10 +115,20 @@ def _warn_of_other_tools(source: Source, chosen: Parser) -> None:
     if source.hints.format or chosen not in _PARSERS:
         return
     _, top = next(source.chunks())
+    if _is_one_document(top):
+        return
     kin = next((family for family in _FAMILIES if chosen in family), (chosen,))
     others = (one for one in _PARSERS if one not in (*kin, *memory.INVENTORIES, fio.LOG))
     if unread := [one.name for one in others if one.recognises(top)]:
         source.warn(f"Only {chosen.name} was read. Put the output of {' and '.join(unread)} in a file of its own.")
+
+
+def _is_one_document(text: str) -> bool:
+    try:
+        from_json(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _set_apart(parsed: Parsed, place: str) -> None:

@@ -11,7 +11,7 @@ from pmemdash.core.queue import DETECT_CHANGES, INGEST_QUEUE, WakeUp, enqueue_af
 from pmemdash.history.models import Touch
 from pmemdash.plans.models import Execution
 from pmemdash.runs.models import Run
-from pmemdash.runs.steps import FINAL, Step
+from pmemdash.runs.steps import UNFINISHED, Step
 
 _RESEND_S = 60
 
@@ -19,7 +19,9 @@ _RESEND_S = 60
 def goes_on(batch: SQLColumnExpression[uuid.UUID], *, parsing: bool = False) -> ColumnElement[bool]:
     """Whether a batch has yet to end. With `parsing`, a run that is being parsed again counts too."""
     run = aliased(Run)
-    busy = or_(run.status.not_in(FINAL), run.step == Step.INGEST) if parsing else run.status.not_in(FINAL)
+    busy: ColumnElement[bool] = run.status.in_(UNFINISHED)
+    if parsing:
+        busy |= run.due_at.is_not(None) & (run.step == Step.INGEST)
     return or_(
         exists().where(run.batch == batch, busy),
         exists().where(Execution.id == batch, Execution.finished_at.is_(None)),

@@ -15,7 +15,7 @@ from pmemdash.plans.agenda import AHEAD, Agenda
 from pmemdash.plans.models import Execution
 from pmemdash.runs.models import Run
 from pmemdash.runs.service import cancel_all
-from pmemdash.runs.steps import FINAL
+from pmemdash.runs.steps import UNFINISHED
 from pmemdash.studies.models import Study
 from pmemdash.studies.service import get_study, lock_for_change
 
@@ -111,7 +111,7 @@ def retry(db: Session, execution_id: uuid.UUID, caller: Identity) -> Execution:
 
 def interrupt(db: Session, doomed: ColumnElement[bool]) -> None:
     """A shutdown is about to cancel these runs. Their plans stand still for now, and later run them again."""
-    batches = select(Run.batch).where(doomed, Run.status.not_in(FINAL))
+    batches = select(Run.batch).where(doomed, Run.status.in_(UNFINISHED))
     for execution in db.scalars(select(Execution).where(Execution.id.in_(batches)).with_for_update(key_share=True)):
         execution.attempt, execution.lease_until = execution.attempt + 1, from_now(_SHUTDOWN_S)
         agenda = Agenda(db, execution)

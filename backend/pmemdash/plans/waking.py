@@ -9,13 +9,13 @@ from pmemdash.core.leases import from_now, schedule
 from pmemdash.jobs.models import Job
 from pmemdash.plans.models import Execution, Item
 from pmemdash.runs.models import Run
-from pmemdash.runs.steps import FINAL
+from pmemdash.runs.steps import UNFINISHED
 
 
 @cache
 def _with_news() -> Select[Execution]:
     """Those that wait for a run or for checks that have ended. It goes by state, so no ending can be missed."""
-    run_goes_on = exists().where(Run.id == Item.run_id, Run.status.not_in(FINAL))
+    run_goes_on = exists().where(Run.id == Item.run_id, Run.status.in_(UNFINISHED))
     job_goes_on = exists().where(Job.due_at.is_not(None), Item.spec["jobs"].bool_op("?")(cast(Job.id, Text)))
     checked = (Item.status == "checking") & (Execution.status == "running") & ~job_goes_on
     news = exists().where(Item.execution_id == Execution.id, ((Item.status == "queued") & ~run_goes_on) | checked)

@@ -24,7 +24,7 @@ from pmemdash.runs.log import write_log
 from pmemdash.runs.models import Run
 from pmemdash.runs.queries import run_number
 from pmemdash.runs.schemas import ParseAgainIn, RunPatch
-from pmemdash.runs.steps import CANCELLABLE, FINAL, Step
+from pmemdash.runs.steps import CANCELLABLE, FINAL, UNFINISHED, Step
 from pmemdash.studies.service import get_study
 
 
@@ -64,7 +64,7 @@ def cancel(db: Session, run: Run, reason: str) -> None:
 
 def cancel_all(db: Session, *conditions: ColumnElement[bool], reason: str) -> None:
     """All in one transaction, so that no queued run starts in the gap that another leaves."""
-    live = select(Run).where(*conditions, Run.status.not_in(FINAL), Run.step.in_(CANCELLABLE)).order_by(Run.number)
+    live = select(Run).where(*conditions, Run.status.in_(UNFINISHED), Run.step.in_(CANCELLABLE)).order_by(Run.number)
     for run in db.scalars(live.with_for_update(of=Run, key_share=True)).all():
         cancel(db, run, reason)
 

@@ -1,10 +1,12 @@
 """The steps of a run, and the status that each one shows."""
 
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, get_args
 
 Status = Literal["queued", "preparing", "running", "collecting", "ingesting", "succeeded", "failed", "cancelled"]
 FINAL: tuple[Status, ...] = ("succeeded", "failed", "cancelled")
+# A query that names these uses the index on the status. One that rules out the final ones reads every run.
+UNFINISHED: tuple[Status, ...] = tuple(status for status in get_args(Status) if status not in FINAL)
 
 
 class Step(StrEnum):

@@ -4,7 +4,7 @@ import re
 import uuid
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, Text, and_, func, or_, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, and_, func, or_, select
 from sqlalchemy.orm import Session
 
 from pmemdash.analysis.naming import count
@@ -83,11 +83,10 @@ def _labels(db: Session, text: str, scope: Scope, limit: int) -> Iterator[Hit]:
         f"{key.strip()}={spell_value(key.strip(), value)}" if equals else f"storage={spell_value('storage', key)}"
     )
 
-    def matches(column: SQLColumnExpression[str]) -> ColumnElement[bool]:
-        return or_(_has_words(column, text), column.contains(respelled, autoescape=True))
-
-    pairs = label_counts(*scope, matches(func.array_to_string(Run.label_index, "\n", type_=Text))).subquery()
+    # Counted first: matching the labels of every run costs several times as much as matching each label once.
+    pairs = label_counts(*scope).cte().prefix_with("MATERIALIZED")
+    matches = or_(_has_words(pairs.c.pair, text), pairs.c.pair.contains(respelled, autoescape=True))
     exact = (pairs.c.pair == respelled) | pairs.c.pair.iendswith(f"={text}", autoescape=True)
-    found = select(pairs).where(matches(pairs.c.pair)).order_by(~exact, pairs.c.runs.desc(), pairs.c.pair)
+    found = select(pairs).where(matches).order_by(~exact, pairs.c.runs.desc(), pairs.c.pair)
     for pair, runs in db.execute(found.limit(limit)):
         yield Hit(kind="label", key=pair, title=pair, detail=count(runs, "run"))

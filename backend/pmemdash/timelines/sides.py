@@ -18,7 +18,7 @@ from pmemdash.core.bulk import one_of
 from pmemdash.metrics.labels import FOLLOWS_STORAGE, Labels
 from pmemdash.results.models import Trial
 from pmemdash.runs.models import Run
-from pmemdash.runs.steps import FINAL
+from pmemdash.runs.steps import UNFINISHED
 from pmemdash.timelines.live import WAITING, live_migrations
 from pmemdash.timelines.models import Timeline
 from pmemdash.timelines.storage import load_tracks, report_of
@@ -76,7 +76,7 @@ def find_candidates(
 
 
 def _live(db: Session, run_ids: list[uuid.UUID]) -> list[Candidate]:
-    going = select(Run).where(one_of(Run.id, run_ids), Run.status.not_in(FINAL)).order_by(Run.number)
+    going = select(Run).where(one_of(Run.id, run_ids), Run.status.in_(UNFINISHED)).order_by(Run.number)
     runs = [run for run in db.scalars(going) if run.migration]
     return [
         Candidate(run, run.launch_labels | run.user_labels, told.report, told.tracks.copy, is_live=True)

@@ -14,7 +14,8 @@ from pmemdash_workers.runs.loads import Load
 from pmemdash_workers.runs.starting import Turn
 
 _SHORTEST_LOOK_S = 0.2
-_LONGEST_LOOK_S = 2
+_USUAL_LOOK_S = 2
+_LONGEST_LOOK_S = 10
 _WATCH_S = 4  # between looks at servers and neighbours, which the looks disturb
 _FOLLOWING = {Step.PREPARE: Step.RUN, Step.RUN: Step.COLLECT, Step.TEAR_DOWN: Step.CLEAN_UP}
 
@@ -113,7 +114,9 @@ def _give_up_tearing_down(context: RunContext, load: Load, error: HostError) -> 
 
 
 def _next_look_s(progress: Json) -> float:
-    """Seldom while it measures, and often when it should end any moment."""
+    """More and more seldom while it measures, since most failures come early. Often when it should end any moment."""
+    elapsed_s: float = time.time() - progress["started_at"]
     left_s: float = (progress.get("expected_end") or progress["started_at"]) - time.time()
-    wanted_s = left_s + 0.3 if left_s > 0 else -left_s / 4
-    return min(max(wanted_s, _SHORTEST_LOOK_S), _LONGEST_LOOK_S)
+    if left_s > 0:
+        return min(left_s + 0.3, max(elapsed_s / 4, _USUAL_LOOK_S), _LONGEST_LOOK_S)
+    return min(max(-left_s / 4, _SHORTEST_LOOK_S), _USUAL_LOOK_S)

@@ -58,7 +58,7 @@ def _said_elsewhere(keys: Container[str]) -> frozenset[str]:
 
 def environment_differs(work: Working) -> Iterator[Finding]:
     by_sides: dict[tuple[str, str], dict[str, None]] = {}
-    for between in diffs_of(work):
+    for between in work.diffs:
         covered = _said_elsewhere({one.key for one in between.differences})
         for one in between.differences:
             if one.key not in covered and not _overlap(one):

@@ -1,9 +1,9 @@
 """What the rules look at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pmemdash.analysis.cells import Table
-from pmemdash.analysis.documents import LeftOut, Side
+from pmemdash.analysis.documents import LeftOut, Side, SidesDiff
 from pmemdash.analysis.grouping import Group, Grouping
 from pmemdash.analysis.inputs import Question, Trial
 from pmemdash.analysis.naming import listing
@@ -20,6 +20,7 @@ class Working:
     selection: Selection
     grouping: Grouping
     table: Table
+    diffs: list[SidesDiff] = field(default_factory=list)  # of the environments
 
     @property
     def left_out(self) -> list[LeftOut]:
