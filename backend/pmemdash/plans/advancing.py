@@ -12,8 +12,9 @@ from pmemdash.plans.models import Execution, Item
 from pmemdash.results.models import Trial
 from pmemdash.runs import holds
 from pmemdash.runs.deadlines import QUEUE_TIMEOUT
-from pmemdash.runs.launch import check_order, queue_run
+from pmemdash.runs.launch import queue_run
 from pmemdash.runs.models import Run
+from pmemdash.runs.orders import check_order
 from pmemdash.runs.service import get_run
 from pmemdash.runs.steps import FINAL, Step
 from pmemdash.studies.models import Study

@@ -6,7 +6,8 @@ from sqlalchemy.orm import Session
 
 from pmemdash.accounts.models import User
 from pmemdash.hosts.service import LOCAL
-from pmemdash.runs.launch import check_order, queue_run
+from pmemdash.runs.launch import queue_run
+from pmemdash.runs.orders import check_order
 from pmemdash.runs.schemas import PreviewIn
 from pmemdash.studies.service import get_or_create_study
 

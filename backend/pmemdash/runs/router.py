@@ -13,7 +13,7 @@ from pmemdash.core.database import Db
 from pmemdash.core.paging import Page, Paging, paginate
 from pmemdash.idempotency.keys import Once
 from pmemdash.results.schemas import ArtifactOut, ArtifactPatch, TrialOut, TrialPatch
-from pmemdash.runs import launch, queries, quick_start, service
+from pmemdash.runs import launch, orders, queries, quick_start, service
 from pmemdash.runs.again import Again, again
 from pmemdash.runs.models import LogEntry, Run
 from pmemdash.runs.programs import require_admin_for_programs
@@ -72,8 +72,8 @@ def launch_runs(db: Db, caller: Caller, spec: LaunchIn, once: Once) -> BatchOut:
 def preview_launch(db: Db, caller: Caller, spec: PreviewIn) -> Preview:
     """What a launch would run, or why it would be refused. Nothing is stored."""
     require_admin_for_programs(spec, caller.role)
-    order = launch.check_order(db, spec)
-    return launch.preview(order).model_copy(update={"waiting_for": would_wait_for(db, order, caller.user.id)})
+    order = orders.check_order(db, spec)
+    return orders.preview(order).model_copy(update={"waiting_for": would_wait_for(db, order, caller.user.id)})
 
 
 @router.post("/runs/parse", status_code=202)

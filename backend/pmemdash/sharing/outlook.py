@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from pmemdash.core.leases import now_of
 from pmemdash.core.queue import site_queue
 from pmemdash.runs import holds
-from pmemdash.runs.launch import Order, length_of
+from pmemdash.runs.orders import Order, length_of
 from pmemdash.sharing.bars import first_bar, why_it_waits
 from pmemdash.status.attendance import Attendance
 
