@@ -7,6 +7,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from pmemdash.metrics.labels import Labels, parse_size, show_value
 from pmemdash.metrics.records import Bound
 
+BOUND_WORDS: dict[Bound | None, str] = {None: "", "upper": "less than ", "lower": "more than "}
 _FIRST = ("workload", "config", "storage", "platform", "bs", "rw", "rwmixread", "threads", "iodepth")
 _LAST = ("source", "target", "job", "role", "device", "cpu", "direction")
 _PHRASES = {

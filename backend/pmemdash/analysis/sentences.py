@@ -6,6 +6,7 @@ from typing import Literal
 
 from pmemdash.analysis.documents import Cell, Difference, Side
 from pmemdash.analysis.naming import (
+    BOUND_WORDS,
     case_name,
     count,
     digits_apart,
@@ -18,14 +19,12 @@ from pmemdash.analysis.naming import (
 from pmemdash.analysis.ratios import REASONS, Ratio, opposite
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric
-from pmemdash.metrics.records import Bound
 
 # percent: "98.1% of". times: "4.5x the IOPS of". lower: "12x lower latency than".
 _Form = Literal["percent", "times", "lower"]
 _FAR = 1.2  # from this factor on, a multiple reads better than a percentage
 _MOST_SIDES = 6
 _NOUNS = {"latency_mean": "latency"}
-_QUALIFIERS: dict[Bound | None, str] = {None: "", "upper": "less than ", "lower": "more than "}
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +154,7 @@ def _digits(ratio: Ratio, form: _Form) -> int:
 
 def _amount(ratio: Ratio, form: _Form, digits: int, *, approximate: bool = False) -> str:
     bound = opposite(ratio.bound) if form == "lower" else ratio.bound
-    qualifier = _QUALIFIERS[bound] or ("about " if approximate else "")
+    qualifier = BOUND_WORDS[bound] or ("about " if approximate else "")
     return qualifier + show_number(_scale(ratio.value or 0, form), bound, digits) + ("%" if form == "percent" else "x")
 
 

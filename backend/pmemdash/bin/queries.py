@@ -13,6 +13,7 @@ from pmemdash.core.schemas import as_uuid
 from pmemdash.runs.models import Run
 from pmemdash.runs.queries import run_number
 from pmemdash.studies.models import Study
+from pmemdash.studies.service import study_named
 
 
 def restorable(model: type[Run] | type[Study]) -> ColumnElement[bool]:
@@ -43,9 +44,7 @@ def named_runs(db: Session, names: Sequence[str | int], *, binned: bool, lock: b
 
 
 def binned_study(db: Session, name_or_id: str, *, lock: bool = True) -> Study:
-    study_id = as_uuid(name_or_id)
-    query = select(Study).where(Study.id == study_id if study_id else Study.name == name_or_id.strip())
-    query = query.where(restorable(Study)).order_by(Study.deleted_at.desc())
+    query = select(Study).where(study_named(name_or_id), restorable(Study)).order_by(Study.deleted_at.desc())
     studies = db.scalars(query.with_for_update() if lock else query).all()
     if not studies:
         raise NotFound(f"There is no study {name_or_id!r} in the bin.", code="not_in_bin")

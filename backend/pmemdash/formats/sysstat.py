@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -261,7 +262,7 @@ def pick(grid: Grid, kept: Mask) -> Floats:
 
 
 def is_json(source: Source) -> bool:
-    return any('"sysstat"' in text for _, (_, text) in zip(range(2), source.chunks(), strict=False))
+    return any('"sysstat"' in text for _, text in islice(source.chunks(), 2))
 
 
 def lacks_rows(table: Table, report: int) -> bool:

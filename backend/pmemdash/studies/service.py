@@ -10,7 +10,7 @@ from pmemdash.studies.models import Study
 from pmemdash.studies.schemas import StudyIn, StudyPatch
 
 
-def _named(name_or_id: str) -> ColumnElement[bool]:
+def study_named(name_or_id: str) -> ColumnElement[bool]:
     study_id = as_uuid(name_or_id)
     return Study.id == study_id if study_id else Study.name == name_or_id.strip()
 
@@ -20,13 +20,13 @@ def _in_the_bin(name: str) -> NotFound:
 
 
 def find_study(db: Session, name_or_id: str) -> Study | None:
-    return db.scalar(select(Study).where(_named(name_or_id)))
+    return db.scalar(select(Study).where(study_named(name_or_id)))
 
 
 def get_study(db: Session, name_or_id: str) -> Study:
     study = find_study(db, name_or_id)
     if study is None:
-        if name := db.scalar(in_bin(Study, Study.name, _named(name_or_id))):
+        if name := db.scalar(in_bin(Study, Study.name, study_named(name_or_id))):
             raise _in_the_bin(name)
         raise NotFound(f"There is no study {name_or_id!r}.", code="no_such_study")
     return study
@@ -36,7 +36,7 @@ def get_or_create_study(db: Session, name_or_id: str) -> Study:
     """A study is created on first use, also when two requests use it first at once. It cannot be deleted meanwhile."""
     if not as_uuid(name_or_id):
         db.execute(insert(Study).values(name=name_or_id.strip()).on_conflict_do_nothing())
-    kept = db.scalar(select(Study).where(_named(name_or_id)).with_for_update(read=True, key_share=True))
+    kept = db.scalar(select(Study).where(study_named(name_or_id)).with_for_update(read=True, key_share=True))
     return require_measured(kept or get_study(db, name_or_id))
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pmemdash.analysis.history.changes import Change, detect_each
-from pmemdash.analysis.history.noise import Floats, bands
+from pmemdash.analysis.history.noise import bands
+from pmemdash.metrics.records import Floats
 
 HISTORIES = 2000
 WITHIN_POINTS = 10

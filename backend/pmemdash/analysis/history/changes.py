@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pmemdash.analysis.history import splits
-from pmemdash.analysis.history.noise import Floats, edges_of, finite, usual_spread, without_spikes
+from pmemdash.analysis.history.noise import edges_of, finite, usual_spread, without_spikes
 from pmemdash.analysis.ratios import fieller
+from pmemdash.metrics.records import Floats
 
 MIN_SEGMENT = 3
 MIN_EFFECT = 0.03

@@ -7,11 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from pmemdash.analysis.ratios import Spread, reach_of, spread_of
-
-Floats = NDArray[np.float64]
+from pmemdash.metrics.records import Floats
 
 MEDIAN_DEVIATION = 0.6745  # of normal noise, in standard deviations
 OUTLIER_DEVIATIONS = 4.0

@@ -8,11 +8,9 @@ from pmemdash.analysis.history.changes import MIN_SEGMENT
 from pmemdash.analysis.history.documents import HistoryPoint
 from pmemdash.analysis.history.following import Known
 from pmemdash.analysis.history.points import Line
-from pmemdash.analysis.naming import count, digits_apart, show_number, show_quantity
+from pmemdash.analysis.naming import BOUND_WORDS, count, digits_apart, show_number, show_quantity
 from pmemdash.metrics.metric import Metric
-from pmemdash.metrics.records import Bound
 
-_QUALIFIERS: dict[Bound | None, str] = {None: "", "upper": "less than ", "lower": "more than "}
 _STANDING = {
     "open": "Nobody has decided on this change yet.",
     "confirmed": "This change is confirmed.",
@@ -95,7 +93,7 @@ def native_sentence(point: HistoryPoint) -> str:
         return "This case has not been measured natively on this machine, so it has no ratio to native."
     if native.ratio is None:
         return f"The last point has no ratio to native, as {native.reason}."
-    text = f"The last point is {_QUALIFIERS[native.bound]}{show_number(100 * native.ratio, native.bound)}% of native"
+    text = f"The last point is {BOUND_WORDS[native.bound]}{show_number(100 * native.ratio, native.bound)}% of native"
     if native.low is not None and native.high is not None:
         text += f" ({show_number(100 * native.low)} to {show_number(100 * native.high)})"
     return f"{text}, which was measured {_age(native.age_s)}."

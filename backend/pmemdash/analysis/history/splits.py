@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from pmemdash.analysis.history.noise import Floats
+from pmemdash.metrics.records import Floats
 
 # A split of n points counts when its two-sided p-value is under CHANCE / n. This is far below the usual 5%, because
 # every position is tried, and tried again after each new point. The replay in the tests measures the outcome.

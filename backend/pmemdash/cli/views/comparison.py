@@ -11,10 +11,14 @@ _BETTER = {"higher": ", higher is better", "lower": ", lower is better", "neithe
 _VERDICT_STYLES = {"shown": "green", "refuted": "red", "undecided": "yellow"}
 
 
+def show_claim(claim: Document) -> None:
+    output.say((claim["sentence"], _VERDICT_STYLES[claim["verdict"]]))
+
+
 def show_comparison(comparison: Document) -> None:
     output.say((comparison["sentence"], "bold"))
     if claim := comparison["claim"]:
-        output.say((claim["sentence"], _VERDICT_STYLES[claim["verdict"]]))
+        show_claim(claim)
     metric = comparison["metric"]
     if comparison["cells"]:
         source = f" from {comparison['source']}" if comparison["source"] else ""

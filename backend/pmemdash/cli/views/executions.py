@@ -6,12 +6,11 @@ from rich.spinner import Spinner
 
 from pmemdash.cli import output
 from pmemdash.cli.output import Document
+from pmemdash.cli.views.comparison import show_claim
 from pmemdash.cli.views.notes import show_findings
 from pmemdash.cli.views.plans import show_omissions, span
 from pmemdash.cli.views.progress import LiveOnTerminal
 from pmemdash.cli.views.values import count
-
-_VERDICT_STYLES = {"shown": "green", "refuted": "red", "undecided": "yellow"}
 
 
 def _command(execution: Document, verb: str) -> str:
@@ -94,6 +93,6 @@ def show_results(results: Document) -> None:
         output.say(figure["sentence"])
     for claim in results["claims"]:
         output.heading(f"Claim: {claim['text']}")
-        output.say((claim["sentence"], _VERDICT_STYLES[claim["verdict"]]))
+        show_claim(claim)
         show_findings(claim["findings"])
     output.say()

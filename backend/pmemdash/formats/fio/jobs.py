@@ -13,7 +13,7 @@ from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Histogram, Layer, Measurement
 
 _DIRECTIONS = ("read", "write", "trim", "mixed")
-_MEANS = {"lat": "latency_mean", "clat": "completion_latency_mean", "slat": "submission_latency_mean"}
+LATENCY_MEANS = {"lat": "latency_mean", "clat": "completion_latency_mean", "slat": "submission_latency_mean"}
 
 
 @dataclass(eq=False)
@@ -97,9 +97,9 @@ class Job:
         if size := _request_size(block):
             yield Measurement("request_size", size, weight=weight)
 
-        per_second, suffix = (1e9, "_ns") if any(f"{kind}_ns" in block for kind in _MEANS) else (1e6, "")
-        stats = {kind: mapping(block.get(kind + suffix)) for kind in _MEANS}
-        for kind, metric in _MEANS.items():
+        per_second, suffix = (1e9, "_ns") if any(f"{kind}_ns" in block for kind in LATENCY_MEANS) else (1e6, "")
+        stats = {kind: mapping(block.get(kind + suffix)) for kind in LATENCY_MEANS}
+        for kind, metric in LATENCY_MEANS.items():
             if mean := _positive(stats[kind], "mean"):  # 0 means that measuring was off
                 yield Measurement(metric, mean / per_second, weight=weight)
         if highest := _positive(stats["lat"], "max"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from pmemdash.formats.documents import Json
+from pmemdash.formats.fio.jobs import LATENCY_MEANS
 from pmemdash.formats.fio.options import Options
 from pmemdash.formats.fio.printed import PrintedJob
 from pmemdash.metrics.catalogue import percentile_metric
@@ -35,7 +36,6 @@ _ISSUED = re.compile(
 )
 _ERRORS = re.compile(r"errors ?: total=(\d{1,20}), first_error=(\d{1,9})", _FLAGS)
 _NANOSECONDS = {"n": 1.0, "u": 1e3, "m": 1e6}
-_MEANS = {"lat": "latency_mean", "clat": "completion_latency_mean", "slat": "submission_latency_mean"}
 _COUNTED = ("read", "write", "trim")
 
 
@@ -114,7 +114,7 @@ class TextJob:
             self.report["sync"] = {"lat_ns": stats}
         elif self._direction:
             self.report[self._direction].setdefault(f"{kind}_ns", {}).update(stats)
-            self._steps[self._direction, _MEANS[kind]] = scale / 1e11
+            self._steps[self._direction, LATENCY_MEANS[kind]] = scale / 1e11
             if kind == "lat":
                 self._steps[self._direction, "latency_max"] = scale / 1e9
 

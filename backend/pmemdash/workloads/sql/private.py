@@ -13,7 +13,6 @@ from pmemdash.workloads.sql.login import Login
 from pmemdash.workloads.sql.params import ServerParams
 
 USER = "pmemdash"  # it may do anything
-MYSQL_SOCKET = "data/mysql/server.sock"  # from the run's folder
 _LOOPBACK = "127.0.0.1"
 _SYSTEM_PORTS = (3306, 33060, 5432)
 _LEAST_BYTES = 32 * 2**20
