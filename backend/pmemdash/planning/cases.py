@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from pmemdash.metrics.labels import CASE_LABELS, DURATIONS, Labels
 from pmemdash.planning.document import Knee, Until
-from pmemdash.runs.schemas import PreviewIn
+from pmemdash.runs.launch_schemas import PreviewIn
 
 
 class _Combination(BaseModel):

@@ -7,8 +7,8 @@ from pydantic import Field, StringConstraints
 from pmemdash.comparisons.schemas import Asked, LabelName, LabelValue, MetricName, Percent
 from pmemdash.core.schemas import Input, LabelsIn, Line, Slug
 from pmemdash.figures.schemas import FigureSpec
+from pmemdash.runs.launch_schemas import Params
 from pmemdash.runs.migration_schemas import LaunchMigrationIn
-from pmemdash.runs.schemas import Params
 
 FULL = "full"
 Text = Annotated[str, StringConstraints(max_length=10_000)]

@@ -14,7 +14,7 @@ from pmemdash.planning.launches import CannotSupply, is_picked, launch_of
 from pmemdash.planning.problems import suggest
 from pmemdash.planning.recording import lacking
 from pmemdash.planning.variants import MAX_RUNS, Scaled, Variant, as_text, at_scale
-from pmemdash.runs.schemas import PreviewIn
+from pmemdash.runs.launch_schemas import PreviewIn
 
 Check = Callable[[PreviewIn], Labels]
 

@@ -6,7 +6,7 @@ from math import prod
 from pmemdash.analysis.charts.curves import knee_among
 from pmemdash.core.errors import Invalid
 from pmemdash.planning.cases import Case
-from pmemdash.runs.schemas import PreviewIn
+from pmemdash.runs.launch_schemas import PreviewIn
 
 
 def at_knee(case: Case, swept: Sequence[tuple[Case, float]]) -> tuple[PreviewIn, str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pmemdash.metrics.labels import Labels, spell_value
 from pmemdash.planning.binding import Bound, BoundTarget
 from pmemdash.planning.variants import SINGLE, Scaled, Variant
-from pmemdash.runs.schemas import NeighbourIn, PreviewIn, ServerIn
+from pmemdash.runs.launch_schemas import NeighbourIn, PreviewIn, ServerIn
 from pmemdash.workloads.registry import WORKLOADS
 
 _VOLUME_FOR = {"pmem-aware": ("pmem-aware", "pmem")}  # it is the workload that makes a PMEM volume aware

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from pmemdash.metrics import migration_metrics
 from pmemdash.metrics.labels import Labels
-from pmemdash.runs.schemas import PreviewIn
+from pmemdash.runs.launch_schemas import PreviewIn
 from pmemdash.workloads.registry import WORKLOADS
 
 _OF_WORKLOADS = ("throughput", "queries", "recovery_time", "critical_jops", "score")  # no collector gives these

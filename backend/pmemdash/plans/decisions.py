@@ -16,7 +16,7 @@ from pmemdash.planning.knee import at_knee
 from pmemdash.planning.ordering import another_round
 from pmemdash.plans.agenda import Agenda
 from pmemdash.plans.models import Item
-from pmemdash.runs.schemas import PreviewIn
+from pmemdash.runs.launch_schemas import PreviewIn
 
 
 def _values(agenda: Agenda, indexes: Collection[int], metric: str) -> dict[int, list[float]]:

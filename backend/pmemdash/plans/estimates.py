@@ -7,8 +7,8 @@ from statistics import median
 from pydantic import BaseModel
 
 from pmemdash.planning.cases import Case
+from pmemdash.runs.launch_schemas import Preview
 from pmemdash.runs.lengths import OVERHEAD_S, running_s
-from pmemdash.runs.schemas import Preview
 
 
 class Cost(BaseModel):

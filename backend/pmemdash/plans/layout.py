@@ -17,8 +17,8 @@ from pmemdash.planning.expansion import expand
 from pmemdash.plans import texts
 from pmemdash.plans.estimates import Cost, cost_of
 from pmemdash.plans.schemas import Omission, PlanChoice
+from pmemdash.runs.launch_schemas import Preview, PreviewIn
 from pmemdash.runs.orders import check_order, preview
-from pmemdash.runs.schemas import Preview, PreviewIn
 
 
 class StoredCase(BaseModel):

@@ -13,7 +13,7 @@ from pmemdash.plans.controls import require_idle
 from pmemdash.plans.estimates import durations, further_rounds
 from pmemdash.plans.layout import Layout, case_name, lay_out
 from pmemdash.plans.schemas import CasePreview, Omission, PlanPreview, PlanPreviewIn
-from pmemdash.runs.schemas import FootprintOut
+from pmemdash.runs.launch_schemas import FootprintOut
 from pmemdash.studies.models import Study
 from pmemdash.studies.service import find_study, require_measured
 

@@ -9,7 +9,7 @@ from pmemdash.core.edits import began_from
 from pmemdash.core.schemas import Input, Line, Name, Output, Slug, examples
 from pmemdash.metrics.records import Finding
 from pmemdash.planning.document import FULL
-from pmemdash.runs.schemas import FootprintOut, QueueTimeout
+from pmemdash.runs.launch_schemas import FootprintOut, QueueTimeout
 
 PlanText = Annotated[str, StringConstraints(max_length=200_000)]
 Bindings = Annotated[

@@ -17,9 +17,9 @@ from pmemdash.metrics.labels import CASE_LABELS, UNSAID, Labels
 from pmemdash.plans.models import Execution
 from pmemdash.results.labelling import trials_of
 from pmemdash.runs.labels import refuse_false_labels
+from pmemdash.runs.launch_schemas import NeighbourIn, Params, ServerIn
 from pmemdash.runs.migration_schemas import Itinerary, LaunchMigrationIn
 from pmemdash.runs.models import Run, RunTarget
-from pmemdash.runs.schemas import NeighbourIn, Params, ServerIn
 from pmemdash.workloads.fio.from_labels import params_from_labels
 from pmemdash.workloads.registry import WORKLOADS
 

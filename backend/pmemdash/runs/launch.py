@@ -15,9 +15,9 @@ from pmemdash.core.secrets import seal, seal_again
 from pmemdash.hosts.models import Target
 from pmemdash.results.labelling import apply_labels
 from pmemdash.runs.labels import case_keys_of
+from pmemdash.runs.launch_schemas import LaunchIn
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.orders import Order, check_order, length_of
-from pmemdash.runs.schemas import LaunchIn
 from pmemdash.runs.steps import STATUS, Step
 from pmemdash.studies.models import Study
 from pmemdash.studies.service import get_or_create_study

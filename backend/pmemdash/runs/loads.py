@@ -18,7 +18,7 @@ from pmemdash.hosts.logins import require_ready
 from pmemdash.hosts.models import Target
 from pmemdash.hosts.service import get_target, get_volume
 from pmemdash.metrics.labels import Labels
-from pmemdash.runs.schemas import NeighbourIn, Params, ServerIn
+from pmemdash.runs.launch_schemas import NeighbourIn, Params, ServerIn
 from pmemdash.workloads.base import Placement, Refusal, Workload
 from pmemdash.workloads.facts import TargetFacts, VolumeUse
 from pmemdash.workloads.recipe import Recipe, make_neighbour_recipe, make_recipe

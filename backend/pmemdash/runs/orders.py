@@ -16,10 +16,10 @@ from pmemdash.runs.company import check_company, check_idle, check_lockstep
 from pmemdash.runs.data_sets import kept_on, require_room
 from pmemdash.runs.itinerary import plan_itinerary
 from pmemdash.runs.labels import ServerLabels, launch_labels, refuse_false_labels
+from pmemdash.runs.launch_schemas import FootprintOut, Preview, PreviewIn
 from pmemdash.runs.lengths import Length, running_s
 from pmemdash.runs.loads import Load, plan_neighbour, plan_server, ready_target, refuse, refusing, requested_params
 from pmemdash.runs.migration_schemas import Itinerary
-from pmemdash.runs.schemas import FootprintOut, Preview, PreviewIn
 from pmemdash.workloads.base import Command
 from pmemdash.workloads.recipe import Recipe
 

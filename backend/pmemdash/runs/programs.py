@@ -1,7 +1,7 @@
 """A program that a launch names by its path runs as the target's login. Like a custom command, it is for admins."""
 
 from pmemdash.core.errors import Forbidden
-from pmemdash.runs.schemas import PreviewIn
+from pmemdash.runs.launch_schemas import PreviewIn
 from pmemdash.workloads.programs import own_programs
 from pmemdash.workloads.registry import WORKLOADS
 

@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 from pmemdash.accounts.models import User
 from pmemdash.hosts.service import LOCAL
 from pmemdash.runs.launch import queue_run
+from pmemdash.runs.launch_schemas import PreviewIn
 from pmemdash.runs.orders import check_order
-from pmemdash.runs.schemas import PreviewIn
 from pmemdash.studies.service import get_or_create_study
 
 STUDY = "Disk against RAM"

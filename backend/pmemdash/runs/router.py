@@ -15,21 +15,18 @@ from pmemdash.idempotency.keys import Once
 from pmemdash.results.schemas import ArtifactOut, ArtifactPatch, TrialOut, TrialPatch
 from pmemdash.runs import launch, orders, queries, quick_start, service
 from pmemdash.runs.again import Again, again
+from pmemdash.runs.launch_schemas import LaunchIn, Preview, PreviewIn, WorkloadOut
 from pmemdash.runs.models import LogEntry, Run
 from pmemdash.runs.programs import require_admin_for_programs
 from pmemdash.runs.schemas import (
     BatchOut,
     LabelFacet,
-    LaunchIn,
     LogEntryOut,
     ParseAgainIn,
     ParseAgainOut,
-    Preview,
-    PreviewIn,
     RunDetail,
     RunPatch,
     RunSummary,
-    WorkloadOut,
 )
 from pmemdash.runs.views import show_batch, show_run, summarise_runs
 from pmemdash.sharing.outlook import would_wait_for

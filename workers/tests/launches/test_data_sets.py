@@ -3,14 +3,14 @@
 import uuid
 
 import pytest
-from pmemdash.runs.orders import check_order
+from pmemdash.runs.launch_schemas import PreviewIn
 from sqlalchemy import func, select, update
 
 from pmemdash.core.database import transaction
 from pmemdash.plans.models import Execution
 from pmemdash.runs.launch import queue_run
 from pmemdash.runs.models import DataSet
-from pmemdash.runs.schemas import PreviewIn
+from pmemdash.runs.orders import check_order
 from pmemdash.studies.service import get_or_create_study
 from testing.waiting import eventually, finished_run
 
