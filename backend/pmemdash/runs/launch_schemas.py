@@ -8,8 +8,8 @@ from pmemdash.core.schemas import Input, LabelsIn, Line, Name, Output, examples
 from pmemdash.hosts.login_schemas import Address
 from pmemdash.metrics.records import Finding
 from pmemdash.runs.migration_schemas import LaunchMigrationIn, LaunchMigrationOut
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX
 from pmemdash.workloads.facts import VolumeUse
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX
 
 QueueTimeout = Annotated[
     int | None,

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from pmemdash.core.schemas import Input, Line, Output
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Size
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX, Size
 
 Storage = Literal["auto", "shared", "copy"]
 SHORTEST_STEADY_S = 3  # fewer rates than this are no baseline

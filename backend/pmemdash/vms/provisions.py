@@ -13,7 +13,8 @@ from pmemdash.hosts.models import Host, Target, Volume
 from pmemdash.hosts.volumes import append_volume
 from pmemdash.jobs.service import changes_under_way
 from pmemdash.vms.schemas import StorageIn
-from pmemdash.workloads.base import Refusal, size_bytes
+from pmemdash.workloads.base import Refusal
+from pmemdash.workloads.fields import size_bytes
 
 MOUNT_ROOT = "/mnt/pmemdash"
 

@@ -8,7 +8,7 @@ from pmemdash.hosts.inventory import Datastore, Hardware, Limit, Vm
 from pmemdash.hosts.login_schemas import Address, GuestLoginIn, LoginIn
 from pmemdash.hosts.schemas import SystemName
 from pmemdash.hosts.volume_schemas import AbsolutePath, Directory, Storage
-from pmemdash.workloads.base import Size, size_bytes
+from pmemdash.workloads.fields import Size, size_bytes
 
 DeviceKind = Literal["disk", "pmem_disk", "nvdimm"]
 _DEVICE_KINDS: dict[str, DeviceKind] = {"pmem": "nvdimm", "pmem-aware": "nvdimm", "pmem-disk": "pmem_disk"}

@@ -19,7 +19,7 @@ from pmemdash.vms import obstacles
 from pmemdash.vms.provisions import plan_volume, promised_devices, refusals_as_errors
 from pmemdash.vms.schemas import Clone, TargetIn, TargetPatch, VmIn
 from pmemdash.vms.stored import is_changed, require_inventory
-from pmemdash.workloads.base import size_bytes
+from pmemdash.workloads.fields import size_bytes
 
 
 def create_vm(db: Session, host: Host, spec: VmIn) -> Job:

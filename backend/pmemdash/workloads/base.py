@@ -1,15 +1,15 @@
 """What a workload and a collector are: parameters in, commands and expected files out."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, ConfigDict
 
-from pmemdash.metrics.labels import Labels, parse_size, spell_size
+from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.facts import DatabaseUse, TargetFacts, VolumeUse
+from pmemdash.workloads.fields import size_bytes as size_bytes
 
 Part = Literal["server", "client"]
 HIDDEN = "********"
@@ -211,29 +211,3 @@ class Workload(Protocol[P]):
     def advise(self, output: str) -> str | None:
         """What to do about a failure, from the tool's own words."""
         return None
-
-
-def _spelled_size(text: str) -> str:
-    size = parse_size(text)
-    if not size or size >= 2**60:
-        raise ValueError("give a size such as 512, 4k, 16m or 5g")
-    return spell_size(size)
-
-
-def _seconds(value: object) -> object:
-    if isinstance(value, str) and (match := re.fullmatch(r"(\d{1,9})\s*([smh])", value.strip(), re.IGNORECASE)):
-        return int(match[1]) * {"s": 1, "m": 60, "h": 3600}[match[2].lower()]
-    return value
-
-
-def number_as_text(value: object) -> object:
-    return str(value) if type(value) is int else value
-
-
-Size = Annotated[str, BeforeValidator(number_as_text), AfterValidator(_spelled_size)]
-ACCEPTS_TIME_SUFFIX = BeforeValidator(_seconds)  # 90, 90s, 5m, 2h
-
-
-def size_bytes(size: str) -> int:
-    """Of a value that has passed as a Size."""
-    return parse_size(size) or 0

@@ -8,7 +8,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from pmemdash.formats.base import NumberRule
 from pmemdash.metrics.labels import PART_LABELS
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Parameters, number_as_text
+from pmemdash.workloads.base import Parameters
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX, number_as_text
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z][a-z0-9_]*)\}")
 _RESERVED = PART_LABELS | {"source", "workload", "platform", "storage", "config", "vm_count", "machine", "host"}

@@ -6,8 +6,9 @@ from pmemdash.metrics.cpu_lists import expand_cpu_list
 from pmemdash.metrics.fio_engines import MAPPING_ENGINES, idle_depth
 from pmemdash.metrics.labels import spell_size
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import Placement, Refusal, size_bytes
+from pmemdash.workloads.base import Placement, Refusal
 from pmemdash.workloads.facts import TargetFacts, VolumeFacts, VolumeUse
+from pmemdash.workloads.fields import size_bytes
 from pmemdash.workloads.fio.common import ASYNC_ENGINES, is_dax_device, on_windows
 from pmemdash.workloads.fio.params import FioParams
 

@@ -7,18 +7,9 @@ from pydantic import AfterValidator, Field
 from pmemdash.metrics.fio_values import seconds, whole_number
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import (
-    ACCEPTS_TIME_SUFFIX,
-    Command,
-    Footprint,
-    OpenRun,
-    Parameters,
-    Placement,
-    Refusal,
-    Tool,
-    Workload,
-)
+from pmemdash.workloads.base import Command, Footprint, OpenRun, Parameters, Placement, Refusal, Tool, Workload
 from pmemdash.workloads.facts import VolumeUse
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX, ADVANCED
 from pmemdash.workloads.fio import checks, common, open_ended
 from pmemdash.workloads.fio.job_file import Job, read_jobs
 from pmemdash.workloads.fio.params import EmulatePmem
@@ -42,7 +33,7 @@ class OwnJobParams(Parameters):
         86400,
         title="Time limit",
         description="Seconds after which it is stopped, beyond its jobs' own runtimes.",
-        json_schema_extra={"advanced": True},
+        json_schema_extra=dict(ADVANCED),
     )
     emulate_pmem: EmulatePmem = None
 

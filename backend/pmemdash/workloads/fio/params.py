@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from pmemdash.metrics.fio_engines import MAPPING_ENGINES
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Parameters, Placement, Size, number_as_text
+from pmemdash.workloads.base import Parameters, Placement
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX, ADVANCED, Size, number_as_text
 from pmemdash.workloads.fio.common import ASYNC_ENGINES, is_dax_device, on_windows
 from pmemdash.workloads.found import poses_as_pmem
 
@@ -15,14 +16,13 @@ Pattern = Literal["randread", "randwrite", "randrw", "read", "write", "rw"]
 MIXED_PATTERNS = ("randrw", "rw")
 _DEPTH_BY_STORAGE = {"pmem": 1, "pmem-aware": 1, "ram": 1, "cxl": 1, "pmem-disk": 4}
 _DEPTH_OF_A_DISK = 16
-_ADVANCED = {"advanced": True}
 
 EmulatePmem = Annotated[
     bool | None,
     Field(
         title="Emulate PMEM",
         description="Let libpmem treat any file as PMEM. Nothing is durable; results are labelled emulated.",
-        json_schema_extra=dict(_ADVANCED),
+        json_schema_extra=dict(ADVANCED),
     ),
 ]
 
@@ -59,14 +59,14 @@ class FioParams(Parameters):
         str | None,
         Field(pattern=r"^\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*$", max_length=200),
         BeforeValidator(number_as_text),
-    ] = Field(None, title="CPUs", description="Keep fio on these, such as 0-3,8.", json_schema_extra=dict(_ADVANCED))
+    ] = Field(None, title="CPUs", description="Keep fio on these, such as 0-3,8.", json_schema_extra=dict(ADVANCED))
     numa_node: int | None = Field(
         None,
         ge=0,
         le=1023,
         title="NUMA node",
         description="Keep fio's memory on this node, and its threads too unless CPUs are given.",
-        json_schema_extra=dict(_ADVANCED),
+        json_schema_extra=dict(ADVANCED),
     )
     emulate_pmem: EmulatePmem = None
 

@@ -6,18 +6,8 @@ from pydantic import Field
 
 from pmemdash.metrics.labels import Labels, spell_size
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import (
-    ACCEPTS_TIME_SUFFIX,
-    Command,
-    Footprint,
-    Parameters,
-    Placement,
-    Refusal,
-    Size,
-    Tool,
-    Workload,
-    size_bytes,
-)
+from pmemdash.workloads.base import Command, Footprint, Parameters, Placement, Refusal, Tool, Workload
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX, Size, size_bytes
 from pmemdash.workloads.fio import checks, common
 from pmemdash.workloads.fio.params import FioParams, with_defaults
 

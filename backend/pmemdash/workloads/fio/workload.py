@@ -2,7 +2,8 @@
 
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import Command, Footprint, OpenRun, Placement, Tool, Workload, size_bytes
+from pmemdash.workloads.base import Command, Footprint, OpenRun, Placement, Tool, Workload
+from pmemdash.workloads.fields import size_bytes
 from pmemdash.workloads.fio import checks, common, open_ended
 from pmemdash.workloads.fio.params import FioParams, with_defaults
 

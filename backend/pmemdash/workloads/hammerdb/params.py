@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Parameters
+from pmemdash.workloads.base import Parameters
 from pmemdash.workloads.facts import Dbms
-from pmemdash.workloads.sql.params import ADVANCED, ServerParams
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX, ADVANCED
+from pmemdash.workloads.sql.params import ServerParams
 
 
 def _whole_minutes(seconds: int) -> int:

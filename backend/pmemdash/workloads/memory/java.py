@@ -3,7 +3,8 @@
 import re
 
 from pmemdash.metrics.labels import Labels
-from pmemdash.workloads.base import Placement, Refusal, Tool, size_bytes
+from pmemdash.workloads.base import Placement, Refusal, Tool
+from pmemdash.workloads.fields import size_bytes
 from pmemdash.workloads.memory.params import JavaParams
 
 JAVA = Tool(

@@ -2,7 +2,8 @@
 
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import Collector, Command, OpenRun, Placement, Tool, Workload, size_bytes
+from pmemdash.workloads.base import Collector, Command, OpenRun, Placement, Tool, Workload
+from pmemdash.workloads.fields import size_bytes
 from pmemdash.workloads.host_collectors import PCM_MEMORY
 from pmemdash.workloads.memory import java
 from pmemdash.workloads.memory.params import JavaHeapParams

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Parameters, Size, size_bytes
+from pmemdash.workloads.base import Parameters
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX, ADVANCED, Size, size_bytes
 from pmemdash.workloads.programs import program_path
 
 # Switches and numbers only: an option that takes text can name a file or a command.
@@ -34,7 +35,7 @@ class JavaParams(Parameters):
         None,
         title="JVM options",
         description="Switches and numbers, such as -XX:+UseG1GC -XX:ParallelGCThreads=8.",
-        json_schema_extra={"advanced": True},
+        json_schema_extra=dict(ADVANCED),
     )
 
 
@@ -55,7 +56,7 @@ class JavaHeapParams(JavaParams):
         lt=2**31,
         title="Seed",
         description="It fixes the records and the order in which they are used.",
-        json_schema_extra={"advanced": True},
+        json_schema_extra=dict(ADVANCED),
     )
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from math import gcd
 
 from pmemdash.metrics.labels import Labels
-from pmemdash.workloads.base import Command, Placement, Refusal, Tool, size_bytes
+from pmemdash.workloads.base import Command, Placement, Refusal, Tool
+from pmemdash.workloads.fields import size_bytes
 from pmemdash.workloads.redis import server
 from pmemdash.workloads.redis.params import RedisParams
 

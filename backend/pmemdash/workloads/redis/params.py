@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Parameters, Size, size_bytes
+from pmemdash.workloads.base import Parameters
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX, ADVANCED, Size, size_bytes
 from pmemdash.workloads.programs import program_path
 
 _NAME = re.compile(r"[a-z][a-z0-9-]{0,60}", re.ASCII)
@@ -55,13 +56,13 @@ class ServerParams(Parameters):
         None,
         title="Server options",
         description="As in redis.conf, with ; between them. Paths start in the volume: nvm-dir .; nvm-threshold 64",
-        json_schema_extra={"advanced": True},
+        json_schema_extra=dict(ADVANCED),
     )
     pmem_aware: bool | None = Field(
         None,
         title="PMEM-aware",
         description="The server program maps PMEM. On when a program is given and the volume is PMEM.",
-        json_schema_extra={"advanced": True},
+        json_schema_extra=dict(ADVANCED),
     )
 
 
@@ -83,7 +84,7 @@ class RedisParams(ServerParams):
         False,
         title="Rewrite the log",
         description="Let Redis compact its append-only file. That bounds its size, and disturbs some trials.",
-        json_schema_extra={"advanced": True},
+        json_schema_extra=dict(ADVANCED),
     )
 
 

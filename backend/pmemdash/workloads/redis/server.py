@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from pmemdash.metrics.labels import Labels, spell_size
-from pmemdash.workloads.base import Command, Footprint, Part, Placement, Refusal, Tool, size_bytes
+from pmemdash.workloads.base import Command, Footprint, Part, Placement, Refusal, Tool
+from pmemdash.workloads.fields import size_bytes
 from pmemdash.workloads.found import PMEM_KINDS
 from pmemdash.workloads.placing import storage_labels
 from pmemdash.workloads.programs import require_linux, shipped

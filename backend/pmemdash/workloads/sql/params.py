@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pmemdash.workloads.base import ACCEPTS_TIME_SUFFIX, Parameters, Size
+from pmemdash.workloads.base import Parameters
+from pmemdash.workloads.fields import ACCEPTS_TIME_SUFFIX, ADVANCED, Size
 
 OpenDbms = Literal["mysql", "mariadb", "postgresql"]
-ADVANCED = {"advanced": True}
 
 
 class ServerParams(Parameters):

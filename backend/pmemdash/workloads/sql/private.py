@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from pmemdash.metrics.labels import Labels, spell_size
 from pmemdash.metrics.records import Finding
-from pmemdash.workloads.base import Command, Footprint, Placement, Refusal, size_bytes
+from pmemdash.workloads.base import Command, Footprint, Placement, Refusal
+from pmemdash.workloads.fields import size_bytes
 from pmemdash.workloads.programs import shipped
 from pmemdash.workloads.sql import settings, tools
 from pmemdash.workloads.sql.login import Login

@@ -9,10 +9,11 @@ from pydantic import Field
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.base import Command, Placement, Refusal, Tool
+from pmemdash.workloads.fields import ADVANCED
 from pmemdash.workloads.programs import shipped
 from pmemdash.workloads.sql import tools as programs
 from pmemdash.workloads.sql.login import Login
-from pmemdash.workloads.sql.params import ADVANCED, LoadParams, OpenDbms
+from pmemdash.workloads.sql.params import LoadParams, OpenDbms
 from pmemdash.workloads.sql.workload import END_FILE, GRACE_S, SqlWorkload
 
 _ROW_BYTES = 250  # with its indexes
