@@ -7,6 +7,7 @@ from pydantic import Field
 from pmemdash.core.schemas import Output
 
 Ability = Literal["change_vms", "clone", "migrate", "pmem", "host_collectors", "host_logs"]
+Medium = Literal["pmem", "nvme", "san", "ssd", "hdd", "network", "ram"]
 Power = Literal["on", "off", "suspended"]
 
 
@@ -34,7 +35,7 @@ class Datastore(Output):
 
     name: str
     type: str = Field(description="In the hypervisor's words: VMFS, NFS, PMEM, dir.")
-    medium: Literal["pmem", "nvme", "san", "ssd", "hdd", "network", "ram"] | None = None
+    medium: Medium | None = None
     path: str | None = None
     capacity_bytes: int | None = None
     free_bytes: int | None = None

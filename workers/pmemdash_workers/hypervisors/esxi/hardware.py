@@ -1,10 +1,10 @@
 """A host's properties in pmemdash's words. Pure."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import Any, Literal
 
 from pmemdash.hosts.inventory import Datastore, Hardware, HostPmem, Limit, NumaNode
+from pmemdash.metrics.cpu_lists import spell_cpu_list
 from pmemdash_workers.hypervisors.esxi.faults import FREE_LICENCE
 from pmemdash_workers.hypervisors.esxi.properties import Found
 
@@ -42,16 +42,11 @@ def describe_hardware(host: Found, *, fake_pmem: bool) -> Hardware:
         memory_bytes=hardware.memorySize,
         power_policy=power.currentPolicy.shortName if power else None,
         numa=[
-            NumaNode(id=node.typeId, cpus=_ranges(node.cpuID), memory_bytes=node.memoryRangeLength)
+            NumaNode(id=node.typeId, cpus=spell_cpu_list(node.cpuID), memory_bytes=node.memoryRangeLength)
             for node in (hardware.numaInfo.numaNode if hardware.numaInfo else ())
         ],
         pmem=describe_pmem(host, fake=fake_pmem),
     )
-
-
-def _ranges(numbers: Iterable[int]) -> str:
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]))
-    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def describe_pmem(host: Found, *, fake: bool) -> HostPmem:

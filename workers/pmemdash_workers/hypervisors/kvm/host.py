@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from pmemdash.hosts.inventory import Hardware, Limit, NumaNode
+from pmemdash.metrics.cpu_lists import spell_cpu_list
 from pmemdash.workloads.collectors import IOSTAT
 from pmemdash_workers.hypervisors.kvm import pmem
 from pmemdash_workers.hypervisors.kvm.elements import Element, parse, size_of
@@ -99,7 +99,5 @@ def read_host(shell: HostShell, probe: TargetProbe) -> Host:
 
 
 def _node(cell: Element) -> NumaNode:
-    ids = sorted(int(cpu.get("id", 0)) for cpu in cell.findall("cpus/cpu"))
-    runs = [[cpu for _, cpu in run] for _, run in groupby(enumerate(ids), lambda pair: pair[1] - pair[0])]
-    cpus = ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    cpus = spell_cpu_list(int(cpu.get("id", 0)) for cpu in cell.findall("cpus/cpu"))
     return NumaNode(id=int(cell.get("id", 0)), cpus=cpus or None, memory_bytes=size_of(cell, "memory") or None)

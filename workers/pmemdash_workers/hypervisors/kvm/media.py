@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
+from pmemdash.hosts.inventory import Medium
 from pmemdash_workers.hypervisors.kvm.shell import HostShell
 from pmemdash_workers.linux.media import describe, filesystem_medium
 from pmemdash_workers.linux.scripts import source
@@ -14,7 +15,7 @@ _CLUSTERED = ("gfs2", "ocfs2")
 
 @dataclass(frozen=True)
 class Ground:
-    medium: Literal["pmem", "nvme", "san", "ssd", "hdd", "network", "ram"] | None = None
+    medium: Medium | None = None
     emulated: bool = False  # PMEM that is carved out of RAM
     dax: bool = False  # mapping it reaches the medium itself, and not the host's page cache
     shared: bool = False
