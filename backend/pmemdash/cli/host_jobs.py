@@ -47,10 +47,15 @@ def after_check(api: "Api", route: str, name: str, timeout_s: float | None) -> D
     return jobs.wait_until(api, (route, name), is_idle, f"Checking {name}", timeout_s)
 
 
+def login_owner(target: Document) -> tuple[str, str]:
+    """The route and the name of what has its login: the target itself, or else its host."""
+    return ("targets", target["name"]) if target["ssh"] else ("hosts", target["host"])
+
+
 def checked_device(api: "Api", target_name: str, name: str, timeout_s: float | None) -> Document:
     """A volume that was just allowed, once its check has ended. It has no facts if nothing could look at it."""
     target = api.get("targets", target_name)
-    route, owner = ("targets", target["name"]) if target["ssh"] else ("hosts", target["host"])
+    route, owner = login_owner(target)
     after_check(api, route, owner, timeout_s)
     volumes: dict[str, Document] = {each["name"]: each for each in api.get("targets", target_name)["volumes"]}
     if name not in volumes:
@@ -76,6 +81,10 @@ def _fetch_key(api: "Api", route: str, name: str, timeout_s: float | None) -> Do
     return owner
 
 
+def confirm_fingerprint() -> None:
+    confirm("Is that its fingerprint?", instead="Compare the fingerprint, then pass it with --fingerprint.")
+
+
 def pin_keys(api: "Api", route: str, name: str, fingerprints: list[str], timeout_s: float | None) -> Document:
     """A jump host's key comes first, since the host's own can only be fetched through it."""
     owner: Document = api.get(route, name)
@@ -95,7 +104,7 @@ def pin_keys(api: "Api", route: str, name: str, fingerprints: list[str], timeout
         tell_offered_key(owner)
         confirmed = expected.get(offered["hop"]) or (spare.pop() if spare else None)
         if confirmed is None:
-            confirm("Is that its fingerprint?", instead="Compare the fingerprint, then pass it with --fingerprint.")
+            confirm_fingerprint()
         owner = api.post(route, name, "host-key", "confirm", body={"fingerprint": confirmed or offered["fingerprint"]})
         tell(("Pinned.", "green"))
         if offered["hop"] == "host":

@@ -86,7 +86,7 @@ def run(
 
     Example: pmemdash run fio --target local --study s --param rw=randread --repeat 3 --wait
     """
-    params = {name: param_value(name, value) for name, value in options.pairs("--param", param).items()}
+    params = read_params(param)
     labels = options.pairs("--label", label)
     migration = options.given(
         to=migrate_to,
@@ -132,6 +132,10 @@ def launch_or_preview(
     if placing is not None:
         report_batch(api, api.post_once("runs", body=spec | placing), wait=wait, timeout_s=timeout_s, as_json=as_json)
     output.report(api.post("runs", "preview", body=spec), lambda one: show_preview(one, spec["repeat"]), as_json)
+
+
+def read_params(given: list[str] | None) -> dict[str, str]:
+    return {name: param_value(name, value) for name, value in options.pairs("--param", given).items()}
 
 
 def param_value(name: str, given: str) -> str:

@@ -7,7 +7,7 @@ import typer
 from pmemdash.cli import options, output
 from pmemdash.cli.connection import connect
 from pmemdash.cli.errors import Refused
-from pmemdash.cli.launch import launch_or_preview, param_value, volumes_by_role
+from pmemdash.cli.launch import launch_or_preview, read_params, volumes_by_role
 from pmemdash.cli.prompts import confirm
 
 
@@ -41,7 +41,7 @@ def run_again(
     if "target" not in spec:
         raise Refused("usage", f"Run {run} was uploaded, so it names no target. Give --target.")
     spec["volumes"] |= volumes_by_role(api, spec["workload"], volume or [])
-    spec["params"] |= {name: param_value(name, value) for name, value in options.pairs("--param", param).items()}
+    spec["params"] |= read_params(param)
     spec["labels"] |= options.pairs("--label", label)
     for note in again["notes"]:
         output.tell(note)

@@ -115,7 +115,7 @@ def trust(
     """
     api = connect()
     target = api.get("targets", name)
-    route, owner = ("targets", target["name"]) if target["ssh"] else ("hosts", target["host"])
+    route, owner = host_jobs.login_owner(target)
     host_jobs.pin_keys(api, route, owner, fingerprint or [], timeout)
     output.report(api.get("targets", name), show_target, as_json)
 

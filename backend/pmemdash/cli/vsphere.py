@@ -91,7 +91,7 @@ def _confirm_certificate(api: "Api", server: Document, fingerprint: str | None) 
         return
     tell_offered_certificate(server)
     if fingerprint is None:
-        confirm("Is that its fingerprint?", instead="Compare the fingerprint, then pass it with --fingerprint.")
+        host_jobs.confirm_fingerprint()
     api.post(_SERVERS, name, "certificate", "confirm", body={"fingerprint": fingerprint or offered["fingerprint"]})
     tell(("Trusted.", "green"))
 
