@@ -51,9 +51,13 @@ def revoke_token(db: Session, caller: Identity, token_id: uuid.UUID) -> None:
         raise NotFound("You have no such token.", code="no_such_token")
 
 
+def ensure_local_user(db: Session) -> uuid.UUID:
+    db.execute(insert(User).values(username=LOCAL_USERNAME, role="admin").on_conflict_do_nothing())
+    return db.scalars(select(User.id).where(User.username == LOCAL_USERNAME)).one()
+
+
 def replace_local_token(db: Session) -> str:
     """The token that `up` leaves in its data folder, for the command line on the same machine."""
-    db.execute(insert(User).values(username=LOCAL_USERNAME, role="admin").on_conflict_do_nothing())
-    user_id = db.scalars(select(User.id).where(User.username == LOCAL_USERNAME)).one()
+    user_id = ensure_local_user(db)
     db.execute(delete(ApiToken).where(ApiToken.user_id == user_id, ApiToken.name == LOCAL_TOKEN))
     return create_token(db, user_id, LOCAL_TOKEN)[0]

@@ -6,11 +6,10 @@ from typing import Any
 
 from psycopg import errors, sql
 from sqlalchemy import delete, select
-from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from pmemdash.accounts.models import LOCAL_USERNAME, ApiToken, User
-from pmemdash.accounts.tokens import LOCAL_TOKEN
+from pmemdash.accounts.tokens import LOCAL_TOKEN, ensure_local_user
 from pmemdash.backups import catalogue
 from pmemdash.core.errors import Conflict
 from pmemdash.hosts.service import register_local
@@ -100,7 +99,6 @@ def put_back(db: Session, own: Own) -> None:
     local_user = select(User.id).where(User.username == LOCAL_USERNAME)
     db.execute(delete(ApiToken).where(ApiToken.user_id.in_(local_user), ApiToken.name == LOCAL_TOKEN))
     for token_hash, ending in own.tokens:
-        db.execute(insert(User).values(username=LOCAL_USERNAME, role="admin").on_conflict_do_nothing())
-        db.add(ApiToken(user_id=db.scalars(local_user).one(), name=LOCAL_TOKEN, token_hash=token_hash, ending=ending))
+        db.add(ApiToken(user_id=ensure_local_user(db), name=LOCAL_TOKEN, token_hash=token_hash, ending=ending))
     if own.work_dir:
         register_local(db, {name: Path(path) for name, path in own.folders.items()}, Path(own.work_dir))

@@ -1,6 +1,7 @@
 """What keeps a batch from being judged: runs that failed, were cancelled or have not ended."""
 
 import uuid
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sqlalchemy import select
@@ -23,11 +24,15 @@ def find_problems(db: Session, batch: uuid.UUID, execution: Execution | None) ->
     return problems
 
 
+def _failed(run: Run, cause: str) -> CheckProblem:
+    return CheckProblem(code="run_failed", message=f"Run {run.number} failed. {cause}".strip())
+
+
 def _of_runs(runs: Sequence[Run]) -> Iterator[CheckProblem]:
     for run in runs:
         if run.status == "failed":
             cause = run.failure["message"] if run.failure else ""
-            yield CheckProblem(code="run_failed", message=f"Run {run.number} failed. {cause}".strip())
+            yield _failed(run, cause)
         elif run.status == "cancelled":
             yield CheckProblem(code="cancelled", message=f"Run {run.number} was cancelled.")
         elif run.kind == "upload":
@@ -43,12 +48,12 @@ def _of_a_plan(agenda: Agenda) -> Iterator[CheckProblem]:
         yield CheckProblem(code="cancelled", message="The plan was cancelled.")
     elif execution.finished_at is None:
         yield CheckProblem(code="unfinished", message=f"The plan is still {execution.status}.")
-    unqueued: dict[str, int] = {}
+    unqueued: Counter[str] = Counter()
     for item in agenda.runs("failed"):
         cause = item.failure["message"] if item.failure else ""
         if run := agenda.run_of(item):
-            yield CheckProblem(code="run_failed", message=f"Run {run.number} failed. {cause}".strip())
+            yield _failed(run, cause)
         else:
-            unqueued[cause] = unqueued.get(cause, 0) + 1
+            unqueued[cause] += 1
     for cause, runs in unqueued.items():
         yield CheckProblem(code="run_failed", message=f"{count(runs, 'run')} of the plan did not run. {cause}")
