@@ -29,7 +29,7 @@ PWSH := .venv/tools/powershell-7/bin/pwsh
 
 .PHONY: help run install dev test test-tools test-programs test-quick test-slow test-python test-frontend test-e2e lint \
 	lint-python lint-frontend lint-migrations lint-client lint-repository lab lab-down test-lab faults bench \
-	fuzz format client baseline dump lock fuzz-api wheel hooks system-packages
+	fuzz format client baseline dump lock fuzz-api screenshots wheel hooks system-packages
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -139,6 +139,9 @@ lock: $(INSTALLER) ## Bring requirements/ in line with pyproject.toml (ARGS=--up
 	$(LOCK) $(ARGS) --group build -c requirements/runtime.txt -o requirements/build.txt
 	$(LOCK) $(ARGS) --group dev -c requirements/runtime.txt -c requirements/build.txt -o requirements/dev.txt
 	$(LOCK) $(ARGS) --group fuzz -o requirements/fuzz.txt
+
+screenshots: $(DEV_TOOLS) $(WEB) system-packages ## Take the README's pictures again, of a new instance
+	$(NPM) run e2e -- --config playwright.readme.config.ts
 
 wheel: $(BACKEND) ## Build a wheel, front end included, into dist/
 	$(BIN)/uv build --wheel --python $(BIN)/python --no-build-isolation

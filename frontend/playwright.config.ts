@@ -20,6 +20,6 @@ export default defineConfig({
   },
   projects: [
     { name: "setup", testMatch: "setup.spec.ts" },
-    { name: "pages", testIgnore: ["setup.spec.ts", "**/e2e/lab/*"], dependencies: ["setup"] },
+    { name: "pages", testIgnore: ["setup.spec.ts", "**/e2e/{lab,readme}/*"], dependencies: ["setup"] },
   ],
 });

@@ -13,7 +13,9 @@ Try:
   pmemdash run fio --study lab --target {NATIVE_HOST} --volume pmem --param size=64m --param runtime=5 --repeat 3 --wait
   pmemdash run fio --study lab --target {GUEST} --volume pmem --param size=64m --param runtime=5 --repeat 3 --wait
   pmemdash compare --study lab --metric iops --by platform --baseline native
-Add `--param ioengine=libpmem` to both runs for vPMEM-aware. `make lab-down` removes the lab."""
+Add `--param ioengine=libpmem` to both runs for vPMEM-aware. To move the guest under load:
+  pmemdash study apply fio-migration --study moves --bind vm={GUEST} --bind destination=lab-kvm-2 --scale quick --wait
+`make lab-down` removes the lab."""
 
 
 def up(name: str, *, vsphere: bool, owner_pid: int | None) -> None:

@@ -160,8 +160,10 @@ def test_the_guest_migrates_with_its_pmem_while_fio_runs_on_it(whole_lab, api):
     address, path = guest_address(api), ok(api.get("/targets/lab-guest"))["volumes"][0]["path"]
     written = ssh(whole_lab, address, f"head -c 1M /dev/urandom | tee {path}/kept | md5sum")
 
-    migration = {"to": "lab-kvm-2", "recovery_limit_s": 10}
-    run = finished_run(api, launch_on_pmem(api, "lab-guest", {}, study="moves", migration=migration), 400)
+    plan = {"built_in": "fio-migration", "scale": "quick", "bindings": {"vm": "lab-guest", "destination": "lab-kvm-2"}}
+    ok(api.post("/executions", json=plan | {"study": "moves"}), 201)
+    [launched] = eventually(lambda: ok(api.get("/runs?study=moves"))["items"], what="the plan's run")
+    run = finished_run(api, launched["id"], 400)
 
     assert run["status"] == "succeeded", run["failure"]
     assert not {"vm_moved", "interrupted", "files_left"} & {finding["code"] for finding in run["findings"]}
