@@ -1,8 +1,8 @@
 import pytest
-from pmemdash.runs.launch_schemas import NeighbourIn, ServerIn
 
 from pmemdash.cli import members
 from pmemdash.cli.errors import Refused
+from pmemdash.runs.launch_schemas import NeighbourIn, ServerIn
 
 
 def test_a_further_server_has_the_firsts_volumes_unless_it_names_its_own():

@@ -3,12 +3,12 @@
 import uuid
 
 import pytest
-from pmemdash.runs.launch_schemas import PreviewIn
 from sqlalchemy import func, select, update
 
 from pmemdash.core.database import transaction
 from pmemdash.plans.models import Execution
 from pmemdash.runs.launch import queue_run
+from pmemdash.runs.launch_schemas import PreviewIn
 from pmemdash.runs.models import DataSet
 from pmemdash.runs.orders import check_order
 from pmemdash.studies.service import get_or_create_study
