@@ -15,13 +15,13 @@ const warning = (code: string, message: string, rest: Partial<Finding> = {}): Fi
 });
 const acknowledged = { id: "1", by: "admin", at: "2025-03-20T12:00:00Z", reason: "<b>meant</b>" };
 
-test("warnings stand open before information, and only they can be acknowledged", () => {
+test("warnings stand open before information, and only they can be acknowledged", async () => {
   const findings = [warning("note", "A note.", { severity: "info" }), warning("page_cache", "Cached.")];
   show(<Findings findings={[...findings, ...findings]} subject={{ run: "1" }} />);
   expect(screen.getAllByRole("listitem").map((item) => item.textContent.slice(0, 7))).toEqual(["Cached.", "A note."]);
   expect(screen.getByText("advice on page_cache")).toBeVisible();
   expect(screen.getByText("advice on note")).not.toBeVisible();
-  expect(screen.getByRole("button")).toHaveAccessibleName("Acknowledge page_cache");
+  expect(await screen.findByRole("button")).toHaveAccessibleName("Acknowledge page_cache");
 });
 
 test("the repeats of one finding do not crowd out another", async () => {
