@@ -2,7 +2,7 @@
 import type { Data } from "plotly.js";
 import { nthColour } from "@/lib/colours";
 import type { Bar } from "./bars";
-import type { Ink } from "./figure";
+import { hatching, type Ink } from "./figure";
 
 export type Placed = Bar & { y: number };
 
@@ -28,7 +28,7 @@ export const solid = (bars: Placed[]): Data => ({
   marker: {
     color: bars.map((bar) => bar.colour),
     cornerradius: 3,
-    pattern: { shape: bars.map((bar) => (bar.isBound ? "/" : (bar.mark?.pattern ?? ""))), fillmode: "overlay" },
+    pattern: hatching(bars.map((bar) => (bar.isBound ? "/" : (bar.mark?.pattern ?? "")))),
   } as object,
 });
 

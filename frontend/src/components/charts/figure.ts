@@ -75,6 +75,12 @@ export function unitAxis(largest: number, unit: string): { size: number; axis: P
   return { size: scale.size, axis: { ticksuffix: unitSuffix(scale.unit), rangemode: "tozero", exponentformat: "SI" } };
 }
 
+/**
+ * Hatching over bars that each have their own colour. Plotly lays each pattern on its bar's colour, but first takes
+ * `bgcolor` for a single colour, and warns when that defaults to the list of them.
+ */
+export const hatching = (shape: string[]) => ({ shape, fillmode: "overlay", bgcolor: "#000" });
+
 export const BETTER = { higher: "higher is better", lower: "lower is better", neither: "" };
 
 export const shorten = (text: string, most: number) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);

@@ -1,5 +1,5 @@
 import { alpha } from "@mantine/core";
-import type { Draw, Figure } from "@/components/charts/figure";
+import { type Draw, type Figure, hatching } from "@/components/charts/figure";
 import { storageColour } from "@/lib/colours";
 import { formatQuantity } from "@/lib/numbers";
 import { extent, framed, LETTER, linearAxis, namesAxis } from "./axes";
@@ -57,7 +57,7 @@ export function twoMetricsFigure(spots: Spot[], all: Spot[], main: Metric, secon
           color: colours.map((colour) => (pale ? alpha(colour, 0.25) : colour)),
           line: { color: colours, width: pale ? 1.5 : 0 },
           cornerradius: 3,
-          pattern: { shape: marks.map(({ side }) => (side?.bound ? "/" : "")), fillmode: "overlay" },
+          pattern: hatching(marks.map(({ side }) => (side?.bound ? "/" : ""))),
         },
       }) as Figure["data"][number];
     // Bars have their storage kind's colour, so their key is a grey one.
