@@ -4,7 +4,7 @@ import { nthColour } from "@/lib/colours";
 import { intervals, markers, partNames, type Placed, solid, stacked, trials } from "./bar-traces";
 import { type Figure, type Ink, shorten } from "./figure";
 
-export interface Point {
+interface Point {
   value: number;
   hover: string;
   /** A trial far from its fellows, drawn as a cross. */
@@ -45,7 +45,7 @@ export interface Part extends Point {
   text: string;
 }
 
-export interface Rule {
+interface Rule {
   at: number;
   name: string;
 }

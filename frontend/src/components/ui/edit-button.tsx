@@ -1,9 +1,9 @@
-import { Button, Group, Modal } from "@mantine/core";
+import { Button, Modal } from "@mantine/core";
 import type { UseMutationResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { isOvertaken } from "@/api/client";
 import { ErrorCallout } from "./callout";
-import { Form } from "./form";
+import { Form, Submit } from "./form";
 import { Clashes, type Review } from "./overtaken";
 
 interface Props<Value> {
@@ -32,11 +32,7 @@ function Draft<Value>({ value, action, fault, review, save, children, close }: P
       {children(draft, setDraft)}
       <Clashes of={clashes} />
       <ErrorCallout error={refusal ? new Error(refusal) : error} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={action.isPending}>
-          {clashes.length ? "Replace theirs" : save}
-        </Button>
-      </Group>
+      <Submit loading={action.isPending}>{clashes.length ? "Replace theirs" : save}</Submit>
     </Form>
   );
 }

@@ -1,4 +1,4 @@
-import { Stack } from "@mantine/core";
+import { Button, type ButtonProps, Group, Stack } from "@mantine/core";
 import { type ChangeEvent, type ReactNode, useState } from "react";
 import { fieldErrors } from "@/api/client";
 
@@ -13,6 +13,15 @@ export function Form({ onSubmit, children }: { onSubmit: () => void; children: R
     >
       <Stack>{children}</Stack>
     </form>
+  );
+}
+
+/** The last row of a form that has one button. */
+export function Submit(props: ButtonProps) {
+  return (
+    <Group justify="flex-end">
+      <Button type="submit" {...props} />
+    </Group>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Button, Group, NativeSelect, Text, TextInput } from "@mantine/core";
+import { NativeSelect, Text, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "@/api/client";
 import { allPages } from "@/api/paging";
@@ -8,7 +8,7 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { DataTable } from "@/components/ui/data-table";
 import { DialogButton } from "@/components/ui/dialog-button";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
 import { Age } from "@/components/ui/values";
@@ -33,11 +33,7 @@ function InviteForm() {
       <NativeSelect label="Role" description={ROLES[role].may} data={ROLE_CHOICES} {...bind("role")} />
       <NativeSelect label="Valid for" data={LIFETIMES} {...bind("expires_in_days")} />
       <ErrorCallout error={otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={invite.isPending}>
-          Create link
-        </Button>
-      </Group>
+      <Submit loading={invite.isPending}>Create link</Submit>
     </Form>
   );
 }

@@ -6,7 +6,7 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { EditButton } from "@/components/ui/edit-button";
-import { Form } from "@/components/ui/form";
+import { Form, Submit } from "@/components/ui/form";
 import { IssuedLink } from "./issued-link";
 import { type Role, ROLE_CHOICES, ROLES } from "./roles";
 
@@ -22,11 +22,7 @@ function ResetForm({ person }: { person: Person }) {
     <Form onSubmit={() => issue.mutate()}>
       <Text>Whoever has the link can set a new password. The old one works until then.</Text>
       <ErrorCallout error={issue.error} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={issue.isPending}>
-          Create link
-        </Button>
-      </Group>
+      <Submit loading={issue.isPending}>Create link</Submit>
     </Form>
   );
 }

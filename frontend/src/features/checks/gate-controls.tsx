@@ -1,13 +1,13 @@
-import { Checkbox, MultiSelect, NativeSelect, NumberInput, SimpleGrid } from "@mantine/core";
-import { useDebouncedCallback } from "@mantine/hooks";
+import { Checkbox, MultiSelect, NativeSelect, SimpleGrid } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Folded } from "@/components/ui/page";
+import { PercentInput } from "@/components/ui/percent-input";
 import { optionsQuery } from "@/features/compare/queries";
-import { withChosen } from "@/features/hosts/choices";
 import { studiesQuery } from "@/features/studies/queries";
+import { same, withChosen } from "@/lib/choices";
 import { joinPair } from "@/lib/labels";
 import { type GateView, YES } from "./view";
 
@@ -20,7 +20,6 @@ interface Props {
 
 type Labels = Schemas["LabelOption"][];
 
-const same = (value: string) => ({ value, label: value });
 const pairsIn = (labels: Labels) =>
   labels.flatMap(({ label, values }) => values.map(({ value }) => joinPair([label, value])));
 
@@ -60,7 +59,6 @@ function Filters({ view, onChange, labels }: Omit<Props, "batch"> & { labels: La
 export function GateControls({ batch, view, onChange }: Props) {
   const studies = useQuery(studiesQuery).data ?? [];
   const options = useQuery(optionsQuery({ batch }));
-  const setTolerance = useDebouncedCallback((value: string) => onChange({ tolerance: value || undefined }), 350);
   const metrics = options.data?.metrics.map(({ metric }) => ({ value: metric.name, label: metric.title })) ?? [];
   const unknown = (view.metric ?? []).filter((name) => !metrics.some((one) => one.value === name));
   return (
@@ -85,15 +83,11 @@ export function GateControls({ batch, view, onChange }: Props) {
           onChange={(metric) => onChange({ metric })}
           nothingFoundMessage="The batch has no such metric"
         />
-        <NumberInput
+        <PercentInput
           label="Tolerance"
           placeholder="How much worse it may be"
-          rightSection="%"
-          allowNegative={false}
-          allowedDecimalSeparators={[".", ","]}
           defaultValue={view.tolerance}
-          onChange={(value) => setTolerance(String(value))}
-          onBlur={setTolerance.flush}
+          onChange={(tolerance) => onChange({ tolerance })}
         />
       </SimpleGrid>
       <Filters view={view} onChange={onChange} labels={options.data?.labels ?? []} />

@@ -1,10 +1,10 @@
-import { Button, Group, TextInput } from "@mantine/core";
+import { TextInput } from "@mantine/core";
 import { useMemo, useState } from "react";
 import { api, fieldErrors, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { YamlInput } from "@/components/ui/yaml-input";
 import { definitionText, EXAMPLE, readDefinition } from "./definition";
 
@@ -41,11 +41,7 @@ export function CommandForm({ of, onDone }: { of?: Schemas["CommandOut"]; onDone
       <YamlInput name="The command's definition" text={text} checked={checked} onChange={setText} />
       <Callout tone="warning">Every member can then run it on any target, as that target's user.</Callout>
       <ErrorCallout error={sound && refusal ? otherError : null} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          Save the command
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>Save the command</Submit>
     </Form>
   );
 }

@@ -5,7 +5,7 @@ import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { EditButton } from "@/components/ui/edit-button";
-import { Form } from "@/components/ui/form";
+import { Form, Submit } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Section } from "@/components/ui/page";
 import { Age } from "@/components/ui/values";
@@ -98,13 +98,7 @@ function NewComment({ subject }: { subject: Subject }) {
         onText={setText}
       />
       <ErrorCallout error={add.error} />
-      {text.trim() && (
-        <Group justify="flex-end">
-          <Button type="submit" loading={add.isPending}>
-            Add the comment
-          </Button>
-        </Group>
-      )}
+      {text.trim() && <Submit loading={add.isPending}>Add the comment</Submit>}
     </Form>
   );
 }

@@ -5,25 +5,20 @@ import {
   Group,
   MultiSelect,
   NativeSelect,
-  NumberInput,
   Paper,
   SegmentedControl,
   SimpleGrid,
   Stack,
 } from "@mantine/core";
-import { useDebouncedCallback } from "@mantine/hooks";
 import { Fragment, type ReactNode, useEffect, useRef, useState } from "react";
 import type { Schemas } from "@/api/types";
 import { Folded } from "@/components/ui/page";
+import { PercentInput } from "@/components/ui/percent-input";
 import type { ChartName } from "@/features/figures/types";
+import { type Choice, same } from "@/lib/choices";
 import { CHART_TYPES, chartType, type Field } from "./chart-types";
 import classes from "./controls.module.css";
 import { type CompareView, withChart } from "./view";
-
-interface Choice {
-  value: string;
-  label: string;
-}
 
 interface Props {
   view: CompareView;
@@ -32,7 +27,6 @@ interface Props {
   onChange: (view: CompareView) => void;
 }
 
-const same = (value: string) => ({ value, label: value });
 const labelsOf = (options: Schemas["LabelOption"][]) => options.map((option) => option.label);
 const varyingIn = ({ labels }: Schemas["ComparisonOptions"]) => labels.filter((option) => option.values.length > 1);
 
@@ -54,24 +48,8 @@ function chooser({ view, onChange }: Props) {
   );
 }
 
-function Budget({ view, onChange }: Props) {
-  const change = useDebouncedCallback((value: string) => onChange({ ...view, budget: value || undefined }), 350);
-  return (
-    <NumberInput
-      label="Overhead budget"
-      placeholder="None"
-      rightSection="%"
-      allowNegative={false}
-      allowedDecimalSeparators={[".", ","]}
-      defaultValue={view.budget}
-      onChange={(value) => change(String(value))}
-      onBlur={change.flush}
-    />
-  );
-}
-
 function Fields(props: Props) {
-  const { view, options } = props;
+  const { view, options, onChange } = props;
   const one = chooser(props);
   const varying = varyingIn(options);
   const cases = varying.filter((option) => option.kind === "case" && option.label !== view.by);
@@ -95,7 +73,14 @@ function Fields(props: Props) {
       sides.map(({ value, name }) => ({ value, label: name })),
     ),
     best_of: one("best_of", "At its best of", [{ value: "", label: "No label" }, ...labelsOf(cases).map(same)]),
-    budget: <Budget {...props} />,
+    budget: (
+      <PercentInput
+        label="Overhead budget"
+        placeholder="None"
+        defaultValue={view.budget}
+        onChange={(budget) => onChange({ ...view, budget })}
+      />
+    ),
     x: one("x", "X axis", numeric.map(same)),
     y: one("y", "Y axis", numeric.map(same)),
   };

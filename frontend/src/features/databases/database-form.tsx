@@ -1,9 +1,9 @@
-import { Button, Group, NativeSelect, PasswordInput, SimpleGrid, Text, TextInput } from "@mantine/core";
+import { NativeSelect, PasswordInput, SimpleGrid, Text, TextInput } from "@mantine/core";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { volumeChoices } from "@/features/hosts/choices";
 import type { Target } from "@/features/hosts/queries";
 import { type Database, DBMS } from "./queries";
@@ -103,11 +103,7 @@ export function DatabaseForm({ target, of, onDone }: { target: Target; of?: Data
         ))}
       </SimpleGrid>
       <ErrorCallout error={otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          {of ? "Save" : "Allow benchmarks to use it"}
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>{of ? "Save" : "Allow benchmarks to use it"}</Submit>
     </Form>
   );
 }

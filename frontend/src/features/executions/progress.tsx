@@ -9,7 +9,7 @@ import { formatDuration } from "@/lib/time";
 import { type Execution, executionQuery, useControl } from "./queries";
 import { countsText, ExecutionStatus } from "./status";
 
-export function timeLeft({ left_s, longest_left_s, manual_steps_left: steps }: Execution): string {
+function timeLeft({ left_s, longest_left_s, manual_steps_left: steps }: Execution): string {
   if (left_s === null) return "";
   const [likely, longest] = [left_s, longest_left_s ?? left_s].map(formatDuration);
   const cap = longest === likely ? "" : ` (up to ${longest} if the intervals stay wide)`;

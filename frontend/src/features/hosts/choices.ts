@@ -1,17 +1,7 @@
-/** Options of the selects that pick a target or a volume. What a link names is shown as asked, never swapped. */
+/** Options of the selects that pick a target or a volume. */
+import { type Choice, withChosen } from "@/lib/choices";
 import { valueName } from "@/lib/labels";
 import type { Target } from "./queries";
-
-interface Choice {
-  value: string;
-  label: string;
-}
-
-/** `none` names the empty value, where that can be picked. */
-export function withChosen(known: Choice[], chosen: string, none?: string): Choice[] {
-  const all = none ? [{ value: "", label: none }, ...known] : known;
-  return all.some((one) => one.value === chosen) ? all : [{ value: chosen, label: chosen || "None" }, ...all];
-}
 
 export function targetChoices(targets: Target[], chosen: string, none?: string) {
   return withChosen(targets.map(targetChoice), chosen, none);

@@ -1,10 +1,10 @@
-import { Button, Checkbox, Fieldset, Group, SimpleGrid, TextInput } from "@mantine/core";
+import { Checkbox, Fieldset, SimpleGrid, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api, fieldErrors, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { Folded } from "@/components/ui/page";
 import { jumpRequest, LoginFields, loginRequest, loginValues } from "./login-fields";
 import type { Host } from "./queries";
@@ -172,11 +172,7 @@ export function HostForm({ host, preset, onDone }: Props) {
         )}
       </Folded>
       <ErrorCallout error={fields.otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          {host ? "Save" : hasSsh ? "Register and fetch its key" : "Register"}
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>{host ? "Save" : hasSsh ? "Register and fetch its key" : "Register"}</Submit>
     </Form>
   );
 }

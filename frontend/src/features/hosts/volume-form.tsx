@@ -1,9 +1,9 @@
-import { Autocomplete, Button, Group, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
+import { Autocomplete, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 import { api, fieldErrors, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { STORAGE_KINDS } from "@/lib/labels";
 
 const EXAMPLES = {
@@ -62,16 +62,9 @@ export function VolumeForm({ target, windows, onDone }: { target: string; window
         </Callout>
       )}
       <ErrorCallout error={wholeError ? new Error(wholeError) : otherError} />
-      <Group justify="flex-end">
-        <Button
-          type="submit"
-          color={device ? "red.9" : undefined}
-          disabled={device && !confirmed}
-          loading={add.isPending}
-        >
-          Allow benchmarks to write here
-        </Button>
-      </Group>
+      <Submit color={device ? "red.9" : undefined} disabled={device && !confirmed} loading={add.isPending}>
+        Allow benchmarks to write here
+      </Submit>
     </Form>
   );
 }

@@ -25,7 +25,7 @@ export function timeEstimate({ expected_s, prepare_s = 0, migration }: Schemas["
   return `${load} The load goes on until it has recovered from ${count(moves, "migration")}, which may add up to ${most}.`;
 }
 
-export function launchCommand(request: Schemas["LaunchIn"]): string {
+function launchCommand(request: Schemas["LaunchIn"]): string {
   const { workload, target, study, volumes, params, labels, repeat, migration, queue_timeout_s } = request;
   return shellCommand([
     ["pmemdash", "run", workload, "--target", target, "--study", study || "STUDY"],

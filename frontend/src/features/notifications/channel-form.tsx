@@ -1,10 +1,10 @@
-import { Button, Checkbox, Code, Group, MultiSelect, PasswordInput, Stack, TextInput } from "@mantine/core";
+import { Checkbox, Code, MultiSelect, PasswordInput, Stack, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import { ErrorCallout } from "@/components/ui/callout";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { Facts } from "@/components/ui/values";
 import { studiesQuery } from "@/features/studies/queries";
 import { type Channel, type ChannelEvent, EVENTS, inChannel } from "./queries";
@@ -62,11 +62,7 @@ export function ChannelForm({ channel, onDone }: { channel?: Channel; onDone: ()
         onChange={setStudies}
       />
       <ErrorCallout error={otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          Save the channel
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>Save the channel</Submit>
     </Form>
   );
 }

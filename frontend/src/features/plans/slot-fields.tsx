@@ -5,9 +5,10 @@ import type { Schemas } from "@/api/types";
 import { Folded } from "@/components/ui/page";
 import { PairsInput } from "@/components/ui/pairs-input";
 import { databasesQuery } from "@/features/databases/queries";
-import { targetChoice, withChosen } from "@/features/hosts/choices";
+import { targetChoice } from "@/features/hosts/choices";
 import { hostsQuery, type Target } from "@/features/hosts/queries";
 import { workloadsQuery } from "@/features/launch/queries";
+import { withChosen } from "@/lib/choices";
 import { filledPairs, type Pair } from "@/lib/labels";
 import { type Bindings, namesIn } from "./bindings";
 

@@ -1,4 +1,3 @@
 import { searchOf } from "@/lib/search";
 
 export const readPlanView = searchOf(["study", "scale", "edit"], ["bind"]);
-export type PlanView = ReturnType<typeof readPlanView>;

@@ -1,10 +1,10 @@
-import { Button, Group, SimpleGrid, Text, TextInput } from "@mantine/core";
+import { SimpleGrid, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { type Reservation, STALE } from "./queries";
 
 const USUAL_MS = 2 * 3600_000;
@@ -46,11 +46,7 @@ export function ReserveForm({ host, onDone }: Props) {
       </SimpleGrid>
       <TextInput label="Note" description="Those who wait see it." data-autofocus {...bind("note")} />
       <ErrorCallout error={otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          Reserve
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>Reserve</Submit>
     </Form>
   );
 }
@@ -75,11 +71,7 @@ export function MaintenanceForm({ host, current, onDone }: Props & { current?: R
       <TextInput label="Reason" required data-autofocus {...bind("reason")} />
       <TextInput {...TIME} label="Until" description={`In ${ZONE}. Leave it empty for no end.`} {...bind("ends_at")} />
       <ErrorCallout error={otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          {current ? "Save" : "Begin maintenance"}
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>{current ? "Save" : "Begin maintenance"}</Submit>
     </Form>
   );
 }

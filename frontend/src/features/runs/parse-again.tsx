@@ -1,11 +1,11 @@
-import { Button, Checkbox, Group, Modal, Text } from "@mantine/core";
+import { Button, Checkbox, Modal, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { Form } from "@/components/ui/form";
+import { Form, Submit } from "@/components/ui/form";
 import { ForMembers } from "@/features/accounts/only";
 import { count } from "@/lib/numbers";
 import { countRuns, runsQuery } from "./queries";
@@ -44,11 +44,7 @@ export function ParseAgainButton({ study, onQueued }: Props) {
             onChange={(event) => setOnlyOutdated(event.target.checked)}
           />
           <ErrorCallout error={parse.error} />
-          <Group justify="flex-end">
-            <Button type="submit" loading={parse.isPending}>
-              {study ? "Parse this study" : "Parse all runs"}
-            </Button>
-          </Group>
+          <Submit loading={parse.isPending}>{study ? "Parse this study" : "Parse all runs"}</Submit>
         </Form>
       </Modal>
     </ForMembers>

@@ -1,10 +1,10 @@
-import { Autocomplete, Button, Group, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
+import { Autocomplete, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 import { api, unwrap } from "@/api/client";
 import { useLiveAnswer } from "@/api/live-answer";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { Aside } from "@/components/ui/values";
 import { inStudy } from "@/features/studies/queries";
 import { formatInZone } from "@/lib/time";
@@ -70,11 +70,7 @@ export function ScheduleForm({ study, scales, schedule, onDone }: Props) {
         </div>
       )}
       <ErrorCallout error={otherError ?? times.error} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          Save the schedule
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>Save the schedule</Submit>
     </Form>
   );
 }

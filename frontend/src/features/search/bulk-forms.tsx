@@ -1,18 +1,18 @@
-import { Button, Group, List, TagsInput } from "@mantine/core";
+import { List, TagsInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { useLiveAnswer } from "@/api/live-answer";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { Form } from "@/components/ui/form";
+import { Form, Submit } from "@/components/ui/form";
 import { PairsInput } from "@/components/ui/pairs-input";
 import { LABELS } from "@/features/runs/pair-kinds";
 import { StudyInput } from "@/features/studies/study-inputs";
 import { filledPairs, type Pair, repeatedKey } from "@/lib/labels";
 import { count } from "@/lib/numbers";
 
-export type Selection = Pick<Schemas["MoveIn"], "runs" | "filter">;
+type Selection = Pick<Schemas["MoveIn"], "runs" | "filter">;
 type Answer = Schemas["BulkOut"];
 
 interface Props {
@@ -58,11 +58,9 @@ function BulkChange<Body>({ verb, body, preview, apply, onDone, children }: Chan
         </Callout>
       )}
       <ErrorCallout error={answer.error ?? change.error} />
-      <Group justify="flex-end">
-        <Button type="submit" disabled={!ready} loading={change.isPending}>
-          {verb} {counted ? count(counted.changed_count, "run") : "runs"}
-        </Button>
-      </Group>
+      <Submit disabled={!ready} loading={change.isPending}>
+        {verb} {counted ? count(counted.changed_count, "run") : "runs"}
+      </Submit>
     </Form>
   );
 }

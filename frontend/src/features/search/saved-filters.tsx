@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, NativeSelect, TextInput } from "@mantine/core";
+import { Checkbox, NativeSelect, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
@@ -7,7 +7,7 @@ import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { DialogButton } from "@/components/ui/dialog-button";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { ForMembers } from "@/features/accounts/only";
 import { useIsAdmin } from "@/features/accounts/queries";
 import { savedFiltersQuery } from "./queries";
@@ -35,11 +35,7 @@ function SaveForm({ filter, saved, onDone }: { filter: Filter; saved?: Saved; on
         <Checkbox label="Share it with the team" checked={shared} onChange={() => setShared(!shared)} />
       </ForMembers>
       <ErrorCallout error={otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          Save
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>Save</Submit>
     </Form>
   );
 }

@@ -5,7 +5,7 @@ import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { DialogButton } from "@/components/ui/dialog-button";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { IconUpload } from "@/components/ui/icons";
 import { useIsMember } from "@/features/accounts/queries";
 import { importBundle } from "@/features/upload/send";
@@ -63,11 +63,9 @@ function ImportForm() {
       />
       {send.isPending && <Progress value={sent * 100} aria-label="Share sent" />}
       <ErrorCallout error={otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" disabled={!file} loading={send.isPending}>
-          Import the study
-        </Button>
-      </Group>
+      <Submit disabled={!file} loading={send.isPending}>
+        Import the study
+      </Submit>
     </Form>
   );
 }

@@ -1,11 +1,11 @@
-import { Button, Group, Modal, TextInput } from "@mantine/core";
+import { Button, Modal, TextInput } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useNavigate } from "@tanstack/react-router";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import { ErrorCallout } from "@/components/ui/callout";
 import { EditButton } from "@/components/ui/edit-button";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { IconPlus } from "@/components/ui/icons";
 import { ForMembers } from "@/features/accounts/only";
 import { review } from "@/components/ui/overtaken";
@@ -20,11 +20,7 @@ function NewStudyForm() {
     <Form onSubmit={() => create.mutate(values.name, { onSuccess: open })}>
       <TextInput label="Name" required data-autofocus {...bind("name")} />
       <ErrorCallout error={otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={create.isPending}>
-          Create the study
-        </Button>
-      </Group>
+      <Submit loading={create.isPending}>Create the study</Submit>
     </Form>
   );
 }

@@ -1,9 +1,9 @@
-import { Button, Group, TextInput } from "@mantine/core";
+import { TextInput } from "@mantine/core";
 import { api, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { LoginFields, loginRequest, loginValues } from "@/features/hosts/login-fields";
 import type { Host, Target } from "@/features/hosts/queries";
 import { atHost, atTarget } from "./queries";
@@ -65,11 +65,7 @@ export function GuestForm({ of, onDone }: Props) {
       />
       {target && <TextInput label="Work directory" description="For job files and output." {...bind("work_dir")} />}
       <ErrorCallout error={fields.otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          {target ? "Save" : "Make it a target"}
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>{target ? "Save" : "Make it a target"}</Submit>
     </Form>
   );
 }

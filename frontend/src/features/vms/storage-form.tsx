@@ -1,11 +1,11 @@
-import { Button, Group, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, fieldErrors, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
-import { errorBeyond, Form } from "@/components/ui/form";
+import { errorBeyond, Form, Submit } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
 import type { Target } from "@/features/hosts/queries";
 import { atTarget, type Inventory, inventoryQuery } from "./queries";
@@ -49,11 +49,7 @@ function Draft({ target, inventory, onDone }: Props & { inventory: Inventory }) 
       />
       <Text c="dimmed">The VM is shut down for this, and started again.</Text>
       <ErrorCallout error={errorBeyond(add.error, STORAGE_FIELDS)} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={add.isPending}>
-          Add storage
-        </Button>
-      </Group>
+      <Submit loading={add.isPending}>Add storage</Submit>
     </Form>
   );
 }

@@ -1,8 +1,8 @@
-import { Button, Grid, Group, NativeSelect, PasswordInput, Textarea, TextInput } from "@mantine/core";
+import { Grid, NativeSelect, PasswordInput, Textarea, TextInput } from "@mantine/core";
 import { api, fieldErrors, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import { ErrorCallout } from "@/components/ui/callout";
-import { Form, useFields } from "@/components/ui/form";
+import { Form, Submit, useFields } from "@/components/ui/form";
 import { Folded } from "@/components/ui/page";
 import { atServer, type Server } from "./queries";
 
@@ -102,11 +102,9 @@ export function ServerForm({ server, onDone }: { server?: Server; onDone: (serve
         <TextInput label="Site" placeholder="default" description="Which workers can reach it." {...bind("site")} />
       </Folded>
       <ErrorCallout error={otherError} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={save.isPending}>
-          {server ? "Save" : trust === "ca" ? "Register and list its hosts" : "Register and fetch its certificate"}
-        </Button>
-      </Group>
+      <Submit loading={save.isPending}>
+        {server ? "Save" : trust === "ca" ? "Register and list its hosts" : "Register and fetch its certificate"}
+      </Submit>
     </Form>
   );
 }

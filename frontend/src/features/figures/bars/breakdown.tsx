@@ -19,7 +19,7 @@ function partName({ role, device, direction }: Labels): string {
 }
 
 /** A stack for each side of each case. The total at its end is the API's, never a sum made here. */
-export function drawBreakdown(comparison: Schemas["Comparison"]): Drawn {
+function drawBreakdown(comparison: Schemas["Comparison"]): Drawn {
   const { metric, by, cells, totals, unpaired, split_by } = comparison;
   const { size, axis } = unitAxis(0, metric.unit);
   const caseLabels = split_by.filter((label) => label !== by && !PART_LABELS.includes(label));

@@ -11,7 +11,7 @@ import { Bars, byCase, type Drawn, sideBar } from "./marks";
 import { ratioBar, rulesOf } from "./ratio";
 import { OverallVerdict } from "./verdict";
 
-export function drawValues(comparison: Schemas["Comparison"], normalised: boolean): Drawn {
+function drawValues(comparison: Schemas["Comparison"], normalised: boolean): Drawn {
   const { metric, unpaired } = comparison;
   const rows = rowsOf(comparison);
   const values = [...rows.flatMap((row) => [row.value, row.baseline_value]), ...unpaired.map((one) => one.value)];

@@ -5,7 +5,7 @@ import type { Draw } from "@/components/charts/figure";
 import { Plot } from "@/components/charts/plot";
 import { useOnPaper } from "@/components/ui/paper";
 
-export interface Chart {
+interface Chart {
   /** Empty for the only chart of a figure. */
   title: string;
   draw: Draw;

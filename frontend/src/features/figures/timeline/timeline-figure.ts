@@ -19,7 +19,7 @@ const KEY = 52;
 const MODE_BAR = 52;
 
 /** Dashes tell the lines of one side apart, so a second side of one storage kind needs a colour of its own. */
-export const sideColours = (sides: Side[]) =>
+const sideColours = (sides: Side[]) =>
   withLooks(sides).map(({ look }, place) => (look.dash === "solid" ? look.colour : nthColour(place)));
 
 const namesIn = (panel: Panel) => [...new Set(panel.traces.map((trace) => trace.name))];
