@@ -6,9 +6,10 @@ import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
 import { Comments } from "@/features/comments/comments";
 import { PublishedBeside } from "@/features/published/published-beside";
-import { FigureActions, PinButton } from "@/features/studies/figure-actions";
+import { FigureActions } from "@/features/studies/figure-actions";
 import { FigureFrame } from "@/features/studies/figure-frame";
 import { useFollowRuns } from "@/features/studies/follow-runs";
+import { PinButton } from "@/features/studies/pin-button";
 import { type SavedFigure, savedFigureQuery, useFigurePatch } from "@/features/studies/queries";
 
 function OneFigure({ figure }: { figure: SavedFigure }) {

@@ -1,9 +1,11 @@
 import { Group, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
+import { lazy, Suspense } from "react";
+import { chunk } from "@/api/chunks";
 import { IconChartBar, IconPlayerPlay, IconUpload } from "@/components/ui/icons";
 import { ButtonLink } from "@/components/ui/links";
-import { Loaded } from "@/components/ui/loaded";
+import { Loaded, Loading } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { Age } from "@/components/ui/values";
 import { ForMembers } from "@/features/accounts/only";
@@ -11,7 +13,6 @@ import { AuditLink } from "@/features/audit/audit-link";
 import { DeleteStudy } from "@/features/bin/delete";
 import { isInBin, StudyInTheBin } from "@/features/bin/in-the-bin";
 import { StudyPlan } from "@/features/plans/study-plan";
-import { PublishedFigures } from "@/features/published/published-figures";
 import { StudyExport } from "@/features/reports/export-menu";
 import { Notes, Prose } from "@/features/studies/notes";
 import { PublishedBadge } from "@/features/studies/published-studies";
@@ -21,6 +22,8 @@ import { StudyFigures } from "@/features/studies/study-figures";
 import { StudyRuns } from "@/features/studies/study-runs";
 import { TestBed } from "@/features/studies/test-bed";
 import { count } from "@/lib/numbers";
+
+const PublishedFigures = lazy(chunk(() => import("@/features/published/published-figures")));
 
 function Measured({ study }: { study: Study }) {
   const search = { study: study.name };
@@ -88,7 +91,9 @@ function Published({ study }: { study: Study }) {
           <Prose>{study.notes}</Prose>
         </Section>
       )}
-      <PublishedFigures study={study} />
+      <Suspense fallback={<Loading />}>
+        <PublishedFigures study={study} />
+      </Suspense>
     </Page>
   );
 }

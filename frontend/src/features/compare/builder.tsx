@@ -4,7 +4,8 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Loaded } from "@/components/ui/loaded";
 import { Card, Empty, Folded } from "@/components/ui/page";
 import { Caveats } from "@/features/figures/caveats";
-import { Frame } from "@/features/figures/figure";
+import { ALL_CHARTS } from "@/features/figures/charts";
+import { Frame } from "@/features/figures/frame";
 import { figureDataQuery } from "@/features/figures/queries";
 import { timelineSearch, timelineViewOf } from "@/features/figures/timeline/view";
 import { AddRuns } from "@/features/runs/add-runs";
@@ -80,6 +81,7 @@ export function Builder({ view: asked, onChange }: Props) {
           <Loaded query={figure}>
             {(data) => (
               <Frame
+                charts={ALL_CHARTS}
                 data={data}
                 request={request}
                 outdated={figure.isPlaceholderData}

@@ -10,8 +10,8 @@ import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { listed } from "@/features/hosts/facts";
 import type { Target } from "@/features/hosts/queries";
+import { listed } from "@/lib/words";
 import { DatabaseForm } from "./database-form";
 import { type Database, databasesQuery, DBMS } from "./queries";
 

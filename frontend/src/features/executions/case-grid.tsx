@@ -3,7 +3,7 @@ import { Link } from "@tanstack/react-router";
 import type { Schemas } from "@/api/types";
 import { DataTable } from "@/components/ui/data-table";
 import { Aside, type Look, LookIcon } from "@/components/ui/values";
-import { listed } from "@/features/hosts/facts";
+import { listed } from "@/lib/words";
 import classes from "./case-grid.module.css";
 
 type Case = Schemas["CaseProgress"];

@@ -1,7 +1,7 @@
 import { DataTable } from "@/components/ui/data-table";
 import { TextLink } from "@/components/ui/links";
 import { Age, Aside } from "@/components/ui/values";
-import { listed } from "@/features/hosts/facts";
+import { listed } from "@/lib/words";
 import type { Summary } from "./queries";
 import { countsText, ExecutionStatus } from "./status";
 

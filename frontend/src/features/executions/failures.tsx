@@ -4,8 +4,8 @@ import { ErrorCallout, FailureCallout } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Section } from "@/components/ui/page";
 import { ForMembers } from "@/features/accounts/only";
-import { listed } from "@/features/hosts/facts";
 import { count } from "@/lib/numbers";
+import { listed } from "@/lib/words";
 import { type Execution, useControl } from "./queries";
 
 /** Each reason once, with the runs that it stopped. */

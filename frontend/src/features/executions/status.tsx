@@ -1,6 +1,6 @@
 import { type Look, Status } from "@/components/ui/values";
-import { listed } from "@/features/hosts/facts";
 import { count } from "@/lib/numbers";
+import { listed } from "@/lib/words";
 import type { Summary } from "./queries";
 
 const STATUSES: Record<Summary["status"], { name: string; look: Look }> = {

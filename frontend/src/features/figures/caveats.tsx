@@ -6,12 +6,12 @@ import { useOnPaper } from "@/components/ui/paper";
 import { Aside } from "@/components/ui/values";
 import { Environments } from "@/features/findings/environments";
 import { TakeBack } from "@/features/results/exclusion";
+import { RunLink } from "@/features/runs/run-link";
 import { SideName, SideValue } from "./bars/cell-table";
 import { describeDifference, rowsOf } from "@/features/compare/cells";
 import { count } from "@/lib/numbers";
 import { numbered } from "@/lib/ranges";
 import { Part } from "./part";
-import { RunLink } from "./trial-drawer";
 
 type Props = { comparison: Schemas["Comparison"] };
 

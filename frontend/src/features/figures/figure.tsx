@@ -1,167 +1,66 @@
-import { Box, Group, Skeleton, Stack } from "@mantine/core";
+import { Skeleton } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { type ComponentType, type ReactNode, useRef, useState } from "react";
-import { api, unwrap } from "@/api/client";
-import type { Schemas } from "@/api/types";
-import { Sentence } from "@/components/charts/sentence";
-import { LabelList } from "@/components/ui/labels";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { chunk } from "@/api/chunks";
 import { Loaded, Loading } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
-import { useOnPaper } from "@/components/ui/paper";
-import { Aside } from "@/components/ui/values";
-import { linkTo } from "@/features/compare/view";
-import { studySubject } from "@/features/findings/acknowledge";
-import { Findings, WarningLines } from "@/features/findings/findings";
-import { WarningCount } from "@/features/findings/warning-count";
-import { warningLines, warningsIn } from "@/features/findings/words";
-import { count } from "@/lib/numbers";
-import { BAR_CHARTS } from "./bars";
-import { Caveats, unpairedIn } from "./caveats";
-import { CURVE_CHARTS } from "./curves";
-import { CopyLink, ExportMenu } from "./export-menu";
-import classes from "./figure.module.css";
+import type { BAR_CHARTS } from "./bars";
+import type { FigureProps, FrameProps } from "./frame";
 import { figureDataQuery } from "./queries";
-import { TimelineChart } from "./timeline/timeline";
 import type { TimelineView } from "./timeline/view";
-import { TrialDrawer } from "./trial-drawer";
-import type { ChartName, ChartProps, Opened } from "./types";
 
-type Data = Schemas["FigureData"];
+type Render = (frame: Pick<FrameProps, "charts"> & { Frame: (props: FrameProps) => ReactNode }) => ReactNode;
 
-const CHARTS: Record<ChartName, ComponentType<ChartProps>> = {
-  ...BAR_CHARTS,
-  ...CURVE_CHARTS,
-  timeline: TimelineChart,
-};
-
-interface Props {
-  request: Schemas["FigureRequest"];
-  title?: string;
-  actions?: ReactNode;
-  /** Only the sentence and the chart, with a count of the warnings and caveats. */
-  compact?: boolean;
-}
-
-const hasMarks = ({ comparisons, curves, lines, timeline }: Data) =>
-  Boolean(timeline?.sides.length || timeline?.panels.length) ||
-  curves.length + lines.length > 0 ||
-  comparisons.some((one) => one.cells.length + one.unpaired.length > 0);
-
-function omissionsOf(data: Data): string[] {
-  const { left_out } = data;
-  const unpaired = unpairedIn(data).length;
-  const excluded = left_out.filter((one) => one.code === "excluded");
-  const others = left_out.length - excluded.length;
-  const reasons = [...new Set(excluded.map((one) => one.reason))].join("; ");
-  return [
-    unpaired && `${count(unpaired, "case")} with no partner.`,
-    excluded.length && `${count(excluded.length, "trial")} excluded (${reasons}).`,
-    others && `Runs or trials that could not be used: ${others}.`,
-  ].filter((note) => typeof note === "string");
-}
-
-interface FrameProps extends Props, Pick<ChartProps, "data" | "normalised" | "onNormalise" | "view" | "onView"> {
-  /** The answer to a newer request is on its way. */
-  outdated?: boolean;
-  /** Stands under the title. */
-  about?: ReactNode;
-}
-
-/** A figure whose numbers are at hand: sentence, findings, chart, table and caveats. */
-export function Frame({ data, request, title = data.title, about, actions, compact, outdated, ...scale }: FrameProps) {
-  const [opened, setOpened] = useState<Opened | null>(null);
-  const onPaper = useOnPaper();
-  const charts = useRef<HTMLDivElement>(null);
-  const Chart = data.spec.chart && hasMarks(data) ? CHARTS[data.spec.chart] : undefined;
-  const { study, batch, zoom } = request;
-  const drawn = { ...data.spec, study, batch, zoom };
-  const fetchCsv = () => unwrap(api.POST("/api/v1/figures/csv", { body: drawn, parseAs: "blob" }));
-  const common = data.comparisons[0]?.common_labels ?? {};
-  const [warnings, omissions] = [warningsIn(data.findings), omissionsOf(data)];
-  const words = { title, sentence: data.sentence, warnings: warningLines(warnings), notes: omissions };
-  // A timeline's remarks on its clocks would push the chart off the screen.
-  const remarks = data.timeline ? data.findings.filter((one) => one.severity === "info") : [];
-  return (
-    <Box className={outdated ? classes.outdated : undefined} aria-busy={outdated} miw={0}>
-      <Section
-        title={title}
-        about={about}
-        actions={
-          !onPaper && (
-            <>
-              {actions}
-              {!compact && <CopyLink link={linkTo({ ...drawn, normalised: scale.normalised }, scale.view)} />}
-              {!compact && Chart && (
-                <ExportMenu fetchCsv={fetchCsv} words={words} charts={charts} disabled={!!outdated} />
-              )}
-            </>
-          )
-        }
-      >
-        <Sentence compact={compact}>{data.sentence}</Sentence>
-        {compact ? (
-          <WarningCount findings={warnings} />
-        ) : onPaper ? (
-          <WarningLines findings={warnings} />
-        ) : (
-          <Findings
-            findings={data.findings.filter((one) => !remarks.includes(one))}
-            subject={studySubject(data.study_id)}
-          />
-        )}
-        {Chart && (
-          <Stack ref={charts} className={compact ? classes.compact : undefined} tabIndex={compact ? 0 : undefined}>
-            <Chart data={data} request={drawn} onOpen={setOpened} compact={compact} {...scale} />
-          </Stack>
-        )}
-        {compact ? (
-          omissions.length > 0 && <Aside>{omissions.join(" ")}</Aside>
-        ) : (
-          <>
-            {!onPaper && <Findings findings={remarks} />}
-            {Object.keys(common).length > 0 && (
-              <Group gap={6}>
-                <Aside>Equal in all trials:</Aside>
-                <LabelList labels={common} />
-              </Group>
-            )}
-            <Caveats data={data} />
-          </>
-        )}
-      </Section>
-      <TrialDrawer opened={opened} onClose={() => setOpened(null)} />
-    </Box>
+/** A component that hands the frame and a set of charts to its child, once their code is here. */
+const loaderOf = (loadCharts: () => Promise<FrameProps["charts"]>) =>
+  lazy(
+    chunk(async () => {
+      const [{ Frame }, charts] = await Promise.all([import("./frame"), loadCharts()]);
+      return { default: ({ children }: { children: Render }) => children({ Frame, charts }) };
+    }),
   );
-}
 
-/** A whole figure. It reads no URL, so any page can hold one. */
-export function Figure(props: Props) {
+// Most figures are bars; their pages do without the code of curves and timelines.
+const WithBars = loaderOf(async () => (await import("./bars")).BAR_CHARTS);
+const WithAllCharts = loaderOf(async () => (await import("./charts")).ALL_CHARTS);
+const BARS: Record<keyof typeof BAR_CHARTS, true> = { ratio: true, values: true, breakdown: true };
+
+/** A whole figure. It reads no URL, so any page can hold one. Its code and its numbers load side by side. */
+export function Figure(props: FigureProps) {
   const [normalised, setNormalised] = useState(props.request.normalised);
   const [view, setView] = useState<TimelineView>({ picks: props.request.picks });
   // Bars are normalised in the page, and a timeline by the API.
   const isTimeline = props.request.chart === "timeline";
   const request = isTimeline ? { ...props.request, normalised, picks: view.picks } : props.request;
   const query = useQuery({ ...figureDataQuery(request), placeholderData: isTimeline ? keepPreviousData : undefined });
-  if (query.data === undefined) {
-    return (
-      <Section title={props.title ?? "Figure"} actions={props.actions}>
-        {query.error ? <Loaded query={query}>{() => null}</Loaded> : <Loading />}
-        {!query.error && <Skeleton h={props.compact ? 120 : 200} />}
-      </Section>
-    );
-  }
+  const chart = query.data?.spec.chart ?? request.chart;
+  const WithCode = !chart || chart in BARS ? WithBars : WithAllCharts;
+  const waiting = (
+    <Section title={props.title ?? "Figure"} actions={props.actions}>
+      {query.error ? <Loaded query={query}>{() => null}</Loaded> : <Loading />}
+      {!query.error && <Skeleton h={props.compact ? 120 : 200} />}
+    </Section>
+  );
   return (
-    <Loaded query={query}>
-      {(data) => (
-        <Frame
-          {...props}
-          data={data}
-          normalised={normalised}
-          onNormalise={setNormalised}
-          view={view}
-          onView={setView}
-        />
-      )}
-    </Loaded>
+    <Suspense fallback={waiting}>
+      <WithCode>
+        {({ Frame, charts }) =>
+          query.data === undefined ? (
+            waiting
+          ) : (
+            <Loaded query={query}>
+              {(data) => (
+                <Frame
+                  {...props}
+                  {...{ charts, data, normalised, view }}
+                  onNormalise={setNormalised}
+                  onView={setView}
+                />
+              )}
+            </Loaded>
+          )
+        }
+      </WithCode>
+    </Suspense>
   );
 }

@@ -3,12 +3,12 @@ import { useQuery } from "@tanstack/react-query";
 import type { Schemas } from "@/api/types";
 import { DataTable } from "@/components/ui/data-table";
 import { LabelList } from "@/components/ui/labels";
-import { TextLink } from "@/components/ui/links";
 import { Aside, Quantity, Status } from "@/components/ui/values";
 import { WarningCount } from "@/features/findings/warning-count";
 import { Exclusion } from "@/features/results/exclusion";
-import { fileUrl } from "@/features/results/raw-files";
+import { fileUrl } from "@/features/results/file-url";
 import { runQuery } from "@/features/runs/queries";
+import { RunLink } from "@/features/runs/run-link";
 import { count } from "@/lib/numbers";
 import { SideName } from "./bars/cell-table";
 import type { Opened } from "./types";
@@ -16,15 +16,6 @@ import type { Opened } from "./types";
 type Point = Schemas["TrialPoint"];
 
 const MOST_FILES = 3;
-
-export function RunLink({ number, trial }: { number: number; trial?: number }) {
-  return (
-    <TextLink to="/runs/$run" params={{ run: String(number) }} style={{ whiteSpace: "nowrap" }}>
-      Run {number}
-      {trial && `, trial ${trial}`}
-    </TextLink>
-  );
-}
 
 function useTrial(point: Point) {
   const { data: run, error } = useQuery(runQuery(String(point.run_number)));

@@ -1,3 +1,4 @@
+import type { ComponentType } from "react";
 import type { Schemas } from "@/api/types";
 import type { TimelineView } from "./timeline/view";
 
@@ -25,3 +26,5 @@ export interface ChartProps {
   view: TimelineView;
   onView: (view: TimelineView) => void;
 }
+
+export type Charts = Record<ChartName, ComponentType<ChartProps>>;

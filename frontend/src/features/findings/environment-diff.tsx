@@ -3,8 +3,8 @@ import type { Schemas } from "@/api/types";
 import { DataTable } from "@/components/ui/data-table";
 import { Folded } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
-import { listed } from "@/features/hosts/facts";
 import { count } from "@/lib/numbers";
+import { listed } from "@/lib/words";
 
 type Difference = Schemas["EnvironmentDifference"];
 

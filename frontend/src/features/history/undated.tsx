@@ -1,7 +1,7 @@
 import { Group } from "@mantine/core";
 import type { Schemas } from "@/api/types";
 import { Callout } from "@/components/ui/callout";
-import { RunLink } from "@/features/figures/trial-drawer";
+import { RunLink } from "@/features/runs/run-link";
 import { count } from "@/lib/numbers";
 
 const MOST_LINKS = 20;

@@ -5,8 +5,8 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
-import { PinButton } from "@/features/studies/figure-actions";
 import { FigureFrame } from "@/features/studies/figure-frame";
+import { PinButton } from "@/features/studies/pin-button";
 import { pinnedFiguresQuery, type SavedFigure, useFigurePatch } from "@/features/studies/queries";
 
 function PinnedFigure({ figure }: { figure: SavedFigure }) {

@@ -1,14 +1,12 @@
 import type { Schemas } from "@/api/types";
 import { valueName } from "@/lib/labels";
 import { count, formatQuantity } from "@/lib/numbers";
+import { listed } from "@/lib/words";
 
 export type Fact = [name: string, value: string | null | undefined];
 
 export const bytes = (size: number | null | undefined) =>
   size === null || size === undefined ? null : formatQuantity(size, "B");
-
-/** Those of `parts` that are known. */
-export const listed = (...parts: (string | false | 0 | null | undefined)[]) => parts.filter(Boolean).join(", ");
 
 export const SYSTEMS = { linux: "Linux", windows: "Windows" };
 

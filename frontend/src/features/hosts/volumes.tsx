@@ -12,7 +12,8 @@ import { LabelList, StorageDot } from "@/components/ui/labels";
 import { Empty, Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { bytes, describeVolume, listed } from "./facts";
+import { listed } from "@/lib/words";
+import { bytes, describeVolume } from "./facts";
 import { VolumeForm } from "./volume-form";
 
 const ROUTE = "/api/v1/targets/{target}/volumes/{volume}";

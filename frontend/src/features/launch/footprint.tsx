@@ -1,8 +1,9 @@
 import type { Schemas } from "@/api/types";
 import { DataTable } from "@/components/ui/data-table";
 import { Aside } from "@/components/ui/values";
-import { bytes, listed } from "@/features/hosts/facts";
+import { bytes } from "@/features/hosts/facts";
 import { MISSING } from "@/lib/numbers";
+import { listed } from "@/lib/words";
 
 /** All that will be written or created. */
 export function Footprint({ items }: { items: Schemas["FootprintOut"][] }) {

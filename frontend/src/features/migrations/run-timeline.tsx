@@ -5,8 +5,9 @@ import { ButtonLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import classes from "@/features/compare/controls.module.css";
 import { NORMALISED } from "@/features/compare/view";
-import { Frame } from "@/features/figures/figure";
+import { Frame } from "@/features/figures/frame";
 import { figureDataQuery } from "@/features/figures/queries";
+import { TimelineChart } from "@/features/figures/timeline/timeline";
 import { timelineSearch, timelineViewOf } from "@/features/figures/timeline/view";
 import { isChanging } from "@/features/runs/status";
 import { SaveFigure } from "@/features/studies/save-figure";
@@ -31,6 +32,7 @@ export function RunTimeline({ run }: { run: Schemas["RunDetail"] }) {
     <Loaded query={query}>
       {(data) => (
         <Frame
+          charts={{ timeline: TimelineChart }}
           title="Migration"
           data={data}
           request={request}

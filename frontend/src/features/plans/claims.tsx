@@ -10,7 +10,7 @@ import { specToSearch } from "@/features/compare/view";
 import { Verdict } from "@/features/figures/bars/verdict";
 import { studySubject } from "@/features/findings/acknowledge";
 import { Findings } from "@/features/findings/findings";
-import { listed } from "@/features/hosts/facts";
+import { listed } from "@/lib/words";
 import { claimsQuery } from "./queries";
 
 type Claim = Schemas["ClaimOut"];

@@ -2,8 +2,8 @@ import { Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
 import type { Schemas } from "@/api/types";
 import { TextLink } from "@/components/ui/links";
 import { Aside } from "@/components/ui/values";
-import { listed } from "@/features/hosts/facts";
 import { count } from "@/lib/numbers";
+import { listed } from "@/lib/words";
 
 /** `study` is the one that the picked plan is for. */
 export function Gallery({ plans, study }: { plans: Schemas["BuiltInPlan"][]; study?: string }) {

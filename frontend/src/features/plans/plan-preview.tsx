@@ -5,11 +5,11 @@ import { DataTable } from "@/components/ui/data-table";
 import { Folded } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { Findings } from "@/features/findings/findings";
-import { listed } from "@/features/hosts/facts";
 import { Footprint } from "@/features/launch/footprint";
 import { count } from "@/lib/numbers";
 import { flags, shellCommand } from "@/lib/shell";
 import { formatDuration } from "@/lib/time";
+import { listed } from "@/lib/words";
 import { Omissions } from "./omissions";
 
 type Preview = Schemas["PlanPreview"];

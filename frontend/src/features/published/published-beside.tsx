@@ -1,7 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
+import { lazy } from "react";
+import { chunk } from "@/api/chunks";
 import { OnceInView } from "@/components/ui/once-in-view";
 import { publishedStudiesQuery, type SavedFigure } from "@/features/studies/queries";
-import { FigureCard } from "./figure-card";
+
+const FigureCard = lazy(chunk(async () => ({ default: (await import("./figure-card")).FigureCard })));
 
 /** The published figures that a saved one repeats, each with its study's results beside it. */
 export function PublishedBeside({ figure: { published = [], study_id, spec } }: { figure: SavedFigure }) {

@@ -32,7 +32,7 @@ function BesidePicker({ value, onChange }: { value?: string; onChange: (study?: 
 }
 
 /** The body of a published study's page. The URL's `beside` names the team's study. */
-export function PublishedFigures({ study }: { study: Schemas["StudyOut"] }) {
+export default function PublishedFigures({ study }: { study: Schemas["StudyOut"] }) {
   const { beside } = readView(useLocation().search);
   const navigate = useNavigate();
   const figures = useQuery(publishedFiguresQuery(study.id));

@@ -1,7 +1,8 @@
 import { Text } from "@mantine/core";
 import { Callout, Message } from "@/components/ui/callout";
 import { Section } from "@/components/ui/page";
-import { Frame } from "@/features/figures/figure";
+import { ALL_CHARTS } from "@/features/figures/charts";
+import { Frame } from "@/features/figures/frame";
 import { FigureCard } from "@/features/published/figure-card";
 import { count } from "@/lib/numbers";
 import type { Cited, ReportData, ReportFigure } from "./types";
@@ -36,6 +37,7 @@ function Numbered({ number, ...figure }: ReportFigure & { number: number }) {
     <div id={`figure-${number}`} className="figure">
       {data ? (
         <Frame
+          charts={ALL_CHARTS}
           {...{ data, request }}
           title={heading}
           about={words}

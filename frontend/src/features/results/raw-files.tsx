@@ -11,11 +11,10 @@ import { ForMembers } from "@/features/accounts/only";
 import { isChanging } from "@/features/runs/status";
 import { formatQuantity } from "@/lib/numbers";
 import { FileNotes, ReadAs, troubleFirst } from "./file-notes";
+import { fileUrl } from "./file-url";
 import { StoredHints } from "./stored-hints";
 
 type File = Schemas["ArtifactOut"];
-
-export const fileUrl = (id: string, inline = false) => `/api/v1/artifacts/${id}/content${inline ? "?inline=true" : ""}`;
 
 function Outcome({ file }: { file: File }) {
   if (file.error || file.format) return <ReadAs file={file} />;

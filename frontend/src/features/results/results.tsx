@@ -11,8 +11,8 @@ import { beyond, joinPair } from "@/lib/labels";
 import { count, formatNumber } from "@/lib/numbers";
 import { formatDuration } from "@/lib/time";
 import { Exclusion } from "./exclusion";
+import { fileUrl } from "./file-url";
 import { isOfHost, LAYER_NOTES, metricPlace, metricTitle, sourceName } from "./metrics";
-import { fileUrl } from "./raw-files";
 import { TrialTable } from "./trial-table";
 
 type Run = Schemas["RunDetail"];

@@ -8,9 +8,9 @@ import {
   environmentFacts,
   type Fact,
   hardwareFacts,
-  listed,
 } from "@/features/hosts/facts";
 import { valueName } from "@/lib/labels";
+import { listed } from "@/lib/words";
 
 function Mitigations({ reported }: { reported: Record<string, string> }) {
   const mitigations = Object.entries(reported);

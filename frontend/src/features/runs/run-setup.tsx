@@ -5,7 +5,7 @@ import { TextLink } from "@/components/ui/links";
 import { Section } from "@/components/ui/page";
 import { Facts } from "@/components/ui/values";
 import { formatDay, formatDuration, formatMoment } from "@/lib/time";
-import { EditDate } from "./run-date";
+import { EditDate } from "./edit-date";
 import { HostEnvironment, RunEnvironment } from "./run-environment";
 import { RunLabels } from "./run-labels";
 import { RunTargets } from "./run-targets";

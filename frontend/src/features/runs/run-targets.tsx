@@ -3,7 +3,7 @@ import { DataTable } from "@/components/ui/data-table";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { DBMS } from "@/features/databases/queries";
-import { listed } from "@/features/hosts/facts";
+import { listed } from "@/lib/words";
 
 type Target = Schemas["RunTargetOut"];
 

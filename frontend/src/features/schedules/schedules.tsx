@@ -10,7 +10,7 @@ import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
 import { Age, Aside } from "@/components/ui/values";
 import { ForMembers } from "@/features/accounts/only";
-import { listed } from "@/features/hosts/facts";
+import { listed } from "@/lib/words";
 import { inSchedule, type Schedule, schedulesQuery } from "./queries";
 import { NextTimes, ScheduleForm } from "./schedule-form";
 

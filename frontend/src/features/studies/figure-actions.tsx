@@ -1,6 +1,5 @@
-import { ActionIcon, Textarea, TextInput, Tooltip } from "@mantine/core";
+import { Textarea, TextInput } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import type { ReactNode } from "react";
 import { api, unwrap } from "@/api/client";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { EditButton } from "@/components/ui/edit-button";
@@ -8,50 +7,17 @@ import { ButtonLink } from "@/components/ui/links";
 import { ForMembers } from "@/features/accounts/only";
 import { review } from "@/components/ui/overtaken";
 import { specToSearch } from "@/features/compare/view";
-import { IconPin, IconPinFilled } from "@/components/ui/icons";
-import { figureAsOpenedQuery, inFigure, SAVED, type SavedFigure, useFigurePatch } from "./queries";
-import { MAX_CAPTION, MAX_TITLE } from "./save-figure";
+import {
+  figureAsOpenedQuery,
+  inFigure,
+  MAX_CAPTION,
+  MAX_TITLE,
+  SAVED,
+  type SavedFigure,
+  useFigurePatch,
+} from "./queries";
 
-interface IconButtonProps {
-  name: string;
-  onClick: () => void;
-  /** It keeps the keyboard's focus, which a disabled button would drop. */
-  unavailable?: boolean;
-  children: ReactNode;
-}
-
-export function IconButton({ name, onClick, unavailable, children }: IconButtonProps) {
-  return (
-    <Tooltip label={name} openDelay={300}>
-      <ActionIcon
-        variant="subtle"
-        color="gray"
-        c="dimmed"
-        opacity={unavailable ? 0.35 : 1}
-        aria-label={name}
-        aria-disabled={unavailable}
-        onClick={() => unavailable || onClick()}
-      >
-        {children}
-      </ActionIcon>
-    </Tooltip>
-  );
-}
-
-export function PinButton({ figure, patch }: { figure: SavedFigure; patch: ReturnType<typeof useFigurePatch> }) {
-  return (
-    <ForMembers>
-      <IconButton
-        name={figure.pinned ? "Unpin from the home page" : "Pin to the home page"}
-        onClick={() => patch.mutate({ pinned: !figure.pinned })}
-      >
-        {figure.pinned ? <IconPinFilled size={16} color="var(--mantine-color-anchor)" /> : <IconPin size={16} />}
-      </IconButton>
-    </ForMembers>
-  );
-}
-
-export function builderSearch({ spec: whole, request, study_name, id }: SavedFigure) {
+function builderSearch({ spec: whole, request, study_name, id }: SavedFigure) {
   const spec = { ...whole, runs: request.runs }; // without those in the bin
   return { study: spec.runs?.length ? undefined : study_name, figure: id, ...specToSearch(spec) };
 }

@@ -10,6 +10,9 @@ export type SavedFigure = Schemas["SavedFigure"];
 /** The key of every query for saved figures. */
 export const SAVED = "saved-figures";
 
+export const MAX_TITLE = 200;
+export const MAX_CAPTION = 5000;
+
 const allStudies = queryOptions({
   queryKey: ["studies"],
   async queryFn() {

@@ -10,7 +10,15 @@ import { Form, useFields } from "@/components/ui/form";
 import { Loaded } from "@/components/ui/loaded";
 import { ForMembers } from "@/features/accounts/only";
 import { Clashes, review } from "@/components/ui/overtaken";
-import { figureAsOpenedQuery, type SavedFigure, savedFigureQuery, useFigurePatch, useNewFigure } from "./queries";
+import {
+  figureAsOpenedQuery,
+  MAX_CAPTION,
+  MAX_TITLE,
+  type SavedFigure,
+  savedFigureQuery,
+  useFigurePatch,
+  useNewFigure,
+} from "./queries";
 import { StudyInput } from "./study-inputs";
 
 interface Props {
@@ -21,9 +29,6 @@ interface Props {
   /** The saved figure that is being edited. */
   figureId?: string;
 }
-
-export const MAX_TITLE = 200;
-export const MAX_CAPTION = 5000;
 
 function SaveForm({ study, spec, title, saved, opened }: Props & { saved?: SavedFigure; opened?: SavedFigure }) {
   const client = useQueryClient();

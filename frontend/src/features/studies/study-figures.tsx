@@ -4,14 +4,16 @@ import { useLocation } from "@tanstack/react-router";
 import { Fragment, useEffect, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { ErrorCallout } from "@/components/ui/callout";
+import { IconButton } from "@/components/ui/icon-button";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { ForMembers } from "@/features/accounts/only";
 import { FoldedComments } from "@/features/comments/comments";
 import { PublishedBeside } from "@/features/published/published-beside";
-import { FigureActions, IconButton, PinButton } from "./figure-actions";
+import { FigureActions } from "./figure-actions";
 import { FigureFrame } from "./figure-frame";
 import { IconArrowDown, IconArrowUp } from "@/components/ui/icons";
+import { PinButton } from "./pin-button";
 import { inStudy, SAVED, type SavedFigure, type Study, studyFiguresQuery, useFigurePatch } from "./queries";
 import { Suggestions } from "./suggestions";
 

@@ -9,8 +9,7 @@ import { Card, Empty, Section } from "@/components/ui/page";
 import { ForMembers } from "@/features/accounts/only";
 import { specToSearch } from "@/features/compare/view";
 import { FigureFrame } from "./figure-frame";
-import { type SavedFigure, type Study, suggestionsQuery, useNewFigure } from "./queries";
-import { MAX_TITLE } from "./save-figure";
+import { MAX_TITLE, type SavedFigure, type Study, suggestionsQuery, useNewFigure } from "./queries";
 
 function Offer({ study, title, spec, drawn }: Schemas["Suggested"] & { study: Study; drawn: boolean }) {
   const keep = useNewFigure();

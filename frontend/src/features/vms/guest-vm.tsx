@@ -6,8 +6,9 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Section } from "@/components/ui/page";
 import { Facts } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { describeShape, listed } from "@/features/hosts/facts";
+import { describeShape } from "@/features/hosts/facts";
 import { isAtWork, type Target } from "@/features/hosts/queries";
+import { listed } from "@/lib/words";
 import { atTarget } from "./queries";
 import { Devices, Power } from "./vm-table";
 

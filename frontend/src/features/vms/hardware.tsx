@@ -4,9 +4,10 @@ import { Message } from "@/components/ui/callout";
 import { DataTable } from "@/components/ui/data-table";
 import { Section } from "@/components/ui/page";
 import { Aside, Facts } from "@/components/ui/values";
-import { bytes, type Fact, hardwareFacts, listed } from "@/features/hosts/facts";
+import { bytes, type Fact, hardwareFacts } from "@/features/hosts/facts";
 import { valueName } from "@/lib/labels";
 import { MISSING } from "@/lib/numbers";
+import { listed } from "@/lib/words";
 import type { Inventory } from "./queries";
 
 export function Hardware({ inventory: { hardware, free_memory_bytes } }: { inventory: Inventory }) {

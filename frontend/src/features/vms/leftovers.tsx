@@ -5,8 +5,9 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Section } from "@/components/ui/page";
 import { Aside } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { bytes, listed } from "@/features/hosts/facts";
+import { bytes } from "@/features/hosts/facts";
 import { useJob } from "@/features/hosts/queries";
+import { listed } from "@/lib/words";
 import { JobProgress } from "./job-progress";
 import { atHost } from "./queries";
 

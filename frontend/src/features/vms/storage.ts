@@ -1,6 +1,7 @@
 /** The storage that a VM can be given, as a form holds it. */
 import type { Schemas } from "@/api/types";
-import { bytes, listed } from "@/features/hosts/facts";
+import { bytes } from "@/features/hosts/facts";
+import { listed } from "@/lib/words";
 import { type Inventory, limitOn } from "./queries";
 
 export const KINDS = {

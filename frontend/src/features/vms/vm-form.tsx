@@ -1,15 +1,16 @@
-import { Button, Fieldset, Group, NativeSelect, SimpleGrid, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Fieldset, NativeSelect, SimpleGrid, Stack, Text, TextInput } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, fieldErrors, unwrap } from "@/api/client";
 import { useAction } from "@/api/query-client";
 import type { Schemas } from "@/api/types";
 import { ErrorCallout } from "@/components/ui/callout";
-import { errorBeyond, Form, useFields } from "@/components/ui/form";
-import { bytes, listed } from "@/features/hosts/facts";
+import { errorBeyond, Form, Submit, useFields } from "@/components/ui/form";
+import { bytes } from "@/features/hosts/facts";
 import { LoginFields, loginRequest, loginValues } from "@/features/hosts/login-fields";
 import type { Host } from "@/features/hosts/queries";
 import { valueName } from "@/lib/labels";
+import { listed } from "@/lib/words";
 import { atHost, type Inventory } from "./queries";
 import { datastoreChoice, newStorage, ordinaryDatastores, type Storage, storageRequest } from "./storage";
 import { STORAGE_FIELDS, StorageFields, StorageKinds } from "./storage-fields";
@@ -164,11 +165,7 @@ export function VmForm({ host, inventory }: { host: Host; inventory: Inventory }
         </Fieldset>
       )}
       <ErrorCallout error={errorBeyond(create.error, [...Object.keys(values), ...placed])} />
-      <Group justify="flex-end">
-        <Button type="submit" loading={create.isPending}>
-          Create and start
-        </Button>
-      </Group>
+      <Submit loading={create.isPending}>Create and start</Submit>
     </Form>
   );
 }

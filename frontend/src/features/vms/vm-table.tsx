@@ -8,8 +8,9 @@ import { DialogButton } from "@/components/ui/dialog-button";
 import { TextLink } from "@/components/ui/links";
 import { Aside, Status } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { describeDevice, describeShape, listed } from "@/features/hosts/facts";
+import { describeDevice, describeShape } from "@/features/hosts/facts";
 import type { Host, Target } from "@/features/hosts/queries";
+import { listed } from "@/lib/words";
 import { addTarget, GuestForm } from "./guest-form";
 
 type Vm = Schemas["VmOut"];

@@ -8,11 +8,12 @@ import { TextLink } from "@/components/ui/links";
 import { Section } from "@/components/ui/page";
 import { Age, Aside, Status } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { bytes, listed } from "@/features/hosts/facts";
+import { bytes } from "@/features/hosts/facts";
 import { CheckButton } from "@/features/hosts/host-check";
 import { HostForm } from "@/features/hosts/host-form";
 import { useJob } from "@/features/hosts/queries";
 import { MISSING } from "@/lib/numbers";
+import { listed } from "@/lib/words";
 import { atServer, type Server } from "./queries";
 
 /** A host name without its domain. An IP address stays whole. */

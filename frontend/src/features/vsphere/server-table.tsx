@@ -2,8 +2,8 @@ import { DataTable } from "@/components/ui/data-table";
 import { ButtonLink, TextLink } from "@/components/ui/links";
 import { Aside } from "@/components/ui/values";
 import { useIsAdmin } from "@/features/accounts/queries";
-import { listed } from "@/features/hosts/facts";
 import { State } from "@/features/hosts/host-status";
+import { listed } from "@/lib/words";
 import type { Server } from "./queries";
 
 export function ServerTable({ servers }: { servers: Server[] }) {

@@ -3,7 +3,7 @@ import { Group } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Schemas } from "@/api/types";
 import type { Column } from "@/components/ui/data-table";
-import { RunLink } from "../trial-drawer";
+import { RunLink } from "@/features/runs/run-link";
 import { Named } from "./columns";
 
 export type Line = Schemas["Line"] & { key: string };

@@ -6,9 +6,9 @@ import { TextLink } from "@/components/ui/links";
 import { useOnPaper } from "@/components/ui/paper";
 import { Aside, Quantity } from "@/components/ui/values";
 import { specToSearch } from "@/features/compare/view";
-import { fileUrl } from "@/features/results/raw-files";
+import { fileUrl } from "@/features/results/file-url";
+import { RunLink } from "@/features/runs/run-link";
 import { formatQuantity } from "@/lib/numbers";
-import { RunLink } from "../trial-drawer";
 
 type Figure = Schemas["MigrationFigure"];
 type Side = Schemas["TimelineSide"];
