@@ -5,7 +5,6 @@ from pathlib import Path
 
 import kombu.pools
 from alembic import command
-from alembic.config import Config
 from sqlalchemy import func, select
 
 from pmemdash.accounts import links, people, recovery, tokens
@@ -13,19 +12,14 @@ from pmemdash.accounts import service as accounts
 from pmemdash.accounts.models import User
 from pmemdash.accounts.people_schemas import NewResetLink, PersonOut
 from pmemdash.core.database import get_engine, transaction
+from pmemdash.core.migrating import alembic_config
 from pmemdash.core.queue import LOCAL_SITE, get_celery, site_queue
-from pmemdash.core.revisions import MIGRATION_LOCK, migrations_dir, require_current
+from pmemdash.core.revisions import MIGRATION_LOCK, require_current
 from pmemdash.hosts import service as hosts
 from pmemdash.plans.controls import interrupt
 from pmemdash.published.loading import load_published
 from pmemdash.runs.models import Run
 from pmemdash.runs.service import cancel_all
-
-
-def alembic_config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(migrations_dir()).replace("%", "%%"))
-    return config
 
 
 def migrate() -> None:

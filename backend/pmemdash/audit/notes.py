@@ -15,7 +15,6 @@ class Notes:
     summary: str | None = None
     details: dict[str, object] = field(default_factory=dict)
     concerns: set[uuid.UUID] = field(default_factory=set)
-    unchanged: bool = False
 
 
 def notes_of(db: Session) -> Notes:
@@ -37,8 +36,3 @@ def note(
     notes.subject = subject or notes.subject
     notes.details.update(details or {})
     notes.concerns.update(concerns)
-
-
-def note_unchanged(db: Session) -> None:
-    """The request changed nothing, as when it repeats an earlier one, so it gets no entry."""
-    notes_of(db).unchanged = True

@@ -3,8 +3,7 @@
 import uuid
 
 from fastapi import Request
-from sqlalchemy import Uuid, any_, event, literal, select
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
 from pmemdash.accounts.access import Caller, only_reads
@@ -16,6 +15,7 @@ from pmemdash.audit.notes import notes_of
 from pmemdash.audit.schemas import AuditChange, AuditSubject
 from pmemdash.audit.subjects import describe, id_of, kind_of, lineage, named_by, path_kind
 from pmemdash.core.binned import seeing_bin
+from pmemdash.core.bulk import one_of
 from pmemdash.core.database import Base, transaction
 from pmemdash.runs.models import Run
 
@@ -58,7 +58,7 @@ class Recording:
         return _LEADING.index(kind) if kind in _LEADING else len(_LEADING)
 
     def _write(self, db: Session) -> None:
-        if not db.in_nested_transaction() and not notes_of(db).unchanged:
+        if not db.in_nested_transaction():
             db.flush()
             with seeing_bin(db):
                 db.add(self._entry(db))
@@ -85,7 +85,7 @@ class Recording:
 
         concerns = self.concerns | notes.concerns | lineage(db, notes.subject)
         if notes.concerns:
-            noted = Run.id == any_(literal(list(notes.concerns), ARRAY(Uuid)))
+            noted = one_of(Run.id, notes.concerns)
             concerns.update(db.scalars(select(Run.study_id).where(noted).distinct()))
         for change in changes:
             concerns |= change.concerns | (set() if change.gone else lineage(db, change.row))

@@ -8,16 +8,16 @@ from typing import BinaryIO
 
 import psycopg
 from alembic import command
-from alembic.config import Config
 from psycopg import sql
-from sqlalchemy import Connection, Engine, text
+from sqlalchemy import Engine, text
 from sqlalchemy.orm import Session
 
 from pmemdash.backups import catalogue, destination, rotation, settling
 from pmemdash.backups.archive import Manifest, Newer, Reader
 from pmemdash.core.binned import seeing_bin
 from pmemdash.core.errors import Invalid
-from pmemdash.core.revisions import KNOWN, MIGRATION_LOCK, migrations_dir, refuse_newer, stored_revision
+from pmemdash.core.migrating import alembic_config
+from pmemdash.core.revisions import KNOWN, MIGRATION_LOCK, refuse_newer, stored_revision
 from pmemdash.published.loading import load_published
 
 
@@ -39,7 +39,7 @@ def restore(engine: Engine, source: BinaryIO, *, original_stopped: bool = False)
         connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
         refuse_newer(stored_revision(connection))
         own = destination.clear(cursor)
-        _migrate(connection, header.revision)
+        command.upgrade(alembic_config(connection), header.revision)
         try:
             notes = _load(cursor, reader)
         except (psycopg.DataError, psycopg.IntegrityError, psycopg.errors.UndefinedColumn) as error:
@@ -50,7 +50,7 @@ def restore(engine: Engine, source: BinaryIO, *, original_stopped: bool = False)
                 code="backup_does_not_fit",
             ) from error
         manifest = reader.finish()
-        _migrate(connection, "head")
+        command.upgrade(alembic_config(connection), "head")
         # It never commits, so it sends no wake-up. The scheduler finds what is due.
         with Session(connection) as db, seeing_bin(db):
             load_published(db)
@@ -60,12 +60,6 @@ def restore(engine: Engine, source: BinaryIO, *, original_stopped: bool = False)
             unreadable = rotation.count_unreadable(db)
         cursor.execute(sql.SQL("ANALYZE {}").format(catalogue.listed(catalogue.table_names(cursor))))
     return Restored(manifest, notes, unreadable)
-
-
-def _migrate(connection: Connection, revision: str) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(migrations_dir()).replace("%", "%%"))
-    command.upgrade(config, revision)
 
 
 def _load(cursor: catalogue.Cursor, reader: Reader) -> list[str]:

@@ -120,9 +120,10 @@ def load_trials(db: Session, scope: InScope) -> inputs.Evidence:
         if bar := _bar(row, originals):
             evidence.barred.append((labels, LeftOut(row.run_id, row.number, row.trial_id, *bar)))
         elif row.trial_id:
-            said = (row.case_keys, warnings_in(row.findings), environment_of(row.environment, row.labels))
+            own = (row.trial_id, row.run_id, row.number, labels)
+            warnings, environment = warnings_in(row.findings), environment_of(row.environment, row.labels)
             origin = (row.measured_at, row.batch, row.planned, row.study_id)
-            evidence.trials.append(inputs.Trial(row.trial_id, row.run_id, row.number, labels, [], *said, *origin))
+            evidence.trials.append(inputs.Trial(*own, [], row.case_keys, warnings, environment, *origin))
     return evidence
 
 

@@ -9,7 +9,6 @@ from pydantic import BaseModel, ConfigDict
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding
 from pmemdash.workloads.facts import DatabaseUse, TargetFacts, VolumeUse
-from pmemdash.workloads.fields import size_bytes as size_bytes
 
 Part = Literal["server", "client"]
 HIDDEN = "********"

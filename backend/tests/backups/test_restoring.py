@@ -14,6 +14,7 @@ from pmemdash.backups.restoring import restore
 from pmemdash.backups.writing import write_backup
 from pmemdash.core.database import get_engine, transaction
 from pmemdash.core.errors import AppError
+from pmemdash.core.migrating import alembic_config
 from pmemdash.core.revisions import KNOWN, MIGRATION_LOCK, stored_revision
 from pmemdash.hosts.models import Hold, Volume
 from pmemdash.hosts.service import get_target
@@ -215,7 +216,7 @@ def test_a_backup_that_is_damaged_or_newer_changes_nothing(db, backing_services,
 
 
 def test_an_older_backup_is_upgraded(db, blank):
-    config = bootstrap.alembic_config()
+    config = alembic_config()
     with blank.begin() as connection:
         config.attributes["connection"] = connection
         command.upgrade(config, KNOWN[0])

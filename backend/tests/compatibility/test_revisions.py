@@ -11,6 +11,7 @@ from sqlalchemy import func, select, text
 from pmemdash import bootstrap
 from pmemdash.core import revision_guard
 from pmemdash.core.database import transaction
+from pmemdash.core.migrating import alembic_config
 from pmemdash.core.queue import ADVANCE_RUN, WakeUp, send
 from pmemdash.core.revisions import HEAD, KNOWN, MIGRATION_LOCK, NewerDatabase, stored_revision
 from pmemdash.published.files import read_files
@@ -40,7 +41,7 @@ def stamp(database, monkeypatch):
 
 
 def test_the_known_revisions_are_alembics():
-    scripts = ScriptDirectory.from_config(bootstrap.alembic_config())
+    scripts = ScriptDirectory.from_config(alembic_config())
     assert tuple(script.revision for script in scripts.walk_revisions())[::-1] == KNOWN
 
 

@@ -15,7 +15,8 @@ from pmemdash.runs.itinerary import check_pair
 from pmemdash.runs.migration_schemas import Itinerary
 from pmemdash.runs.models import RunTarget
 from pmemdash.vms.migration_obstacles import check_migration, datastore_of
-from pmemdash.workloads.base import Refusal, size_bytes
+from pmemdash.workloads.base import Refusal
+from pmemdash.workloads.fields import size_bytes
 from pmemdash_workers.access import hypervisor_for
 from pmemdash_workers.errors import HostError
 from pmemdash_workers.guests.guest import Guest
