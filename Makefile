@@ -59,13 +59,13 @@ test-tools: test-programs $(WEB) ## Install what checks and tests need
 test-programs: $(DEV_TOOLS) $(COMPOSE) $(ACTIONLINT) $(SHELLCHECK) $(PWSH) system-packages
 	@$(BIN)/python -m workers.lab.vsphere.build
 
-test-quick: $(DEV_TOOLS) ## The Python tests that start no worker or host (ARGS="-k fio")
+test-quick: $(DEV_TOOLS) $(WEB) $(ACTIONLINT) $(SHELLCHECK) ## The Python tests that start no worker or host (ARGS="-k fio")
 	$(PYTEST) -n $(JOBS) -m "not slow" $(ARGS)
 
 test-slow: $(DEV_TOOLS) $(WEB) $(PWSH) system-packages ## The other Python tests
 	$(PYTEST) -n $(JOBS) -m slow --durations=40 $(ARGS)
 
-test-python: $(DEV_TOOLS) $(WEB) $(PWSH) system-packages ## pytest, on real PostgreSQL, Redis, Celery, sshd and fio
+test-python: $(DEV_TOOLS) $(WEB) $(ACTIONLINT) $(SHELLCHECK) $(PWSH) system-packages ## pytest, on real PostgreSQL, Redis, Celery, sshd and fio
 	$(PYTEST) -n $(JOBS) --durations=10 $(ARGS)
 
 test-lab: $(DEV_TOOLS) $(WEB) ## The tests on libvirt and QEMU, which need root or sudo

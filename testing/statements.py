@@ -12,7 +12,8 @@ def statements():
     seen = []
 
     def record(connection, cursor, statement, *rest):
-        seen.append(statement)
+        if "alembic_version" not in statement:  # asked once a second, by whichever request comes then
+            seen.append(statement)
 
     event.listen(get_engine(), "before_cursor_execute", record)
     try:

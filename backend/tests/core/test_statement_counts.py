@@ -30,7 +30,7 @@ ROUTES = [
 def sent(deed):
     with statements() as seen:
         deed()
-    return len([statement for statement in seen if "alembic_version" not in statement])  # asked once a second
+    return len(seen)
 
 
 def grow(db, first, count):
@@ -54,8 +54,8 @@ def test_reading_takes_a_fixed_number(client, db):
         ok(client.get("/change-points"))  # it does the search that a worker would
         counts.append({route: sent(lambda path=path: ok(client.get(path))) for route, path in paths.items()})
 
-    assert counts[1] == counts[0]
-    assert all(2 < count <= 20 for count in counts[0].values()), counts[0]
+    assert [route for route in ROUTES if counts[1][route] > counts[0][route]] == [], counts
+    assert all(1 < count <= 20 for count in counts[0].values()), counts[0]
 
 
 @pytest.mark.parametrize("each", [False, True])

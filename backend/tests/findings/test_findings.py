@@ -9,6 +9,7 @@ import pytest
 from backend.tests.analysis.builders import row
 from pmemdash.formats.assembly import AssembledTrial
 from pmemdash.results import environment, ingest
+from pmemdash.results.labelling import trials_of
 from pmemdash.runs.models import Run, RunTarget
 from pmemdash.runs.service import get_run
 from testing.factories import make_run, make_trial
@@ -173,7 +174,7 @@ def test_uploads_of_real_files_differ_in_what_the_files_say_and_parsing_again_ke
     assert [(one["key"], one["value"], one["other_value"]) for one in between["differences"]] == [
         ("kernel", "4.19.0", kernel)
     ]
-    assert ingest.trials_of(db, runs[0])[0].environment["fio_version"] == "3.33"
+    assert trials_of(db, runs[0])[0].environment["fio_version"] == "3.33"
 
     series = findings(client, "/figures/data", chart="series")
     assert {"environment_differs", *(one["code"] for one in runs[0].findings if one["severity"] == "warning")} <= {

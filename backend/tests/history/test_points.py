@@ -4,9 +4,9 @@ import uuid
 
 import pytest
 
-from backend.tests.comparisons.test_router import statements
 from testing.factories import make_token, make_user
 from testing.histories import day, figure
+from testing.statements import statements
 
 
 def values(history):

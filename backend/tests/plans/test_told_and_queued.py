@@ -9,7 +9,8 @@ from pmemdash_workers.scheduler import sweep
 from testing.waiting import ok
 
 
-def test_the_queue_says_when_the_whole_plan_should_end(stage, client):
+def test_the_queue_says_when_the_whole_plan_should_end(stage, client, list_process):
+    list_process("worker", "default", "local")
     stage.apply()
     left_s = stage.end_checks()["left_s"]
     queue = ok(client.get("/queue"))

@@ -1,12 +1,12 @@
 import pytest
 from sqlalchemy import select
 
-from backend.tests.comparisons.test_router import statements
 from pmemdash.hosts.models import Machine
 from pmemdash.results.models import Artifact
 from pmemdash.runs.models import RunTarget
 from pmemdash.studies.models import Study
 from testing.factories import make_run, make_trial
+from testing.statements import statements
 
 
 def refusal(response):
