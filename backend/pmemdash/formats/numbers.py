@@ -5,10 +5,9 @@ import struct
 import unicodedata
 from collections.abc import Sequence
 from itertools import starmap
-from typing import Annotated
 
 import numpy as np
-from pydantic import FailFast, TypeAdapter
+import orjson
 
 from pmemdash.formats.source import Source
 from pmemdash.metrics.records import Floats
@@ -22,7 +21,7 @@ _GROUPED = {
     for mark, other in ((".", ","), (",", "."))
 }
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
-_ROWS: TypeAdapter[list[list[float]]] = TypeAdapter(Annotated[list[Annotated[list[float], FailFast()]], FailFast()])
+_GAP = "9e99"  # stands for NaN, which JSON lacks
 
 
 def convert_rows(
@@ -42,19 +41,29 @@ def convert_rows(
 
 
 def _convert_as_json(rows: Sequence[str], width: int, delimiter: str) -> Floats | None:
-    """In brackets, a row of CSV is JSON. Pydantic rounds 17 digits as exactly as NumPy, in a third of the time."""
+    """In brackets and without its quotes, a row of CSV is JSON. orjson reads it as exactly as NumPy, and far sooner."""
     if delimiter != ",":
         if any("," in row for row in rows):
             return None
         rows = [row.replace(delimiter, ",") for row in rows]
-    text = f"[[{'],['.join(rows)}]]"
-    if any(letter in text for letter in "tf_\\"):  # it would also take true, false, 1_000 and escapes
+    gap_count = sum(row.count("nan") for row in rows if "n" in row)
+    rows = [row.replace("nan", _GAP) if "n" in row else row for row in rows]
+    text = bytearray(f"[[{'],['.join(rows)}]]", "ascii", "replace")
+    if b"t" in text or b"f" in text:  # true and false would pass for numbers
         return None
+    codes = np.frombuffer(text, np.uint8)
+    quotes = codes == ord('"')
+    if np.count_nonzero(quotes) not in (0, 2 * width * len(rows)):  # or "1,5" would pass for two cells
+        return None
+    codes -= quotes * np.uint8(ord('"') - ord(" "))
     try:
-        packed = b"".join(starmap(struct.Struct(f"{width}d").pack, _ROWS.validate_json(text)))
+        packed = bytearray().join(starmap(struct.Struct(f"{width}d").pack, orjson.loads(text)))
     except (ValueError, struct.error):
         return None
-    return np.frombuffer(packed).reshape(-1, width)
+    values = np.frombuffer(packed).reshape(-1, width)
+    gaps = values == float(_GAP)
+    values[gaps] = np.nan
+    return values if np.count_nonzero(gaps) == gap_count else None
 
 
 def read_number(cell: str, mark: str = ".") -> float | None:

@@ -20,5 +20,10 @@ def test_what_only_json_or_python_takes_for_two_numbers_is_refused(row):
     assert convert_rows(["1,2", row], 2, ",") is None
 
 
+def test_a_gap_stays_one_and_no_number_becomes_one():
+    assert str(convert_rows(['"nan","1"', '"2","3"'], 2, ",").tolist()) == "[[nan, 1.0], [2.0, 3.0]]"
+    assert convert_rows(['"nan","9e99"'], 2, ",") is None
+
+
 def test_a_decimal_comma_between_tabs_is_not_two_cells():
     assert convert_rows(["1,5"], 2, "\t") is None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pmemdash.formats.base import Parsed
-from pmemdash.formats.memory.text import lines, size_bytes
+from pmemdash.formats.memory.text import lines, mentions, size_bytes
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Measurement
 
@@ -32,7 +32,7 @@ _MEDIA = {"ddr": "dram", "pmemmodule": "pmem", "dcpmm": "pmem"}
 
 
 def _recognises(text: str) -> bool:
-    return _SIGNATURE.search(text) is not None
+    return mentions(text, *_IDENTIFIERS, "memorytype", "memorycapacity") and _SIGNATURE.search(text) is not None
 
 
 def _records(source: Source) -> Iterator[tuple[int, _Record]]:

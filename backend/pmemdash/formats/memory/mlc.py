@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from pmemdash.formats.base import Parsed, ParseError, Result
-from pmemdash.formats.memory.text import MEGA, amount, lines
+from pmemdash.formats.memory.text import MEGA, amount, lines, mentions
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Measurement
@@ -154,7 +154,8 @@ def _why_empty(run: _Run) -> str:
 
 
 def _recognises(text: str) -> bool:
-    return bool(_BANNER.search(text) or _SECTION.search(text) or _SINGLE.search(text))
+    possible = mentions(text, "latency checker", "measuring", "each iteration")
+    return possible and bool(_BANNER.search(text) or _SECTION.search(text) or _SINGLE.search(text))
 
 
 def _read(source: Source, parsed: Parsed) -> None:

@@ -11,7 +11,7 @@ from pmemdash.formats import clocks
 from pmemdash.formats.base import Parsed
 from pmemdash.formats.memory import pcm_misses
 from pmemdash.formats.memory.pcm_samples import CSV_HEADING, SCREEN, Column, read_csv, read_screen
-from pmemdash.formats.memory.text import MEGA
+from pmemdash.formats.memory.text import MEGA, mentions
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Finding, Floats, Layer, Series, TimeAxis
 
@@ -20,7 +20,7 @@ _STEP = 0.01  # of a printed MB/s
 
 
 def _recognises(text: str) -> bool:
-    return bool(CSV_HEADING.search(text) or SCREEN.search(text))
+    return mentions(text, "(mb/s)") and bool(CSV_HEADING.search(text) or SCREEN.search(text))
 
 
 def _read(source: Source, parsed: Parsed) -> None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from pmemdash.formats.base import Parsed, Result
-from pmemdash.formats.memory.text import amount, lines
+from pmemdash.formats.memory.text import amount, lines, mentions
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Measurement
@@ -32,7 +32,7 @@ class _Run:
 
 
 def _recognises(text: str) -> bool:
-    return _SIGNATURE.search(text) is not None
+    return mentions(text, "run result", "jbb2015") and _SIGNATURE.search(text) is not None
 
 
 def _read(source: Source, parsed: Parsed) -> None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from pmemdash.formats.base import Parsed, Result
-from pmemdash.formats.memory.text import MEGA, amount, lines
+from pmemdash.formats.memory.text import MEGA, amount, lines, mentions
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Measurement
@@ -31,7 +31,7 @@ class _Run:
 
 
 def _recognises(text: str) -> bool:
-    return bool(_BANNER.search(text) or _HEADING.search(text))
+    return mentions(text, "stream version", "function") and bool(_BANNER.search(text) or _HEADING.search(text))
 
 
 def _read(source: Source, parsed: Parsed) -> None:
