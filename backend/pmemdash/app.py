@@ -149,12 +149,13 @@ def create_app() -> FastAPI:
     app.add_middleware(CountTraffic, traffic=app.state.traffic)
 
     storable = Depends(check_request)
-    api = APIRouter(prefix=API, responses=_PROBLEMS, max_body_size=2**20)
+    api = APIRouter(responses=_PROBLEMS, max_body_size=2**20)
     api.include_router(accounts.sign_in_router, dependencies=[Depends(count_by_address), storable])
     api.include_router(sso.router, dependencies=[Depends(count_by_address), storable])
     for feature in _FEATURES:
         api.include_router(feature.router, dependencies=[Depends(authorize), Depends(remember_caller), storable])
-    app.include_router(api, dependencies=[Depends(RevisionGuard())])
+    # With the prefix here and not on the router, FastAPI does not build every route once more just to check its path.
+    app.include_router(api, prefix=API, dependencies=[Depends(RevisionGuard())])
     app.include_router(health.router)
     app.include_router(status.metrics_router, responses=_PROBLEMS, dependencies=[Depends(authorize)])
     publish_needs(app)

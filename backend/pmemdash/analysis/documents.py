@@ -1,9 +1,10 @@
 """What the comparison engine answers. The API sends these records as they are, so their names are public."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from typing import Literal
 from uuid import UUID
 
+from pmemdash.analysis.described import Document
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Bound, Finding
@@ -16,14 +17,6 @@ ReasonCode = Literal[
 LeftOutCode = Literal[
     "run_not_succeeded", "excluded", "invalid", "repeated", "no_metric", "no_label", "no_source", "cannot_combine"
 ]
-
-
-class Document:
-    # Turns the text under each field into its description in the API.
-    __pydantic_config__: ClassVar[dict[str, bool]] = {
-        "use_attribute_docstrings": True,
-        "json_schema_serialization_defaults_required": True,
-    }
 
 
 @dataclass

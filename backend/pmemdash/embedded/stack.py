@@ -1,5 +1,6 @@
 """The whole service on one machine: the order in which its parts start and stop."""
 
+import gc
 import os
 import socket
 import sys
@@ -27,8 +28,8 @@ _WORKERS = {
     "ingest": ["--processes", "1"],
     "scheduler": [],
 }
-# What several children need. They are forks, so each finds it loaded.
-_SHARED_MODULES = ("pmemdash.bootstrap", "pmemdash_workers.serving", "pmemdash_workers.scheduler")
+# The children are forks, so each finds loaded what came before it.
+_WORKERS_MODULES = ("pmemdash_workers.serving", "pmemdash_workers.scheduler")
 
 
 def serve(data_dir: Path, port: int, progress: Progress) -> None:
@@ -73,15 +74,23 @@ class _Stack:
         self._start_stores()
         path = self._benchmark_path()
         with self.progress.step("Loading pmemdash"):
-            for module in _SHARED_MODULES:
-                self.signals.checkpoint()
-                import_module(module)
+            self._load("pmemdash.bootstrap")
         with self.progress.step("Preparing the database"):
             token, admin_link = self._prepare_database()
         children = self._start_application(path, token)  # outside the step, whose spinner is a thread
         with self.progress.step("Starting the workers and the API"):
             self.supervisor.wait_until(api.readiness_probe(self.port), children, timeout_s=120)
         self.progress.welcome(self.url, admin_link, str(self.data_dir))
+
+    def _load(self, *modules: str) -> None:
+        gc.disable()  # all that an import makes lives on
+        try:
+            for module in modules:
+                self.signals.checkpoint()
+                import_module(module)
+        finally:
+            gc.freeze()
+            gc.enable()
 
     def _start_stores(self) -> None:
         """Fill in the settings that the user left open, starting a server where no URL was given."""
@@ -153,11 +162,12 @@ class _Stack:
         self.cleanup.callback(self._stop_application)
 
         fd = self.listener.fileno()
-        programs = [_python("api", [api.__name__, str(fd)], env, pass_fds=(fd,))]
+        children = [self.supervisor.start(_python("api", [api.__name__, str(fd)], env, pass_fds=(fd,)))]
+        self._load(*_WORKERS_MODULES)  # while the API builds its routes
         for kind, options in _WORKERS.items():
             own_env = env | {"TMPDIR": self.worker_tmp} if kind == "worker" else env
-            programs.append(_python(kind, ["pmemdash_workers", kind, *options], own_env))
-        return [self.supervisor.start(program) for program in programs]
+            children.append(self.supervisor.start(_python(kind, ["pmemdash_workers", kind, *options], own_env)))
+        return children
 
     def _stop_application(self) -> None:
         with self.progress.step("Stopping"):

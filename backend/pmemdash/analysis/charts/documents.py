@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from pmemdash.analysis.documents import Comparison, Document, LeftOut, Side, SidesDiff
+from pmemdash.analysis.described import Document
+from pmemdash.analysis.documents import Comparison, LeftOut, Side, SidesDiff
 from pmemdash.analysis.migration.documents import TimelineData
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.metric import Metric

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from pmemdash.analysis.documents import Document, Side
+from pmemdash.analysis.described import Document
+from pmemdash.analysis.documents import Side
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Bound, Finding
 

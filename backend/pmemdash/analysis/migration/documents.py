@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 from uuid import UUID
 
-from pmemdash.analysis.documents import Document
+from pmemdash.analysis.described import Document
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.migrations import Outcome
 from pmemdash.metrics.records import Bound, Clock, Finding

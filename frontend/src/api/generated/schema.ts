@@ -5310,24 +5310,46 @@ export interface components {
         FigureData: {
             /** Title */
             title: string;
-            /** Sentence */
+            /**
+             * Sentence
+             * @description The answer in words. With nothing to draw, it says why.
+             */
             sentence: string;
-            /** Metrics */
+            /**
+             * Metrics
+             * @description Those that it shows, the main one first.
+             */
             metrics: components["schemas"]["Metric"][];
-            /** Comparisons */
+            /**
+             * Comparisons
+             * @description ratio and values: one. breakdown: iops, request_size, latency_mean. latency and two_metrics: one a metric.
+             */
             comparisons: components["schemas"]["Comparison"][];
-            /** Curves */
+            /**
+             * Curves
+             * @description latency: a curve a case, a point a metric. two_metrics: a curve a case, a point a side. scaling: a point for
+             *     each value of `x`. sweep: a panel a case, a curve for each value of `y`, a point for each value of `x`.
+             */
             curves: components["schemas"]["Curve"][];
-            /** Lines */
+            /**
+             * Lines
+             * @description latency: the distributions. series: a line for each run and metric.
+             */
             lines: components["schemas"]["Line"][];
             timeline: components["schemas"]["TimelineData"] | null;
             /** Findings */
             findings: components["schemas"]["Finding"][];
             /** Left Out */
             left_out: components["schemas"]["LeftOut"][];
-            /** Environments */
+            /**
+             * Environments
+             * @description Of each side against the baseline.
+             */
             environments: components["schemas"]["SidesDiff"][];
-            /** Study Id */
+            /**
+             * Study Id
+             * @description The study in which its findings are acknowledged. Null when its runs are of several.
+             */
             study_id: string | null;
             /** @description The request with all that was proposed filled in: what a link or a saved figure should hold. */
             spec: components["schemas"]["FigureSpec"];
@@ -9881,11 +9903,17 @@ export interface components {
         SidesDiff: {
             /** Differences */
             differences: components["schemas"]["EnvironmentDifference"][];
-            /** Expected */
+            /**
+             * Expected
+             * @description Those that follow from what is compared.
+             */
             expected: components["schemas"]["EnvironmentDifference"][];
             /** Equal Count */
             equal_count: number;
-            /** Unknown Count */
+            /**
+             * Unknown Count
+             * @description Keys that only one of the two has on record.
+             */
             unknown_count: number;
             /** Side */
             side: string;
