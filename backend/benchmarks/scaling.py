@@ -29,7 +29,7 @@ def _times(format, size_bytes, rounds):
 
 
 def parsers(bench):
-    size_bytes = bench.sized(200_000, 10_000)
+    size_bytes = bench.sized(150_000, 10_000)
     times = {format: _times(format, size_bytes, bench.sized(5, 1)) for format in FORMATS}
     ranked = sorted(times, key=lambda format: times[format][1] / times[format][0])
     for format in [one for one in ranked if times[one][0] > _LIMIT * times[one][1]] or ranked[:1]:

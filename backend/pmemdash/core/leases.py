@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import ClassVar, Generic, TypeVar
 
-from sqlalchemy import ColumnElement, Executable, case, func, or_, select, update
+from sqlalchemy import ColumnElement, Executable, bindparam, case, func, or_, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from pmemdash.core.database import UuidKey
@@ -89,7 +89,8 @@ class Lease(Generic[Row]):
 
     def lock(self, db: Session) -> Row:
         """The row, locked for this transaction. Every write under a lease starts here."""
-        row = db.scalar(select(self.model).where(*self._held()).with_for_update(of=self.model, key_share=True))
+        model: type[Leased] = self.model
+        row: Row | None = db.scalar(_locking(model), {"id": self.id, "attempt": self.attempt})
         if row is None:
             raise LeaseLost(f"{self.model.__name__} {self.id}")
         return row
@@ -104,21 +105,35 @@ class Lease(Generic[Row]):
 
 def claim(db: Session, model: type[Row], row_id: uuid.UUID, queue: str) -> Lease[Row] | None:
     """Take a row's lease if it is due, free, and still meant for the queue that the message came by."""
-    crashed = model.lease_until > func.pg_postmaster_start_time()  # nobody could renew it while the server was down
-    attempt = db.scalar(
-        update(model)
-        .where(model.id == row_id, model.queue == queue, model.due_at <= from_now(_EARLY_S), _unleased(model))
-        .values(
-            attempt=model.attempt + 1,
-            crashes=model.crashes + case((crashed, 1), else_=0),
-            lease_until=from_now(get_settings().lease_s),
-        )
-        .returning(model.attempt)
-    )
+    table: type[Leased] = model
+    attempt = db.scalar(_claiming(table, get_settings().lease_s), {"row": row_id, "came_by": queue})
     return None if attempt is None else Lease(model, row_id, attempt)
 
 
-@cache  # it runs every second, and building a statement costs more than running it
+# These three run all the time, and building a statement costs more than running it.
+@cache
+def _locking(model: type[Leased]) -> Executable:
+    held = model.id == bindparam("id"), model.attempt == bindparam("attempt"), model.lease_until.is_not(None)
+    return select(model).where(*held).with_for_update(of=model, key_share=True)
+
+
+@cache
+def _claiming(model: type[Leased], lease_s: float) -> Executable:
+    crashed = model.lease_until > func.pg_postmaster_start_time()  # nobody could renew it while the server was down
+    return (
+        update(model)
+        .where(model.id == bindparam("row"), model.queue == bindparam("came_by"))
+        .where(model.due_at <= from_now(_EARLY_S), _unleased(model))
+        .values(
+            attempt=model.attempt + 1,
+            crashes=model.crashes + case((crashed, 1), else_=0),
+            lease_until=from_now(lease_s),
+        )
+        .returning(model.attempt)
+    )
+
+
+@cache
 def _mark_overdue(model: type[Leased]) -> Executable:
     # A row that nobody picks up is sent less and less often, so a site with no worker does not fill Redis.
     waited_s = func.extract("epoch", from_now(0) - model.due_at)

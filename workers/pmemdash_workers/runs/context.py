@@ -52,6 +52,7 @@ class RunContext:
 
     def __init__(self, lease: Lease[Run]) -> None:
         self.lease = lease
+        self._native: dict[object, System] = {}
         with self.edit() as (_, run):
             self.run = run
             self.members = list(run.targets)
@@ -123,8 +124,15 @@ class RunContext:
             db.get_one(RunTarget, member.id).settled = member.settled = member.settled | choices
 
     def system(self, member: RunTarget) -> System:
+        """A guest is looked up each time, since a boot within the step can change its address."""
+        if member.id in self._native:
+            return self._native[member.id]
         with transaction() as db:
-            return system_for(live_target(db, member))
+            target = live_target(db, member)
+            system = system_for(target)
+        if target.vm_id is None:
+            self._native[member.id] = system
+        return system
 
     def workspace_id(self, member: RunTarget) -> uuid.UUID:
         """The run's id but for its last digits. Targets that share an OS must not stop each other's commands."""
