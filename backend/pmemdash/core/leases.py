@@ -89,8 +89,8 @@ class Lease(Generic[Row]):
 
     def lock(self, db: Session) -> Row:
         """The row, locked for this transaction. Every write under a lease starts here."""
-        model: type[Leased] = self.model
-        row: Row | None = db.scalar(_locking(model), {"id": self.id, "attempt": self.attempt})
+        locking = _locking(self.model)  # type: ignore[arg-type]  # a class is hashable
+        row: Row | None = db.scalar(locking, {"id": self.id, "attempt": self.attempt})
         if row is None:
             raise LeaseLost(f"{self.model.__name__} {self.id}")
         return row
@@ -105,8 +105,8 @@ class Lease(Generic[Row]):
 
 def claim(db: Session, model: type[Row], row_id: uuid.UUID, queue: str) -> Lease[Row] | None:
     """Take a row's lease if it is due, free, and still meant for the queue that the message came by."""
-    table: type[Leased] = model
-    attempt = db.scalar(_claiming(table, get_settings().lease_s), {"row": row_id, "came_by": queue})
+    claiming = _claiming(model, get_settings().lease_s)  # type: ignore[arg-type]
+    attempt = db.scalar(claiming, {"row": row_id, "came_by": queue})
     return None if attempt is None else Lease(model, row_id, attempt)
 
 

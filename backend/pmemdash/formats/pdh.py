@@ -19,6 +19,7 @@ _SIGNATURE = re.compile(r"""(?:^|[,;\t])[ "']{0,20}\(PDH-[CT]SV \d\.\d\)""", re.
 _DELIMITER = re.compile(r"""([,;\t|]) *["']?(?:\\|\(PDH-)""")
 _BIAS = re.compile(r"\((-?\d{1,3})\)$")
 _AS_WRITTEN = re.compile(r"\d\d/\d\d/\d{4} \d\d:\d\d:\d\d(?:\.\d{3})?")
+_CHUNK_BYTES = 1 << 18  # with its numbers as objects, it still fits a CPU's cache
 _MISSING = ("", "-", "nan", "n/a", "na", "#n/a", "null", "-1.#ind", "1.#inf")
 
 
@@ -127,7 +128,7 @@ def _spread_minutes(seconds: Floats, source: Source) -> Floats:
 
 
 def _find_header(source: Source) -> tuple[str, int, Iterator[tuple[int, str]]]:
-    chunks = source.chunks()
+    chunks = source.chunks(_CHUNK_BYTES)
     for first_line, text in chunks:
         if match := _SIGNATURE.search(text):
             start = text.rfind("\n", 0, match.end()) + 1
@@ -183,13 +184,16 @@ class _Rows:
             return False
         if self._header.endswith(self._delimiter):
             text = text.replace(f"{self._delimiter}\n", f'{self._delimiter}"nan"\n')
-        parts = [line.partition(self._delimiter) for line in text.rstrip("\n").split("\n")]
+        lines = text.rstrip("\n").split("\n")
+        cuts = [line.find(self._delimiter) for line in lines]
+        if min(cuts) < 0:
+            return False
         blank = " " if self._header.startswith('"') else '" "'  # a search for one character is far quicker
-        rows = [row.replace(blank, "nan") for _, _, row in parts]
+        rows = [line[cut + 1 :].replace(blank, "nan") for line, cut in zip(lines, cuts, strict=True)]
         values = convert_rows(rows, self._width - 1, self._delimiter)
         if values is None:
             return False
-        times = [part[0].strip('"') for part in parts]
+        times = [line[:cut].strip('"') for line, cut in zip(lines, cuts, strict=True)]
         stamps = clocks.split_stamps(times)
         if not clocks.readable(stamps).all():
             return False
@@ -238,4 +242,4 @@ class _Rows:
         quoted = self._header.startswith('"') and self._delimiter != ";"
         self.as_written &= bool(_AS_WRITTEN.fullmatch(first_time)) and (quoted or "." in first_time)
         self.stamps.append(stamps)
-        self._values += values.tobytes()
+        self._values += np.ascontiguousarray(values).data

@@ -34,7 +34,7 @@ class Source:
         self.is_workbook = is_workbook(head, name)  # then it has no text, and only `file` can be read
         self.encoding = "utf-8" if self.is_workbook else find_encoding(head, name, hints.encoding)
 
-    def chunks(self) -> Iterator[tuple[int, str]]:
+    def chunks(self, size_bytes: int = CHUNK_BYTES) -> Iterator[tuple[int, str]]:
         """From the top, pieces of whole lines, each with the number of its first line.
 
         Every line ends in `\\n`, but for a last line that had no end. That one comes as a piece of its own.
@@ -43,7 +43,7 @@ class Source:
         decoder = codecs.getincrementaldecoder(self.encoding)("replace")
         line = 1
         held: list[str] = []
-        while data := self.file.read(CHUNK_BYTES):
+        while data := self.file.read(size_bytes):
             text = decoder.decode(data)
             cut = text.rfind("\n") + 1 or text.rstrip("\r").rfind("\r") + 1
             if cut:
