@@ -33,7 +33,7 @@ def study_files(runs, seed, *, logs):
         started_s = int(files.START.timestamp()) + (seed * 100 + day) * 86400 + place * _SAMPLES
         folder = f"{platform}/{storage}/{number}"
         report = files.fio_report(iops, block_bytes, 16, started_s, _SAMPLES)
-        made[f"{folder}/fio.json"] = json.dumps(report, indent=2).encode()
+        made[f"{folder}/fio.json"] = f"{json.dumps(report, indent=2)}\n".encode()
         if logs:
             made[f"{folder}/fio_iops.1.log"] = files.fio_iops_log(rng, iops, started_s, _SAMPLES).encode()
     return made

@@ -1,6 +1,7 @@
 """Serves the API and the front end: `python -m pmemdash.serving --host 0.0.0.0 --port 8080`."""
 
 import argparse
+import sys
 from typing import Any
 
 import uvicorn
@@ -13,6 +14,8 @@ from pmemdash.startup import collect_garbage_less_often
 def configure(**options: Any) -> uvicorn.Config:
     exit_if_settings_are_wrong()
     set_up_logging()
+    # After each of its queries, a request waits this long for one that computes, such as a large upload.
+    sys.setswitchinterval(0.001)
     return uvicorn.Config(
         "pmemdash.app:create_app",
         factory=True,

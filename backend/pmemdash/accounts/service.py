@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import delete, exists, func, select, text, update
+from sqlalchemy import bindparam, delete, exists, func, select, text, update
 from sqlalchemy.orm import Session
 
 from pmemdash.accounts import passwords
@@ -13,6 +13,7 @@ from pmemdash.core.secrets import hash_token, new_token
 
 SIGN_IN_LIFETIME = timedelta(days=14)
 SETUP_LINK_LIFETIME = timedelta(days=1)
+_TOKEN = select(ApiToken).where(ApiToken.token_hash == bindparam("hash"))  # built once, for every request
 _LAST_USE_STEP = timedelta(minutes=1)  # so that not every request writes
 
 
@@ -80,7 +81,7 @@ def in_words(moment: datetime) -> str:
 
 
 def _known(db: Session, token: str) -> ApiToken | None:
-    record = db.scalar(select(ApiToken).where(ApiToken.token_hash == hash_token(token)))
+    record = db.scalar(_TOKEN, {"hash": hash_token(token)})
     return record if record and record.user.active else None
 
 

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, Text, exists, func, or_, select
+from sqlalchemy import ColumnElement, Text, any_, exists, func, or_, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from pmemdash.core.database import transaction
@@ -125,4 +125,6 @@ def _of_trials(db: Session, wanted: HistoryFilter) -> list[ColumnElement[bool]]:
 
 
 def _in_study(db: Session, case_id: InstrumentedAttribute[uuid.UUID], study: str) -> ColumnElement[bool]:
-    return case_id.in_(select(Trial.case_id).join(Run).where(Run.study_id == get_study(db, study).id))
+    """As an array, or the planner would walk the cases of all studies in the list's order, asking each for its runs."""
+    cases = select(Trial.case_id).join(Run).where(Run.study_id == get_study(db, study).id).distinct()
+    return case_id == any_(func.array(cases.scalar_subquery()))
