@@ -8,10 +8,10 @@ from pmemdash.analysis.documents import ComparisonOptions
 from pmemdash.analysis.naming import number_in
 from pmemdash.analysis.options import usual_baselines
 from pmemdash.figures.schemas import FigureSpec
+from pmemdash.metrics.catalogue import USUAL_LATENCIES
 
 _COMPANIONS = {"log_flushes": "log_flush_waits"}
-_SECOND_METRICS = ("dram_read_miss_rate", "cpu_busy", "latency_mean", "latency_p99", "latency_p95")
-_LATENCIES = ("latency_mean", "latency_p99", "latency_p95")
+_SECOND_METRICS = ("dram_read_miss_rate", "cpu_busy", *USUAL_LATENCIES)
 _SERIES_METRICS = ("throughput", "iops", "bandwidth", "cpu_busy")
 _AXES = (*WORKERS, "set_share", "rwmixread", "iodepth", "bs")
 _NOT_AMOUNTS = ("direct", "sync", "dax", "from_node", "to_node")
@@ -80,7 +80,7 @@ class Proposer:
             spec.x = spec.x or _first(("iodepth",), self.axes, but=spec.y) or "iodepth"
             spec.y = spec.y or _first(("threads",), self.axes, but=spec.x) or "threads"
             spec.second_metric = spec.second_metric or next(
-                (one for one in _LATENCIES if one in self.metrics), _LATENCIES[0]
+                (one for one in USUAL_LATENCIES if one in self.metrics), USUAL_LATENCIES[0]
             )
             if spec.second_metric == spec.metric:
                 spec.second_metric = _first(_SERIES_METRICS, self.metrics, but=spec.metric) or spec.metric

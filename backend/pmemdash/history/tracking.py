@@ -16,15 +16,14 @@ from pmemdash.history import touches  # noqa: F401  (its listeners)
 from pmemdash.history.models import ChangePoint, HistoryCase, Touch
 from pmemdash.history.queries import CaseTrials, read_case
 from pmemdash.history.schemas import HistorySummary
+from pmemdash.metrics.catalogue import USUAL_LATENCIES
 from pmemdash.metrics.metric import Metric
-
-_LATENCIES = ("latency_mean", "latency_p99", "latency_p95")
 
 
 def main_metrics(metrics: Sequence[Metric]) -> list[str]:
     """The most telling metric that has a better direction, and one of latency."""
     names = [metric.name for metric in metrics if metric.better != "neither"]
-    return list(dict.fromkeys(names[:1] + [name for name in _LATENCIES if name in names][:1]))
+    return list(dict.fromkeys(names[:1] + [name for name in USUAL_LATENCIES if name in names][:1]))
 
 
 def lock_case(db: Session, case_id: uuid.UUID) -> None:

@@ -43,6 +43,8 @@ CATALOGUE = {
 
 # Recorded in every run only as evidence of a fault, so they are offered for figures only where they are above zero.
 FAULT_METRICS = ("swap_in", "swap_out")
+# Where one latency is shown or watched, it is the first of these that was measured.
+USUAL_LATENCIES = ("latency_mean", "latency_p99", "latency_p95")
 
 _PERCENTILE = re.compile(r"(total_)?latency_p(\d{1,3}(?:\.\d+)?)")
 
