@@ -166,6 +166,7 @@ def test_no_answer_export_or_log_holds_a_secret(client, anonymous, provider, app
     assert client.post("/figures/csv", json={"study": "s", "metric": "iops", "by": "platform"}).is_success
 
     ours = [record for record in caplog.records if not record.name.startswith(("authlib.oauth2", "authlib.oidc"))]
+    ours = [record for record in ours if logging.getLogger(record.name).propagate]  # pytest taps muted loggers too
     outputs = [*api.seen, *((f"the log of {each.name}", caplog.handler.format(each).encode()) for each in ours)]
     assert sum(name.startswith("the log of pmemdash") for name, _ in outputs) > 0
     assert any(b"xl/workbook.xml" in content for _, content in outputs)
