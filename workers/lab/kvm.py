@@ -10,7 +10,7 @@ from workers.lab.shell import wait_for
 
 POOLS = {"default": "/var/lib/libvirt/images", "pmem": "/var/lib/libvirt/pmem"}
 
-# A node has no systemd, cgroups or log daemon to lean on.
+# A node has no systemd, cgroups or log daemon to lean on. sudo forbids core files, which libvirt would allow and fail.
 _QEMU = """\
 user = "root"
 group = "root"
@@ -20,6 +20,7 @@ remember_owner = 0
 namespaces = []
 cgroup_controllers = []
 stdio_handler = "file"
+max_core = 0
 """
 
 
