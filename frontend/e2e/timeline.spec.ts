@@ -53,7 +53,7 @@ test("a 0.3 s stall shows in a 30-minute timeline of three storage kinds", async
     await expect(downtime.getByText("300 ms")).toHaveCount(3);
     const source = await downtime.getByRole("link", { name: /QEMU/ }).first().getAttribute("href");
     expect(await (await page.request.get(source!)).text()).toContain('"downtime":300');
-    await expect(table.getByRole("row", { name: /PMEM moved/ }).getByText("unknown", { exact: true })).toHaveCount(3);
+    await expect(table.getByRole("row", { name: /PMEM to move/ }).getByText("unknown", { exact: true })).toHaveCount(3);
     await inspect(page, "timeline");
     expect((await exported(page, "SVG")).toString()).toContain("Switch-over");
   });

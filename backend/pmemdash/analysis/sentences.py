@@ -89,7 +89,13 @@ class Narrator:
         amount = ("from " if len(ends) > 1 else "") + " to ".join(ends)
         text = self._statement(sides, baselines[0], form, amount)
         text += f" in {count(len(ratios), 'case')}, {_trials(sides, baselines)}"
-        if all(ratio.reason == "one_trial" for ratio in ratios):
+        limits = [_scale(end, form) for one in ratios for end in (one.low, one.high) if end is not None]
+        if len(limits) == 2 * len(ratios):  # or the range of the ratios would pass for their uncertainty
+            digits = digits_apart({min(limits), max(limits), _scale(1.0, form)}, fewest=3)
+            text += "; their intervals span " + " to ".join(
+                show_number(end(limits), digits=digits) for end in (min, max)
+            )
+        elif all(ratio.reason == "one_trial" for ratio in ratios):
             text += ", so the noise is unknown"
         elif bare := sum(ratio.low is None and not ratio.bound for ratio in ratios):
             text += f"; the noise is unknown in {bare} of them"
@@ -111,18 +117,13 @@ class Narrator:
         return "times" if max(values) >= _FAR or min(values) < 0 else "percent"
 
     def _statement(self, sides: Sequence[Side], baseline: Side, form: _Form, amount: str) -> str:
-        subject, noun = self._subject(sides), self._noun()
+        subject, noun = self._subject(sides), noun_of(self.metric)
         if form == "lower":
             return f"{subject} has {amount} lower {noun} than {baseline.name}"
         if form == "percent" and self.metric.better == "higher":
             return f"{subject} reaches {amount} of {baseline.name}"
         verb = "reaches" if self.metric.better == "higher" else "has"
         return f"{subject} {verb} {amount} {'of ' if form == 'percent' else ''}the {noun} of {baseline.name}"
-
-    def _noun(self) -> str:
-        title = _NOUNS.get(self.metric.name, self.metric.title)
-        is_a_word = title != self.metric.name and title[1:2].islower()
-        return title[0].lower() + title[1:] if is_a_word else title
 
     def _subject(self, sides: Sequence[Side]) -> str:
         side = sides[0]
@@ -140,6 +141,13 @@ class Narrator:
     def _quantity(self, side: Side) -> str:
         about = "about " if side.approximate and not side.bound else ""
         return about + show_quantity(side.value, self.metric.unit, side.bound)
+
+
+def noun_of(metric: Metric) -> str:
+    """Its title within a sentence."""
+    title = _NOUNS.get(metric.name, metric.title)
+    is_a_word = title != metric.name and title[1:2].islower()
+    return title[0].lower() + title[1:] if is_a_word else title
 
 
 def _scale(ratio: float, form: _Form) -> float:

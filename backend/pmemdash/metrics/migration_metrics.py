@@ -13,9 +13,9 @@ METRICS = (
     Metric("throughput_during", "Throughput during the migration", "1/s", "higher", "none"),
     Metric("throughput_after", "Throughput after the migration", "1/s", "higher", "none"),
     # The size of what had to move. Pages that are sent twice count only in migration_transferred.
-    Metric("ram_moved", "RAM moved", "B", "lower", "none"),
-    Metric("pmem_moved", "PMEM moved", "B", "lower", "none"),
-    Metric("disk_moved", "Disk data moved", "B", "lower", "none"),
+    Metric("ram_moved", "RAM to move", "B", "lower", "none"),
+    Metric("pmem_moved", "PMEM to move", "B", "lower", "none"),
+    Metric("disk_moved", "Disk data to move", "B", "lower", "none"),
     Metric("migration_transferred", "Data sent", "B", "lower", "none"),
     Metric("migration_bandwidth", "Migration bandwidth", "B/s", "higher", "none"),
     # Progress, as series.

@@ -178,3 +178,17 @@ def test_a_range_over_cases_says_how_the_sides_were_driven(depths, ending):
     ssd = [trial(row(100.0), storage="nvme", rw=rw, iodepth=depth) for rw, depth in cases]
     pmem = [trial(row(300.0), storage="pmem", rw=rw, iodepth="1") for rw, _ in cases]
     assert by_storage(ssd + pmem).sentence.endswith(ending)
+
+
+def test_the_range_of_several_ratios_comes_with_that_of_their_intervals():
+    answer = ask(
+        [
+            trial(row(mean + noise), platform=platform, bs=bs, storage="pmem")
+            for bs, virtual in (("4k", 80), ("512k", 82))
+            for platform, mean in (("kvm", virtual), ("native", 100))
+            for noise in (-3, 0, 3)
+        ]
+    )
+    low, high = min(cell.low for cell in answer.cells), max(cell.high for cell in answer.cells)
+
+    assert answer.sentence.endswith(f"3 trials a side; their intervals span {low * 100:.3g} to {high * 100:.3g}.")

@@ -35,7 +35,7 @@ def test_a_migration_is_lined_up_by_hand_and_shown_with_its_origins(cli):
     shown = cli("edit", run["id"], "--migration-offset=-100").words
 
     assert "Migration downtime 300 ms libvirt's downtime, in move.json" in shown
-    assert "Disk data moved unknown" in shown
+    assert "Disk data to move unknown" in shown
     assert "Work lost 300 ms" in shown
     entered = cli.json("edit", run["id"], "--no-guest-clock", "--migration-end=2026-05-28T20:27:15Z")
     assert (entered["user_migration"]["offset_s"], entered["migrations"][0]["end"]) == (-100, T0 + 35)

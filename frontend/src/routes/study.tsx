@@ -67,8 +67,8 @@ function Measured({ study }: { study: Study }) {
     >
       <StudyPlan study={study} />
       <Notes study={study} />
-      {study.run_count > 0 && <TestBed study={study.id} />}
       <StudyFigures study={study} />
+      {study.run_count > 0 && <TestBed study={study.id} />}
       <StudyRuns study={study} />
     </Page>
   );

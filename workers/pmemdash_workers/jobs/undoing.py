@@ -28,4 +28,4 @@ def all_or_nothing(context: JobContext, work: Step, undo: Undo, if_stuck: str) -
         aftermath = undo(context)
     except Exception as error:
         aftermath = f"Undoing it failed too: {failure_of(error).message} {if_stuck}"
-    raise HostError(failure.code, f"{failure.message} {aftermath}", failure.advice, failure.output)
+    raise HostError(failure.code, f"{failure.message.rstrip('.')}. {aftermath}", failure.advice, failure.output)

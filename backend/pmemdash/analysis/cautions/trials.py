@@ -8,6 +8,7 @@ from pmemdash.analysis.cautions.working import Working, name_runs
 from pmemdash.analysis.documents import Side, TrialPoint
 from pmemdash.analysis.inputs import Trial
 from pmemdash.analysis.naming import count, show_number, show_quantity
+from pmemdash.analysis.sentences import noun_of
 from pmemdash.metrics.explanations import explain
 from pmemdash.metrics.metric import Metric
 from pmemdash.metrics.records import Finding
@@ -49,7 +50,7 @@ def outlier(metric: Metric, side: Side, point: TrialPoint) -> Finding:
     usual = median(one.value for one in side.trials)
     gap = f"{show_number(abs(point.value / usual - 1) * 100, digits=2)}% {'above' if point.value > usual else 'below'}"
     message = (
-        f"A trial of run {point.run_number} has {metric.name} of {show_quantity(point.value, metric.unit)}: "
+        f"A trial of run {point.run_number} has {noun_of(metric)} of {show_quantity(point.value, metric.unit)}: "
         f"{gap} the median of its case's {side.n} trials, which is {show_quantity(usual, metric.unit)}."
     )
     return explain(Finding(OUTLIER, "warning", message))

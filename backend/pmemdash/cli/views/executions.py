@@ -51,7 +51,8 @@ class PlanProgress(LiveOnTerminal):
         for failed in execution["failures"]:
             if failed not in self._failures:
                 output.tell((_failure_line(failed), "red"))
-        state = f"{_tally(execution)} {execution['doing']}"
+        doing = execution["doing"]
+        state = f"{_tally(execution)} {doing}{'.' if doing[-1:].isalnum() else ''}"
         if self._live:
             self._spinner.update(text=output.text(state, (_time_left(execution), "dim")))
             self._live.update(self._spinner)

@@ -15,6 +15,7 @@ _MAIN_METRICS = (
     "bandwidth",
     "latency_mean",
     "latency_p99",
+    "total_latency_p99",
     "cpu_busy",
     "recovery_time",
     "migration_duration",

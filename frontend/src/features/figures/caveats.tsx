@@ -83,7 +83,9 @@ function Differences({ comparison }: Props) {
 }
 
 /** Each case once, under the first metric in which it has no partner. */
-export function unpairedIn({ comparisons }: Schemas["FigureData"]) {
+export function unpairedIn({ comparisons, spec }: Schemas["FigureData"]) {
+  // This chart draws them all, and nobody misses a ratio where there is none at all.
+  if (spec.chart === "two_metrics" && comparisons.every(({ cells }) => !cells.length)) return [];
   const all = comparisons.flatMap(({ unpaired, metric }) =>
     unpaired.map((one) => ({ ...one, metric, key: JSON.stringify([one.name, one.side.name]) })),
   );

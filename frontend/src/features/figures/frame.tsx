@@ -27,6 +27,8 @@ export interface FigureProps {
   actions?: ReactNode;
   /** Only the sentence and the chart, with a count of the warnings and caveats. */
   compact?: boolean;
+  /** Its findings' explanations begin closed. */
+  folded?: boolean;
 }
 
 const hasMarks = ({ comparisons, curves, lines, timeline }: Data) =>
@@ -59,7 +61,7 @@ export interface FrameProps
 
 /** A figure whose numbers are at hand: sentence, findings, chart, table and caveats. */
 export function Frame(props: FrameProps) {
-  const { charts, data, request, title = data.title, about, actions, compact, outdated, ...scale } = props;
+  const { charts, data, request, title = data.title, about, actions, compact, folded, outdated, ...scale } = props;
   const [opened, setOpened] = useState<Opened | null>(null);
   const onPaper = useOnPaper();
   const plots = useRef<HTMLDivElement>(null);
@@ -98,6 +100,7 @@ export function Frame(props: FrameProps) {
           <Findings
             findings={data.findings.filter((one) => !remarks.includes(one))}
             subject={studySubject(data.study_id)}
+            folded={folded}
           />
         )}
         {Chart && (

@@ -11,6 +11,8 @@ interface Props {
   findings: Finding[];
   /** With one, warnings can be acknowledged. */
   subject?: Subject;
+  /** Explanations stay closed, as on a page where many figures have the same warning. */
+  folded?: boolean;
 }
 
 // Beyond these, findings would push the answer off the screen.
@@ -64,7 +66,7 @@ const isOpen = (finding: Finding) => finding.severity !== "info" && !finding.ack
 const kindOf = ({ code, why, advice }: Finding) => JSON.stringify([code, why, advice]);
 
 /** Findings of one severity. Those of a kind share one explanation, and no kind is crowded out by another's repeats. */
-function OfSeverity({ findings, subject, severity }: Props & { severity: Finding["severity"] }) {
+function OfSeverity({ findings, subject, folded, severity }: Props & { severity: Finding["severity"] }) {
   const [whole, { toggle }] = useDisclosure();
   const onPaper = useOnPaper();
   const kinds = new Map<string, Finding[]>();
@@ -84,7 +86,7 @@ function OfSeverity({ findings, subject, severity }: Props & { severity: Finding
               <Evidence key={one.message} finding={one} subject={subject} />
             ))}
             {some[0] && (
-              <Explanation finding={some[0]} open={onPaper || (isOpen(some[0]) && kinds.size <= MOST_EXPLAINED)} />
+              <Explanation finding={some[0]} open={onPaper || (!folded && isOpen(some[0]) && kinds.size <= MOST_EXPLAINED)} />
             )}
           </Stack>
         ))}
@@ -115,9 +117,9 @@ export function WarningLines({ findings }: Pick<Props, "findings">) {
 }
 
 /** A callout for each severity, the gravest first. */
-export function Findings({ findings, subject }: Props) {
+export function Findings({ findings, ...rest }: Props) {
   return (["error", "warning", "info"] as const).map((severity) => {
     const own = distinct(findings.filter((one) => one.severity === severity));
-    return own.length > 0 && <OfSeverity key={severity} severity={severity} findings={own} subject={subject} />;
+    return own.length > 0 && <OfSeverity key={severity} severity={severity} findings={own} {...rest} />;
   });
 }

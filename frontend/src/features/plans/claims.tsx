@@ -5,11 +5,13 @@ import { DataTable } from "@/components/ui/data-table";
 import { TextLink } from "@/components/ui/links";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
+import { useOnPaper } from "@/components/ui/paper";
 import { Aside } from "@/components/ui/values";
 import { specToSearch } from "@/features/compare/view";
 import { Verdict } from "@/features/figures/bars/verdict";
 import { studySubject } from "@/features/findings/acknowledge";
-import { Findings } from "@/features/findings/findings";
+import { Findings, WarningLines } from "@/features/findings/findings";
+import { warningsIn } from "@/features/findings/words";
 import { listed } from "@/lib/words";
 import { claimsQuery } from "./queries";
 
@@ -41,12 +43,15 @@ function Statement({ text, sentence, comparison }: Claim) {
 }
 
 export function ClaimTable({ claims, study }: { claims: Claim[]; study?: string }) {
+  const onPaper = useOnPaper();
+  const warnings = warningsIn(claims.flatMap(({ findings }) => findings));
   return (
     <Section title="Claims" about={tally(claims)}>
-      <Findings
-        findings={claims.flatMap(({ findings }) => findings).filter(({ severity }) => severity !== "info")}
-        subject={studySubject(study)}
-      />
+      {onPaper ? (
+        <WarningLines findings={warnings} />
+      ) : (
+        <Findings findings={warnings} subject={studySubject(study)} folded />
+      )}
       <DataTable
         name="claims"
         rows={claims}

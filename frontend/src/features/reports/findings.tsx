@@ -19,12 +19,15 @@ function gathered(noun: string, lists: Finding[][]): Finding[] {
 }
 
 export function AllFindings({ report: { figures, claims, run_findings } }: { report: ReportData }) {
+  // A figure or a claim shows its runs' warnings where it stands. Here they are listed under the runs alone.
+  const isOwn = ({ code, message, acknowledged }: Finding) =>
+    acknowledged || !run_findings.some(({ finding }) => finding.code === code && message.endsWith(finding.message));
   const ofFigures = figures.map(({ data, published }) =>
-    [data, ...published.map((one) => one.beside)].flatMap((answer) => answer?.findings ?? []),
+    [data, ...published.map((one) => one.beside)].flatMap((answer) => answer?.findings ?? []).filter(isOwn),
   );
   const findings = [
     ...gathered("Figure", ofFigures),
-    ...distinct(claims.flatMap((claim) => claim.findings)).map((finding) => at("Claims", finding)),
+    ...distinct(claims.flatMap((claim) => claim.findings).filter(isOwn)).map((finding) => at("Claims", finding)),
     ...run_findings.map(({ finding, run_numbers }) => at(numbered("Run", run_numbers), finding)),
   ];
   return (

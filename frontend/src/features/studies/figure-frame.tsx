@@ -39,7 +39,7 @@ export function FigureFrame({ id, heading, actions, caption, problem, missing, .
         </Callout>
       )}
       <OnceInView title={figure.title} height={figure.compact ? 320 : 520}>
-        <Figure {...figure} />
+        <Figure {...figure} folded />
       </OnceInView>
       {ticked > 0 && (
         <Text size="xs" c="dimmed" px={4}>
