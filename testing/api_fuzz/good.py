@@ -72,7 +72,10 @@ def with_plan_as_data(call, schema):
 
 def with_plan_as_text(call):
     """JSON is YAML, but for these words."""
-    text = json.dumps(call.parts["body"]["text"]).replace("NaN", ".nan").replace("Infinity", ".inf")
+    body = call.parts.get("body")
+    if not isinstance(body, dict) or "text" not in body:  # the whole body is what is nasty
+        return call
+    text = json.dumps(body["text"]).replace("NaN", ".nan").replace("Infinity", ".inf")
     return call.having(["body", "text"], text)
 
 

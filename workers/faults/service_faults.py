@@ -111,9 +111,13 @@ def _restart_postgres_repeatedly(world, rng):
 def _fill_database_disk(also_the_log, world, rng):
     """When a table cannot grow, a statement fails. When the write-ahead log cannot, the server stops."""
     time.sleep(rng.uniform(0, 3))
-    upload = world.traffic.new_upload(2**21)
+    uploads = []
     with world.database.full_disk():
-        answer = world.client.once("POST", "/uploads", headers={"Idempotency-Key": upload.key}, **upload.form)
+        for _ in range(20):  # the first few may fit into room that earlier faults left within the tables
+            uploads.append(upload := world.traffic.new_upload(2**21))
+            answer = world.client.once("POST", "/uploads", headers={"Idempotency-Key": upload.key}, **upload.form)
+            if answer.status_code != 202:
+                break
         stopped = "did not answer" in answer.text and world.database.has_panicked()
         assert answer.status_code == 503, f"with a full disk, an upload got {answer.status_code}: {answer.text}"
         assert stopped or "disk is full" in answer.text, f"the refusal does not name the full disk: {answer.text}"
@@ -125,7 +129,8 @@ def _fill_database_disk(also_the_log, world, rng):
     except psycopg.OperationalError:  # as `up` and Compose do
         world.database.stop()
         world.database.start()
-    world.traffic.send(upload)
+    for upload in uploads:
+        world.traffic.send(upload)
 
 
 def _use_up_the_log(world):
