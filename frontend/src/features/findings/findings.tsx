@@ -86,7 +86,10 @@ function OfSeverity({ findings, subject, folded, severity }: Props & { severity:
               <Evidence key={one.message} finding={one} subject={subject} />
             ))}
             {some[0] && (
-              <Explanation finding={some[0]} open={onPaper || (!folded && isOpen(some[0]) && kinds.size <= MOST_EXPLAINED)} />
+              <Explanation
+                finding={some[0]}
+                open={onPaper || (!folded && isOpen(some[0]) && kinds.size <= MOST_EXPLAINED)}
+              />
             )}
           </Stack>
         ))}

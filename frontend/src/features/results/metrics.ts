@@ -1,7 +1,16 @@
 import type { Schemas } from "@/api/types";
 import { beyond, joinPair, sortedLabels } from "@/lib/labels";
 
-const LEADING = ["throughput", "iops", "bandwidth", "latency_mean", "latency_p95", "latency_p99", "total_latency_p99", "cpu_busy"];
+const LEADING = [
+  "throughput",
+  "iops",
+  "bandwidth",
+  "latency_mean",
+  "latency_p95",
+  "latency_p99",
+  "total_latency_p99",
+  "cpu_busy",
+];
 
 /** The metrics that people look for come first. */
 export const metricPlace = (metric: string) => (LEADING.includes(metric) ? LEADING.indexOf(metric) : LEADING.length);
