@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pmemdash.formats.base import Parsed, ParseError
 from pmemdash.formats.source import Source
 from pmemdash.formats.zones import find_zone
-from pmemdash.metrics.records import Clock, Floats, TimeAxis
+from pmemdash.metrics.records import LATEST_S, Clock, Floats, TimeAxis
 from pmemdash.metrics.windows import span
 
 UTC_OFFSET_FACT = "utc_offset_s"  # how far the machine's wall clock was ahead of UTC
@@ -175,4 +175,6 @@ def to_datetime(seconds: float, clock: Clock) -> datetime:
 
 
 def _moment(seconds: float) -> datetime:
+    if not abs(seconds) < LATEST_S:
+        raise ParseError(f"a time of {seconds:.4g} s cannot be real. The file is damaged")
     return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=float(seconds))

@@ -28,3 +28,10 @@ def test_a_figure_that_is_too_large_to_be_real_is_left_out_with_a_warning():
 def test_a_time_that_cannot_be_real_refuses_the_file():
     with pytest.raises(ParseError, match="cannot be real"):
         read("".join(f"{ms}, 5, 0, 4096, 0\n" for ms in (1000, 2000, 9 * 10**16)), "a_iops.1.log")
+
+
+def test_so_does_one_that_would_date_the_file():
+    lines = (f"progress: {at} s, 7076.5 tps, lat 0.281 ms stddev 0.137, 0 failed\n" for at in (1798190191, 10**12 - 1))
+
+    with pytest.raises(ParseError, match="cannot be real"):
+        read("".join(lines), format="pgbench")
