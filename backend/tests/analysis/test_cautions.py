@@ -141,7 +141,7 @@ def test_an_outlier_is_flagged_and_still_counts():
     answer = versus((99, 101, 50, 102, 98), FIVE)
     [cell] = answer.cells
     assert ([point.outlier for point in cell.side.trials], cell.value) == ([False, False, True, False, False], 90)
-    assert "iops of 50/s: 49% below the median of its case's 5 trials" in said(answer)["outlier"]
+    assert "IOPS of 50/s: 49% below the median of its case's 5 trials" in said(answer)["outlier"]
     assert said(versus((100, 100.1, 92, 100.2, 99.9), FIVE)) == {}
     assert far_from_fellows([100, 102, 50]) == [False, False, True]
     assert not any(far_from_fellows([60, 80, 100, 120, 140]))

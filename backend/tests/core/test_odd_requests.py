@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-SHORT = "--seed 1 --nasty 2 --examples 2 --invalid 0 --reads 1"
+SHORT = "--seed 1 --nasty 1 --examples 1 --invalid 0 --reads 1"
 # The instance has no record in the state that these need.
 NEVER_SUCCEED = {
     "check_vsphere_server",

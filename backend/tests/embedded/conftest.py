@@ -83,7 +83,7 @@ class Up:
     def processes(self):
         """Every live process that has to do with the data folder, found without the product's own records."""
         found = []
-        for process in psutil.process_iter(["status", "cwd", "environ", "cmdline"]):
+        for process in psutil.process_iter(["name", "status", "cwd", "environ", "cmdline"]):
             facts = process.info
             words = [facts["cwd"] or "", *(facts["cmdline"] or []), *(facts["environ"] or {}).values()]
             if facts["status"] != psutil.STATUS_ZOMBIE and any(str(self.data_dir) in word for word in words):

@@ -101,7 +101,7 @@ def test_configured_servers_are_used_and_left_running(start_up):
     with services() as running:
         env = {"PMEMDASH_DATABASE_URL": running.database_url, "PMEMDASH_REDIS_URL": running.redis_url}
         up = start_up(env=env).ready()
-        assert not {"postgres", "redis-server"} & {process.name() for process in up.processes()}
+        assert not {"postgres", "redis-server"} & {process.info["name"] for process in up.processes()}
         assert up.stop() == 0
 
         with psycopg.connect(running.database_url) as connection:
