@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pmemdash.formats.base import ParseError
-from pmemdash.formats.numbers import LARGEST
+from pmemdash.formats.numbers import LARGEST, SMALLEST
 
 Json = dict[str, Any]
 
@@ -144,5 +144,5 @@ def number(value: object) -> float | None:
         except ValueError:
             return None
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < LARGEST:
-        return float(value)
+        return float(value) if abs(value) >= SMALLEST else 0.0
     return None

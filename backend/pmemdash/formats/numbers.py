@@ -13,6 +13,7 @@ from pmemdash.formats.source import Source
 from pmemdash.metrics.records import Floats
 
 LARGEST = 1e30  # nothing that a tool counts comes near, and sums of such values stay finite
+SMALLEST = 1e-30  # less than this is read as 0, since dividing by it could overflow
 MAX_COLUMNS = 50_000
 MAX_SAMPLES = 500_000_000
 
@@ -37,7 +38,11 @@ def convert_rows(
             values = np.loadtxt(rows, delimiter=delimiter, comments=None, quotechar='"', usecols=columns, ndmin=2)
         except ValueError:
             return None
-    return values if values.shape == (len(rows), width) and not (np.abs(values) >= LARGEST).any() else None
+    sizes = np.abs(values)
+    if values.shape != (len(rows), width) or (sizes >= LARGEST).any():
+        return None
+    values *= sizes >= SMALLEST  # NaN stays
+    return values
 
 
 def _convert_as_json(rows: Sequence[str], width: int, delimiter: str) -> Floats | None:
@@ -74,7 +79,9 @@ def read_number(cell: str, mark: str = ".") -> float | None:
     elif mark == "," and "." in cell:
         return None
     cell = cell.replace(mark, ".")
-    return float(cell) if _PLAIN.fullmatch(cell) and abs(float(cell)) < LARGEST else None
+    if not _PLAIN.fullmatch(cell) or abs(value := float(cell)) >= LARGEST:
+        return None
+    return value if abs(value) >= SMALLEST else 0.0
 
 
 def find_decimal_mark(cells: Sequence[str], source: Source) -> str | None:

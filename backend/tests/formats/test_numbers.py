@@ -2,10 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pmemdash.formats.numbers import convert_rows
+from pmemdash.formats.numbers import convert_rows, read_number
+
+REAL = st.floats(-1e29, 1e29).filter(lambda value: not 0 < abs(value) < 1e-30)
 
 
-@given(st.lists(st.floats(-1e29, 1e29), min_size=1, max_size=6), st.sampled_from([",", "\t"]), st.booleans())
+@given(st.lists(REAL, min_size=1, max_size=6), st.sampled_from([",", "\t"]), st.booleans())
 def test_seventeen_digits_come_back_to_the_last_bit(values, delimiter, quoted):
     row = delimiter.join(f'"{value:.17g}"' if quoted else f"{value:.17g}" for value in values)
 
@@ -27,3 +29,8 @@ def test_a_gap_stays_one_and_no_number_becomes_one():
 
 def test_a_decimal_comma_between_tabs_is_not_two_cells():
     assert convert_rows(["1,5"], 2, "\t") is None
+
+
+def test_what_is_too_small_to_divide_by_is_zero():
+    assert convert_rows(["1e-320 1e-9"], 2).tolist() == [[0, 1e-9]]
+    assert (read_number("1e-320"), read_number("1e-9")) == (0, 1e-9)

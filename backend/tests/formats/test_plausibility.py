@@ -35,3 +35,9 @@ def test_so_does_one_that_would_date_the_file():
 
     with pytest.raises(ParseError, match="cannot be real"):
         read("".join(lines), format="pgbench")
+
+
+def test_a_figure_that_is_too_small_to_be_real_divides_nothing():
+    profile = {"NEWORD": {"elapsed_ms": "5e-324", "calls": "10", "avg_ms": "2", "p99_ms": "3"}}
+
+    assert some(figures(read(json.dumps(profile), format="hammerdb")), "latency_p99")
