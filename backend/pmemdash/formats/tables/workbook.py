@@ -56,9 +56,11 @@ def _sheet(page: Any, budget: Budget, source: Source) -> Sheet:
     for line, cells in enumerate(page.iter_rows(), 1):
         if line > _LAST_ROW:
             raise ParseError(f"the sheet {sheet.name} has more than {_LAST_ROW:,} rows")
+        if not cells:  # one stray cell far down makes a million of these
+            continue
         row = Row(line, [_cell(cell) for cell in cells], not sheet.rows or sheet.rows[-1].line < line - 1)
-        budget.spend(len(cells), rows=bool(row.filled))
-        if row.filled:
+        budget.spend(len(cells), rows=(is_filled := bool(row.filled)))
+        if is_filled:
             sheet.rows.append(row)
     with page._get_source() as part:  # openpyxl's streaming reader does not give merged ranges
         xml = part.read()
