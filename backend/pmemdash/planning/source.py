@@ -1,5 +1,6 @@
 """A plan's YAML as plain data that remembers where each part stood."""
 
+import re
 import warnings
 from typing import Any
 
@@ -14,6 +15,7 @@ from pmemdash.planning.problems import BadPlan, Path, Problem, dotted
 MAX_BYTES = 128 * 1024
 _MAX_VALUES = 50_000  # with every alias written out
 _MAX_DEPTH = 20
+_BRACKETS = re.compile(r"(?:[\[{] ?){100}")  # the YAML scanner would take seconds to find them too deep
 _CORE = "tag:yaml.org,2002:"
 _AS_TEXT = ("str", "timestamp", "value")
 _TYPED = ("int", "float", "bool", "null")
@@ -47,6 +49,9 @@ class Source:
     def _compose(self) -> Node:
         if len(self._text.encode(errors="replace")) > MAX_BYTES:
             raise _at(0, 0, f"The plan is larger than {MAX_BYTES // 1024} KiB. Use a matrix, or split it in two.")
+        if deep := _BRACKETS.search(self._text):
+            line = self._text.count("\n", 0, deep.start())
+            raise _at(line, 0, f"The plan is nested more than {_MAX_DEPTH} levels deep.")
         try:
             with warnings.catch_warnings(action="ignore"):  # YAML lets an anchor be defined again
                 root: Node | None = self._yaml.compose(self._text)
