@@ -34,5 +34,5 @@ def parsers(bench):
     ranked = sorted(times, key=lambda format: times[format][1] / times[format][0])
     for format in [one for one in ranked if times[one][0] > _LIMIT * times[one][1]] or ranked[:1]:
         large, small = times[format]
-        work = f"{len(times)} parsers on {size(10 * size_bytes)}; the steepest: `{format}`"
+        work = f"{len(times)} parsers on {10 * size_bytes / 1e6:g} MB; the steepest: `{format}`"
         yield at_most(_LIMIT, work, large, f"on {size(size_bytes)}", small)

@@ -22,7 +22,7 @@ def test_a_row_says_when_its_target_is_missed():
 
 
 def test_every_format_has_a_file_that_grows(tmp_path):
-    assert "parsers on 100 kB" in next(scaling.parsers(Bench(tmp_path, tiny=True))).work
+    assert "parsers on 0.1 MB" in next(scaling.parsers(Bench(tmp_path, tiny=True))).work
 
 
 @pytest.mark.slow
