@@ -60,6 +60,10 @@ def _unleased(model: type[Leased]) -> ColumnElement[bool]:
     return or_(model.lease_until.is_(None), model.lease_until < from_now(0))
 
 
+def _held_by(model: type[Leased], row_id: object, attempt: object) -> tuple[ColumnElement[bool], ...]:
+    return model.id == row_id, model.attempt == attempt, model.lease_until.is_not(None)
+
+
 def schedule(db: Session, row: Leased, delay_s: float = 0) -> None:
     """Make a row due, and wake a worker for it once the transaction commits."""
     row.id = row.id or uuid.uuid4()
@@ -85,7 +89,7 @@ class Lease(Generic[Row]):
     attempt: int
 
     def _held(self) -> tuple[ColumnElement[bool], ...]:
-        return self.model.id == self.id, self.model.attempt == self.attempt, self.model.lease_until.is_not(None)
+        return _held_by(self.model, self.id, self.attempt)
 
     def lock(self, db: Session) -> Row:
         """The row, locked for this transaction. Every write under a lease starts here."""
@@ -113,7 +117,7 @@ def claim(db: Session, model: type[Row], row_id: uuid.UUID, queue: str) -> Lease
 # These three run all the time, and building a statement costs more than running it.
 @cache
 def _locking(model: type[Leased]) -> Executable:
-    held = model.id == bindparam("id"), model.attempt == bindparam("attempt"), model.lease_until.is_not(None)
+    held = _held_by(model, bindparam("id"), bindparam("attempt"))
     return select(model).where(*held).with_for_update(of=model, key_share=True)
 
 
