@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.base import Parsed
-from pmemdash.formats.memory.text import lines, mentions, size_bytes
+from pmemdash.formats.memory.text import lines, size_bytes
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Measurement
 
 _Record = dict[str, str]
 
-_SIGNATURE = re.compile(
-    r"\b(?:DimmID|ISetID|RegionID)\s*\|[^\n]{0,200}\bCapacity|\bMemoryType\s*\|\s*DDR\s*\|"
-    r"|---(?:DimmID|ISetID|RegionID)=|\bMemoryCapacity=\d",
-    re.IGNORECASE,
-)
 _IDENTIFIERS = ("dimmid", "isetid", "regionid")
+_recognises = signature(
+    *(rf"{name}\s*\|[^\n]{{0,200}}\bcapacity" for name in _IDENTIFIERS),
+    f"---(?:{'|'.join(_IDENTIFIERS)})=",
+    r"memorytype\s*\|\s*ddr\s*\|",
+    r"memorycapacity=\d",
+)
 _PAIR = re.compile(r"(-*) ?(\w+) ?= ?(.*?)-*")
 _USES = {
     "volatile": "volatile",
@@ -29,10 +31,6 @@ _USES = {
     "": "physical",
 }
 _MEDIA = {"ddr": "dram", "pmemmodule": "pmem", "dcpmm": "pmem"}
-
-
-def _recognises(text: str) -> bool:
-    return mentions(text, *_IDENTIFIERS, "memorytype", "memorycapacity") and _SIGNATURE.search(text) is not None
 
 
 def _records(source: Source) -> Iterator[tuple[int, _Record]]:

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.base import Parsed, ParseError, Result
-from pmemdash.formats.memory.text import MEGA, amount, lines, mentions
+from pmemdash.formats.memory.text import MEGA, amount, lines
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Measurement
@@ -153,11 +154,6 @@ def _why_empty(run: _Run) -> str:
     return f"MLC said {run.trouble[:200]!r}. {advice}" if run.trouble else f"it stopped early or was cut off. {advice}"
 
 
-def _recognises(text: str) -> bool:
-    possible = mentions(text, "latency checker", "measuring", "each iteration")
-    return possible and bool(_BANNER.search(text) or _SECTION.search(text) or _SINGLE.search(text))
-
-
 def _read(source: Source, parsed: Parsed) -> None:
     reader = _Reader(source)
     for reader.line, line, ended in lines(source):
@@ -179,4 +175,4 @@ def _read(source: Source, parsed: Parsed) -> None:
         raise ParseError(f"the run has no results: {_why_empty(runs[-1])}")
 
 
-PARSER = Parser("mlc", 1, _recognises, _read)
+PARSER = Parser("mlc", 1, signature(_BANNER.pattern, _SECTION.pattern, _SINGLE.pattern), _read)

@@ -8,19 +8,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from pmemdash.formats import clocks
+from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.base import Parsed
 from pmemdash.formats.memory import pcm_misses
 from pmemdash.formats.memory.pcm_samples import CSV_HEADING, SCREEN, Column, read_csv, read_screen
-from pmemdash.formats.memory.text import MEGA, mentions
+from pmemdash.formats.memory.text import MEGA
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Finding, Floats, Layer, Series, TimeAxis
 
 _METRICS = {"all": "memory_bandwidth", "dram": "dram_bandwidth", "pmem": "pmem_bandwidth", "hbm": "hbm_bandwidth"}
 _STEP = 0.01  # of a printed MB/s
+_has_rates = signature(r"\(mb/s\)")  # asked first, since a search that ignores case is fifty times slower
 
 
 def _recognises(text: str) -> bool:
-    return mentions(text, "(mb/s)") and bool(CSV_HEADING.search(text) or SCREEN.search(text))
+    return _has_rates(text) and bool(CSV_HEADING.search(text) or SCREEN.search(text))
 
 
 def _read(source: Source, parsed: Parsed) -> None:

@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
+from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.base import Parsed, Result
-from pmemdash.formats.memory.text import amount, lines, mentions
+from pmemdash.formats.memory.text import amount, lines
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Measurement
 
-_SIGNATURE = re.compile(r"RUN RESULT:\s+hbIR|jbb2015\.result\.metric\.|SPECjbb2015 Java Business Benchmark", re.I)
+_recognises = signature(r"run result:\s+hbir", r"jbb2015\.result\.metric\.", "specjbb2015 java business benchmark")
 _METRICS = {
     "max attempted": "hbir_max_attempted",
     "settled": "hbir_settled",
@@ -29,10 +30,6 @@ class _Run:
     case: Labels = field(default_factory=lambda: {"workload": "specjbb"})
     details: Labels = field(default_factory=dict)
     values: dict[str, float | None] = field(default_factory=dict)  # by metric, or by response time in microseconds
-
-
-def _recognises(text: str) -> bool:
-    return mentions(text, "run result", "jbb2015") and _SIGNATURE.search(text) is not None
 
 
 def _read(source: Source, parsed: Parsed) -> None:

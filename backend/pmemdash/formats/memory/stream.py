@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.base import Parsed, Result
-from pmemdash.formats.memory.text import MEGA, amount, lines, mentions
+from pmemdash.formats.memory.text import MEGA, amount, lines
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Measurement
@@ -28,10 +29,6 @@ class _Run:
     scale: float | None = None  # of the rates, once their heading is seen
     rates: dict[str, float] = field(default_factory=dict)
     valid: bool | None = None
-
-
-def _recognises(text: str) -> bool:
-    return mentions(text, "stream version", "function") and bool(_BANNER.search(text) or _HEADING.search(text))
 
 
 def _read(source: Source, parsed: Parsed) -> None:
@@ -87,4 +84,4 @@ def _result(place: int, run: _Run) -> Result:
     return result
 
 
-PARSER = Parser("stream", 1, _recognises, _read)
+PARSER = Parser("stream", 1, signature(_BANNER.pattern, _HEADING.pattern), _read)

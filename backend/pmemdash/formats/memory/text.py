@@ -11,12 +11,6 @@ _MAX_LINE_LENGTH = 4000
 _SIZE = re.compile(r"(\d[\d.,]*) ?(?:([kmgtp])(i?))?b\b", re.IGNORECASE)
 
 
-def mentions(text: str, *words: str) -> bool:
-    """Asked before a pattern that ignores case, whose search is fifty times slower."""
-    lower = text.lower()
-    return any(word in lower for word in words)
-
-
 def lines(source: Source) -> Iterator[tuple[int, str, bool]]:
     """Each line with text: its number, its words with one space between them, and whether the line has its end."""
     for first, text in source.chunks():
