@@ -43,13 +43,14 @@ def is_epoch(seconds: float) -> bool:
     return 5e8 < seconds < 1e10
 
 
-def split_stamps(texts: Sequence[str]) -> Floats:
+def split_stamps(texts: Sequence[str] | NDArray[np.str_]) -> Floats:
     """The fields of each stamp, as one row each, for `wall_seconds`. A text that is no stamp gives a row of NaN."""
     fields = np.full((len(texts), 6), np.nan)
-    if not texts:
+    if not len(texts):
         return fields
     # Stamps of one shape have their fields in the same places, so each shape is matched only once.
-    letters = np.array(texts, dtype=f"U{min(max(map(len, texts)), _MAX_STAMP_LENGTH) + 1}")
+    longest = texts.itemsize // 4 if isinstance(texts, np.ndarray) else max(map(len, texts))
+    letters = np.array(texts, dtype=f"U{min(longest, _MAX_STAMP_LENGTH) + 1}")
     codes = letters.view(np.uint32).reshape(len(texts), -1)
     shapes = np.where(codes - ord("0") < 10, ord("0"), codes).astype(np.uint32).view(letters.dtype).ravel()
     order = np.arange(len(texts)) if (shapes == shapes[0]).all() else np.argsort(shapes, kind="stable")

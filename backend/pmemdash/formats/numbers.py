@@ -1,13 +1,10 @@
 """Rows of numbers, converted in bulk."""
 
 import re
-import struct
 import unicodedata
 from collections.abc import Sequence
-from itertools import starmap
 
 import numpy as np
-import orjson
 
 from pmemdash.formats.source import Source
 from pmemdash.metrics.records import Floats
@@ -22,7 +19,6 @@ _GROUPED = {
     for mark, other in ((".", ","), (",", "."))
 }
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
-_GAP = "9e99"  # stands for NaN, which JSON lacks
 
 
 def convert_rows(
@@ -32,43 +28,20 @@ def convert_rows(
     if not rows or not all(rows):
         return None
     columns = range(width) if ignore_more else None
-    values = _convert_as_json(rows, width, delimiter) if delimiter and not ignore_more else None
-    if values is None:
-        try:
-            values = np.loadtxt(rows, delimiter=delimiter, comments=None, quotechar='"', usecols=columns, ndmin=2)
-        except ValueError:
-            return None
-    sizes = np.abs(values)
-    if values.shape != (len(rows), width) or (sizes >= LARGEST).any():
-        return None
-    values *= sizes >= SMALLEST  # NaN stays
-    return values
-
-
-def _convert_as_json(rows: Sequence[str], width: int, delimiter: str) -> Floats | None:
-    """In brackets and without its quotes, a row of CSV is JSON. orjson reads it as exactly as NumPy, and far sooner."""
-    if delimiter != ",":
-        if any("," in row for row in rows):
-            return None
-        rows = [row.replace(delimiter, ",") for row in rows]
-    gap_count = sum(row.count("nan") for row in rows if "n" in row)
-    rows = [row.replace("nan", _GAP) if "n" in row else row for row in rows]
-    text = bytearray(f"[[{'],['.join(rows)}]]", "ascii", "replace")
-    if b"t" in text or b"f" in text:  # true and false would pass for numbers
-        return None
-    codes = np.frombuffer(text, np.uint8)
-    quotes = codes == ord('"')
-    if np.count_nonzero(quotes) not in (0, 2 * width * len(rows)):  # or "1,5" would pass for two cells
-        return None
-    codes -= quotes * np.uint8(ord('"') - ord(" "))
     try:
-        packed = bytearray().join(starmap(struct.Struct(f"{width}d").pack, orjson.loads(text)))
-    except (ValueError, struct.error):
+        values = np.loadtxt(rows, delimiter=delimiter, comments=None, quotechar='"', usecols=columns, ndmin=2)
+    except ValueError:
         return None
-    values = np.frombuffer(packed).reshape(-1, width)
-    gaps = values == float(_GAP)
-    values[gaps] = np.nan
-    return values if np.count_nonzero(gaps) == gap_count else None
+    return values if values.shape == (len(rows), width) and in_range(values) else None
+
+
+def in_range(values: Floats) -> bool:
+    """Whether none is too large. Those that are too small become 0."""
+    sizes = np.abs(values)
+    if (sizes >= LARGEST).any():
+        return False
+    values *= sizes >= SMALLEST  # NaN stays
+    return True
 
 
 def read_number(cell: str, mark: str = ".") -> float | None:

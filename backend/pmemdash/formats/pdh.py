@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from pmemdash.formats import clocks
+from pmemdash.formats import clocks, pdh_quoted
 from pmemdash.formats.base import Parsed, ParseError
 from pmemdash.formats.numbers import MAX_COLUMNS, convert_rows, find_decimal_mark, read_number
 from pmemdash.formats.source import Source
@@ -146,7 +146,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 class _Rows:
-    """Converts the rows under a heading: in bulk where they are as Windows writes them, else cell by cell."""
+    """Converts the rows under a heading: in bulk where all their cells are plain numbers, else cell by cell."""
 
     def __init__(
         self, source: Source, header: str, delimiter: str, width: int, time_place: int, places: list[int]
@@ -183,23 +183,22 @@ class _Rows:
         if self._time_place or self._mark == "," or (self._mark is None and self._delimiter == ";"):
             return False
         if self._header.endswith(self._delimiter):
-            text = text.replace(f"{self._delimiter}\n", f'{self._delimiter}"nan"\n')
-        lines = text.rstrip("\n").split("\n")
-        cuts = [line.find(self._delimiter) for line in lines]
-        if min(cuts) < 0:
+            text = text.replace(f"{self._delimiter}\n", f'{self._delimiter}" "\n')
+        converted = pdh_quoted.convert(text, self._width - 1, self._delimiter) or self._convert_lines(text)
+        if converted is None:
             return False
-        blank = " " if self._header.startswith('"') else '" "'  # a search for one character is far quicker
-        rows = [line[cut + 1 :].replace(blank, "nan") for line, cut in zip(lines, cuts, strict=True)]
-        values = convert_rows(rows, self._width - 1, self._delimiter)
-        if values is None:
-            return False
-        times = [line[:cut].strip('"') for line, cut in zip(lines, cuts, strict=True)]
+        times, values = converted
         stamps = clocks.split_stamps(times)
         if not clocks.readable(stamps).all():
             return False
         every_column = len(self._places) == self._width - 1
         self._keep(times[0], stamps, values if every_column else values[:, np.array(self._places) - 1])
         return True
+
+    def _convert_lines(self, text: str) -> tuple[list[str], Floats] | None:
+        lines = [line.partition(self._delimiter) for line in text.rstrip("\n").replace('" "', "nan").split("\n")]
+        values = convert_rows([cells for _, _, cells in lines], self._width - 1, self._delimiter)
+        return None if values is None else ([time.strip('"') for time, _, _ in lines], values)
 
     def _read_by_cell(self, text: str, first_line: int) -> None:
         rows: dict[int, list[str]] = {}
