@@ -52,7 +52,7 @@ def timed(deed, clock=time.perf_counter):
     return clock() - began
 
 
-def medians(*deeds, rounds, warm_up=2, clock=time.perf_counter):
+def medians(*deeds, rounds, warm_up=2):
     """The deeds take turns, so that a slow minute of the machine slows them all."""
-    times = [[timed(deed, clock) for deed in deeds] for _ in range(warm_up + rounds)]
+    times = [[timed(deed) for deed in deeds] for _ in range(warm_up + rounds)]
     return [statistics.median(column) for column in zip(*times[warm_up:], strict=True)]
