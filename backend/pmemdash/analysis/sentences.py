@@ -91,10 +91,9 @@ class Narrator:
         text += f" in {count(len(ratios), 'case')}, {_trials(sides, baselines)}"
         limits = [_scale(end, form) for one in ratios for end in (one.low, one.high) if end is not None]
         if len(limits) == 2 * len(ratios):  # or the range of the ratios would pass for their uncertainty
-            digits = digits_apart({min(limits), max(limits), _scale(1.0, form)}, fewest=3)
-            text += "; their intervals span " + " to ".join(
-                show_number(end(limits), digits=digits) for end in (min, max)
-            )
+            low, high = min(limits), max(limits)
+            digits = digits_apart({low, high, _scale(1.0, form)}, fewest=3)
+            text += f"; their intervals span {show_number(low, digits=digits)} to {show_number(high, digits=digits)}"
         elif all(ratio.reason == "one_trial" for ratio in ratios):
             text += ", so the noise is unknown"
         elif bare := sum(ratio.low is None and not ratio.bound for ratio in ratios):
