@@ -6,9 +6,20 @@ from typing import Any
 
 from celery import Celery, Task
 from celery.exceptions import Ignore
+from celery.worker import state
 
 from pmemdash.core.logs import working_on
-from pmemdash.core.queue import ADVANCE_PLAN, ADVANCE_RUN, DETECT_CHANGES, EXECUTE_JOB, FIRE_SCHEDULE, SEND_NOTIFICATION
+from pmemdash.core.queue import (
+    ADVANCE_PLAN,
+    ADVANCE_RUN,
+    DETECT_CHANGES,
+    EXECUTE_JOB,
+    FIRE_SCHEDULE,
+    SEND_NOTIFICATION,
+    WakeUp,
+    keeping,
+    send,
+)
 from pmemdash.history.detection import detect_in_batch
 from pmemdash_workers import plans
 from pmemdash_workers.jobs.execution import execute
@@ -19,6 +30,12 @@ from pmemdash_workers.runs import machine
 
 def _queue(task: "Task[Any, Any]") -> str:
     return str((task.request.delivery_info or {})["routing_key"])
+
+
+def _is_due_after_a_step(wake_up: WakeUp) -> bool:
+    with keeping(wake_up) as due:
+        machine.advance(wake_up.id, wake_up.queue)
+    return due.is_set()
 
 
 def register_tasks(app: Celery) -> None:
@@ -32,8 +49,13 @@ def register_tasks(app: Celery) -> None:
 
     @app.task(name=ADVANCE_RUN, bind=True)
     def advance_run(task: "Task[Any, Any]", run_id: str) -> None:
+        """Goes on until the run has to wait. Sent to the back of the queue at each step, no run would start early."""
+        wake_up = WakeUp(ADVANCE_RUN, _queue(task), uuid.UUID(run_id))
         with working_on(run_id=run_id):
-            machine.advance(uuid.UUID(run_id), _queue(task))
+            while _is_due_after_a_step(wake_up):
+                if state.should_stop is not None or stop_on_other_schema(main_pid):
+                    send([wake_up])
+                    return
 
     @app.task(name=EXECUTE_JOB, bind=True)
     def execute_job(task: "Task[Any, Any]", job_id: str) -> None:

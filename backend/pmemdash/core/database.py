@@ -46,8 +46,9 @@ def get_engine() -> Engine:
     url = make_url(get_settings().database_url.get_secret_value()).set(drivername="postgresql+psycopg")
     return create_engine(
         url,
-        pool_size=5,
-        max_overflow=20,
+        pool_size=15,  # one beyond these is closed after each use, and a new one costs more than many queries
+        max_overflow=10,
+        pool_use_lifo=True,
         pool_pre_ping=True,
         hide_parameters=True,  # they would put credentials and raw files into logs
         connect_args={"connect_timeout": 5, "options": "-c timezone=UTC"},

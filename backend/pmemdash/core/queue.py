@@ -5,6 +5,9 @@ import socket
 import threading
 import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from urllib.parse import parse_qs, urlsplit
@@ -46,6 +49,20 @@ class WakeUp:
     queue: str
     id: uuid.UUID
     delay_s: float = 0
+
+
+_kept: ContextVar[tuple[WakeUp, threading.Event] | None] = ContextVar("kept", default=None)
+
+
+@contextmanager
+def keeping(wake_up: WakeUp) -> Iterator[threading.Event]:
+    """Within the block, that wake-up sets the event in place of being sent, so that the caller can act on it itself."""
+    came = threading.Event()
+    token = _kept.set((wake_up, came))
+    try:
+        yield came
+    finally:
+        _kept.reset(token)
 
 
 def _verifying(url: str) -> str:
@@ -113,7 +130,13 @@ def enqueue_after_commit(db: Session, wake_up: WakeUp) -> None:
 
 @event.listens_for(Session, "after_commit")
 def _send_held(db: Session) -> None:
-    if not db.in_nested_transaction() and (held := db.info.pop("wake_ups", None)):
+    if db.in_nested_transaction():
+        return
+    held = db.info.pop("wake_ups", [])
+    if (kept := _kept.get()) and kept[0] in held:
+        held.remove(kept[0])
+        kept[1].set()
+    if held:
         send(held)
 
 

@@ -2,11 +2,12 @@
 
 import uuid
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
 from pmemdash.core.database import transaction
-from pmemdash.core.queue import WakeUp, enqueue_after_commit, get_celery
+from pmemdash.core.queue import WakeUp, enqueue_after_commit, get_celery, keeping
 from testing.waiting import eventually, ok
 
 
@@ -26,6 +27,20 @@ def test_a_message_leaves_on_commit_and_not_on_rollback(database):
         assert waiting_messages("site.nobody") == 0
 
     assert waiting_messages("site.nobody") == 1
+
+
+def test_only_the_very_wake_up_that_a_task_keeps_is_not_sent(database):
+    own = WakeUp("runs.advance", "site.kept", uuid.uuid4())
+    with keeping(own) as came:
+        with transaction() as db:
+            for other in (replace(own, delay_s=5), replace(own, id=uuid.uuid4())):
+                enqueue_after_commit(db, other)
+        assert not came.is_set()
+        with transaction() as db:
+            enqueue_after_commit(db, own)
+        assert came.is_set()
+
+    assert waiting_messages("site.kept") == 2
 
 
 @pytest.mark.parametrize(

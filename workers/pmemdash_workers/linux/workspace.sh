@@ -11,7 +11,7 @@ require_private() {
 }
 
 alive() {
-    recorded=$(cat "$1/process" 2>/dev/null) && [ -n "$recorded" ] && [ "$(identity "${recorded%% *}")" = "$recorded" ]
+    read -r recorded 2>/dev/null <"$1/process" && [ -n "$recorded" ] && [ "$(identity "${recorded%% *}")" = "$recorded" ]
 }
 
 # The id that the volumes' sub-folders are named after, then ROLE PATH pairs.

@@ -4,14 +4,15 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
-from sqlalchemy.orm import Session
+from sqlalchemy import Executable, bindparam, select
+from sqlalchemy.orm import Session, joinedload, lazyload
 
 from pmemdash.core.database import Json, transaction
 from pmemdash.core.leases import Lease
 from pmemdash.core.schemas import Failure
-from pmemdash.hosts.models import Target
+from pmemdash.hosts.models import Host, SshEndpoint, Target
 from pmemdash.metrics.records import Finding
 from pmemdash.runs.log import write_log
 from pmemdash.runs.migration_schemas import Itinerary
@@ -40,8 +41,17 @@ def directories_of(member: RunTarget) -> dict[str, str]:
     return {role: use["path"] for role, use in member.volumes.items() if use["kind"] == "directory"}
 
 
+@cache
+def _target_with_logins() -> Executable:
+    """Every step runs it, so it is one statement, built once."""
+    of_host = joinedload(Target.host, innerjoin=True).joinedload(Host.ssh)
+    logins = (endpoint.joinedload(SshEndpoint.jump) for endpoint in (of_host, joinedload(Target.ssh)))
+    return select(Target).where(Target.id == bindparam("id")).options(*logins, lazyload(Target.volumes))
+
+
 def live_target(db: Session, member: RunTarget) -> Target:
-    target = db.get(Target, member.target_id) if member.target_id else None
+    """Its volumes can be read only while the session is open."""
+    target: Target | None = db.scalar(_target_with_logins(), {"id": member.target_id})
     if target is None:
         raise HostError("target_removed", f"The target {member.name} was removed.")
     return target

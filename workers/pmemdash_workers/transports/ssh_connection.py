@@ -14,6 +14,7 @@ from pmemdash_workers.transports.contact import expect_contact
 
 CONNECT_TIMEOUT_S = 15
 _KEEPALIVE_S = 15
+_WAKE_S = 3  # paramiko would wake ten times a second for each idle connection, to see whether it was closed
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,8 @@ class Connection:
     def open(self) -> None:
         with self.deadline(CONNECT_TIMEOUT_S):
             self._log_in(self.login)
+            assert self._socket
+            self._socket.settimeout(_WAKE_S)
 
     def read_host_key(self) -> str:
         """The key that the server offers, without logging in to it."""
