@@ -2,8 +2,8 @@
 
 import re
 
-from pmemdash.formats.applications.lines import lines
 from pmemdash.formats.base import Parsed, ParseError, Result
+from pmemdash.formats.lines import lines
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Measurement
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pmemdash.formats.applications.lines import squeeze
 from pmemdash.formats.applications.runs import MS, idle, unfinished
 from pmemdash.formats.base import Parsed, ParseError, Result
 from pmemdash.formats.clocks import is_epoch, to_datetime
+from pmemdash.formats.lines import squeeze
 from pmemdash.formats.source import Source
 from pmemdash.metrics.labels import Labels, clean_labels, split_pairs
 from pmemdash.metrics.records import Measurement, Series, TimeAxis, Window

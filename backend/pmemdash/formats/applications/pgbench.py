@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pmemdash.formats.applications.lines import NUMBER, WHOLE, find_field, lines, pattern, signature
 from pmemdash.formats.applications.runs import MS, Timeline, failed, idle, latency, series_labels, unfinished
 from pmemdash.formats.base import Parsed, Result
 from pmemdash.formats.clocks import is_epoch, to_datetime
+from pmemdash.formats.lines import NUMBER, WHOLE, find_field, lines, pattern, signature
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.catalogue import percentile_metric
 from pmemdash.metrics.histograms import percentile_of

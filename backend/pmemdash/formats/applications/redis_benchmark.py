@@ -1,8 +1,8 @@
 """redis-benchmark's own report, as text or CSV. Its tests run in turn, so each is a result."""
 
-from pmemdash.formats.applications.lines import NUMBER, WHOLE, pattern, signature
 from pmemdash.formats.applications.runs import MS, latency, unfinished
 from pmemdash.formats.base import Parsed, Result
+from pmemdash.formats.lines import NUMBER, WHOLE, pattern, signature
 from pmemdash.formats.memory.text import lines
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Measurement

@@ -1,8 +1,8 @@
 """A load on Redis as pmemdash records it: the server's counts over time, then the load tool's progress lines."""
 
-from pmemdash.formats.applications.lines import NUMBER, pattern, signature
 from pmemdash.formats.applications.runs import MS, latency
 from pmemdash.formats.base import Parsed, Result
+from pmemdash.formats.lines import NUMBER, pattern, signature
 from pmemdash.formats.numbers import read_number
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.transcripts import add_throughput, read_transcript

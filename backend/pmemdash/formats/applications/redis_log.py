@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from pmemdash.formats.applications.lines import NUMBER, WHOLE, find_field, lines, pattern, signature
 from pmemdash.formats.applications.runs import failed, read_times, unfinished
 from pmemdash.formats.base import Parsed, ParseError, Result
 from pmemdash.formats.clocks import DAY_S, to_datetime
+from pmemdash.formats.lines import NUMBER, WHOLE, find_field, lines, pattern, signature
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Event, Finding, Measurement, Window
 

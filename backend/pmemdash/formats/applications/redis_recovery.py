@@ -1,9 +1,9 @@
 """A crash recovery of Redis as pmemdash records it: the time until it served, and what became of the keys."""
 
-from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.applications.runs import MS, unfinished
 from pmemdash.formats.base import Parsed, Result
 from pmemdash.formats.clocks import is_epoch, to_datetime
+from pmemdash.formats.lines import signature
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.transcripts import read_transcript
 from pmemdash.metrics.records import Event, Finding, Measurement, Window

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pmemdash.formats.applications.lines import NUMBER, WHOLE, find_field, lines, pattern, signature
 from pmemdash.formats.applications.runs import MS, Timeline, failed, idle, latency, series_labels, unfinished
 from pmemdash.formats.base import Parsed, ParseError, Result
+from pmemdash.formats.lines import NUMBER, WHOLE, find_field, lines, pattern, signature
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.catalogue import percentile_metric
 from pmemdash.metrics.records import Finding, Histogram, Measurement

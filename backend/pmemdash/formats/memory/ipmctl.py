@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.base import Parsed
+from pmemdash.formats.lines import signature
 from pmemdash.formats.memory.text import lines, size_bytes
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Measurement

@@ -1,8 +1,8 @@
 """The output of pmemdash's Java heap program: throughput over time, and the audit of its heap."""
 
-from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.applications.runs import MS
 from pmemdash.formats.base import Parsed
+from pmemdash.formats.lines import signature
 from pmemdash.formats.source import Parser, Source
 from pmemdash.formats.transcripts import Transcript, add_throughput, read_transcript
 from pmemdash.metrics.records import Event, Finding

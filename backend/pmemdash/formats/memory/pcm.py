@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from pmemdash.formats import clocks
-from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.base import Parsed
+from pmemdash.formats.lines import signature
 from pmemdash.formats.memory import pcm_misses
 from pmemdash.formats.memory.pcm_samples import CSV_HEADING, SCREEN, Column, read_csv, read_screen
 from pmemdash.formats.memory.text import MEGA

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.base import Parsed, Result
+from pmemdash.formats.lines import signature
 from pmemdash.formats.memory.text import MEGA, amount, lines
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import Labels

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pmemdash.formats.applications.lines import MAX_LINE, signature
 from pmemdash.formats.base import Parsed, ParseError
+from pmemdash.formats.lines import MAX_LINE, signature
 from pmemdash.formats.migrations.answers import Answer, gather, plain
 from pmemdash.formats.migrations.libvirt import JobInfo, read_answers
 from pmemdash.formats.migrations.stamps import poller_stamp

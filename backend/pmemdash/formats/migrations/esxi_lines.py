@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from pmemdash.formats.applications.lines import NUMBER, WHOLE, pattern
+from pmemdash.formats.lines import NUMBER, WHOLE, pattern
 
 _ID = r"(?P<id>\d{1,20})(?!\w)"
 _NAMING = [

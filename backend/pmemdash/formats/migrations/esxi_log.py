@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pmemdash.formats.applications.lines import pattern, signature, squeeze
 from pmemdash.formats.base import Parsed, ParseError
+from pmemdash.formats.lines import pattern, signature, squeeze
 from pmemdash.formats.migrations.answers import plain
 from pmemdash.formats.migrations.esxi_lines import Said, may_matter, read_line
 from pmemdash.formats.migrations.stamps import Stamp, dated_stamp, yearless_stamp

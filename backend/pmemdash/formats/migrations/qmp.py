@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from pmemdash.formats import documents
-from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.base import Parsed, ParseError
 from pmemdash.formats.documents import Json, mapping, number
+from pmemdash.formats.lines import signature
 from pmemdash.formats.migrations.answers import Answer, gather, plain
 from pmemdash.formats.migrations.stamps import Stamp, poller_stamp
 from pmemdash.formats.source import Parser, Source

@@ -64,6 +64,14 @@ def test_every_sheet_is_read_with_merged_cells_percents_and_formulas():
     assert (parsed.results[2].measured_at, parsed.warnings) == (datetime.fromisoformat("2026-03-04"), [])
 
 
+def test_a_stray_cell_far_down_changes_no_figure():
+    stray = b'<row r="1000000"><c r="A1000000" t="inlineStr"><is><t>end</t></is></c></row></sheetData>'
+
+    far = read(rewritten(lambda xml: xml.replace(b"</sheetData>", stray)), "a.xlsx")
+
+    assert [one.measurements for one in far.results] == [one.measurements for one in read(BOOK, "a.xlsx").results]
+
+
 def test_a_formula_with_no_stored_value_is_missing():
     parsed = read(BOOK)
     assert "iops" not in table(parsed)[0][1]

@@ -4,10 +4,10 @@ import numpy as np
 
 from pmemdash.formats.applications.hammerdb.profiles import TOOL, Profile
 from pmemdash.formats.applications.hammerdb.transcript import Run, read_runs
-from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.applications.runs import failed, idle, read_times, series_labels, unfinished
 from pmemdash.formats.base import LOG_SET_FACT, Parsed, ParseError, Result
 from pmemdash.formats.clocks import to_datetime, untimed_axis
+from pmemdash.formats.lines import signature
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Event, Finding, Measurement, Series, TimeAxis, Window

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from pmemdash.formats.applications.lines import NUMBER, WHOLE, pattern
 from pmemdash.formats.applications.runs import MS, Timeline, latency
 from pmemdash.formats.documents import Json, mapping, number
+from pmemdash.formats.lines import NUMBER, WHOLE, pattern
 from pmemdash.metrics.catalogue import percentile_metric
 from pmemdash.metrics.records import Finding, Measurement
 

@@ -1,7 +1,7 @@
 """The answer of pmemdash's check of a SQL Server database: where its files are, and which configuration that is."""
 
-from pmemdash.formats.applications.lines import lines, signature
 from pmemdash.formats.base import Parsed, ParseError, Result
+from pmemdash.formats.lines import lines, signature
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import Finding
 

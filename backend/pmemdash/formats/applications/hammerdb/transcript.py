@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from pmemdash.formats import documents
 from pmemdash.formats.applications.hammerdb.profiles import PROCEDURES, Etprof, Profile, from_job
-from pmemdash.formats.applications.lines import MAX_LINE, NUMBER, WHOLE, find_field, pattern, squeeze
 from pmemdash.formats.documents import Broken, Document, Json
+from pmemdash.formats.lines import MAX_LINE, NUMBER, WHOLE, find_field, pattern, squeeze
 from pmemdash.formats.source import Source
 
 _DBMS = r"([a-z][a-z0-9 ]{1,20}?)"

@@ -3,13 +3,13 @@
 import re
 
 from pmemdash.formats import documents
-from pmemdash.formats.applications.lines import NUMBER, WHOLE, pattern
 from pmemdash.formats.applications.memtier import histogram
 from pmemdash.formats.applications.memtier.report import TOTAL, Report, Row, operation_of, spell_share
 from pmemdash.formats.applications.runs import MS
 from pmemdash.formats.base import ParseError
 from pmemdash.formats.clocks import is_epoch
 from pmemdash.formats.documents import Broken, Document, Json, mapping, number
+from pmemdash.formats.lines import NUMBER, WHOLE, pattern
 from pmemdash.formats.source import Source
 from pmemdash.metrics.catalogue import percentile_metric
 from pmemdash.metrics.labels import Labels

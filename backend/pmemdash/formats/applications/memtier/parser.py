@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pmemdash.formats.applications.lines import signature
 from pmemdash.formats.applications.memtier import json_report, text
 from pmemdash.formats.applications.memtier.report import TOOL, to_result
 from pmemdash.formats.applications.runs import series_labels
 from pmemdash.formats.base import Parsed
 from pmemdash.formats.clocks import to_datetime
+from pmemdash.formats.lines import signature
 from pmemdash.formats.source import Parser, Source
 from pmemdash.metrics.records import TimeAxis
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from pmemdash.formats.applications.lines import pattern
 from pmemdash.formats.applications.runs import MS, Timeline, failed, idle, latency, unfinished
 from pmemdash.formats.base import Result
+from pmemdash.formats.lines import pattern
 from pmemdash.formats.source import Source
 from pmemdash.metrics.labels import Labels
 from pmemdash.metrics.records import Finding, Histogram, Measurement, Window

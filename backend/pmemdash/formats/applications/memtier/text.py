@@ -1,8 +1,8 @@
 """memtier_benchmark's console output."""
 
-from pmemdash.formats.applications.lines import NUMBER, WHOLE, find_field, lines, pattern
 from pmemdash.formats.applications.memtier.report import SECTION, TOTAL, Report, Row, operation_of
 from pmemdash.formats.applications.runs import MS
+from pmemdash.formats.lines import NUMBER, WHOLE, find_field, lines, pattern
 from pmemdash.formats.numbers import read_number
 from pmemdash.formats.source import Source
 from pmemdash.metrics.catalogue import percentile_metric
