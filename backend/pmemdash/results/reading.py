@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any, BinaryIO
 
@@ -99,9 +99,19 @@ def describe_series(series: Series) -> SeriesOut:
     )
 
 
-def report_item(
-    item: Item, hints: Hints, rules: Sequence[Mapping[str, Any]] = (), window: Window | None = None
-) -> FileReport:
+@dataclass(frozen=True)
+class Entered:
+    """What people say of a file, beside its hints."""
+
+    roles: Sequence[Mapping[str, Any]] = ()
+    window: Window | None = None
+    labels: Labels = field(default_factory=dict)
+
+
+_NOTHING = Entered()
+
+
+def report_item(item: Item, hints: Hints, entered: Entered = _NOTHING) -> FileReport:
     """What one file would give as a run of its own."""
     name, sha256 = item.name, item.sha256
     if item.open is None:
@@ -111,17 +121,16 @@ def report_item(
             parsed = read_file(file, name, hints)
     except ParseError as error:
         return FileReport(name=name, sha256=sha256, format=error.format, error=str(error))
-    return report_parsed(RunFile(sha256, name, parsed), item.warnings, rules, window)
+    return report_parsed(RunFile(sha256, name, parsed), item.warnings, entered)
 
 
-def report_parsed(
-    file: RunFile, warnings: Sequence[str] = (), rules: Sequence[Mapping[str, Any]] = (), window: Window | None = None
-) -> FileReport:
+def report_parsed(file: RunFile, warnings: Sequence[str] = (), entered: Entered = _NOTHING) -> FileReport:
     name, sha256, parsed = file.name, file.sha256, file.parsed
-    whole = assemble_run([file], default_window=window)
+    whole = assemble_run([file], default_window=entered.window)
     assembly = whole.assembly
     for one in assembly.trials:
-        subject = subject_of(one, whole.files, lambda labels: with_role(labels, rules))
+        subject = subject_of(one, whole.files, lambda labels: with_role(labels, entered.roles))
+        subject = replace(subject, labels=subject.labels | entered.labels)
         one.findings = [*map(explain, one.findings), *judge(subject)]
     trials = [
         TrialReport(
@@ -131,7 +140,7 @@ def report_parsed(
             measured_at=trial.measured_at,
             findings=trial.findings,
             invalid_reason=invalid_reason(trial.findings),
-            headline=headline(trial, rules),
+            headline=headline(trial, entered.roles),
         )
         for trial in assembly.trials
     ]

@@ -6,7 +6,8 @@ from pmemdash.formats.base import Hints
 from pmemdash.formats.registry import detect
 from pmemdash.metrics.records import Window
 from pmemdash.results.intake import Item
-from pmemdash.results.reading import report_item
+from pmemdash.results.reading import Entered, report_item
+from pmemdash.uploads.planning import labels_of
 from pmemdash.uploads.schemas import FileFacts, Inspected, Rules, Skipped
 
 _MOST_TRIALS = 20
@@ -15,7 +16,8 @@ _MOST_DEVICES = 200
 
 def inspect(item: Item, rules: Rules) -> Inspected:
     window = Window(**rules.window.model_dump()) if rules.window else None
-    report = report_item(item, rules.hints, [role.model_dump() for role in rules.roles], window)
+    entered = Entered([role.model_dump() for role in rules.roles], window, labels_of(item.name, rules))
+    report = report_item(item, rules.hints, entered)
     devices = {one.labels.get("device") for one in report.measurements if one.metric == "iops"}
     return Inspected(
         name=item.name,

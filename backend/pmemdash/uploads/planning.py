@@ -69,6 +69,16 @@ def plan_runs(files: Sequence[FileFacts], rules: Rules, find_stored: FindStored)
     return Plan(runs=fresh.runs, skipped=skipped + fresh.skipped)
 
 
+def labels_of(name: str, rules: Rules) -> Labels:
+    """Those that a file gets by its own path. A plan says what is wrong with a path that gives none."""
+    try:
+        values = PathPattern.from_text(rules.pattern).match(name) if rules.pattern else None
+        taken = {key: value for key, value in (values or {}).items() if key not in ("study", "date")}
+        return clean_labels(rules.labels | taken)
+    except ValueError:
+        return rules.labels
+
+
 def _place_all(
     files: Sequence[FileFacts], rules: Rules, pattern: PathPattern | None
 ) -> tuple[dict[str, _Place], list[Skipped]]:

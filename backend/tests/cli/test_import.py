@@ -155,6 +155,16 @@ def test_of_a_recording_that_grew_the_longer_copy_counts(cli):
     assert (cell["n"], cli.json("show", left_out["run_id"])["title"]) == (1, "short")
 
 
+def test_a_dry_run_judges_a_file_with_the_labels_of_its_path(cli):
+    buffered = [fio(scale).replace(b'"direct": "1"', b'"direct": "0"') for scale in (1, 2)]
+    write(cli, {"r/nvme/f.json": buffered[0], "r/ram/f.json": buffered[1]})
+
+    runs = cli.json("upload", "r", "--study=s", "--pattern={storage}/*.json", "--dry-run")["runs"]
+
+    warned = {run["labels"]["storage"]: "direct=0" in str(run["files"][0]["warnings"]) for run in runs}
+    assert warned == {"nvme": True, "ram": False}
+
+
 def test_a_dry_run_heeds_roles_and_a_shared_collector_goes_with_each_result(cli):
     two = iostat(11) + b"sdb 5.00 0.00 4.00 0.00\n"
     write(cli, {"r/a/f": fio(1), "r/a/i": two, "r/b/f": fio(2), "r/b/i": two})
