@@ -1,4 +1,4 @@
-"""The first study of a new instance: this machine's disk against its RAM, in about a minute."""
+"""The first study of a new instance: this machine's disk against its RAM, in a minute or two."""
 
 import uuid
 

@@ -81,7 +81,7 @@ def parse_runs_again(db: Db, spec: ParseAgainIn) -> ParseAgainOut:
 
 @router.post("/quick-start", status_code=202)
 def start_quick_study(db: Db, user: CurrentUser, once: Once) -> BatchOut:
-    """Compare the disk of `local` with its RAM: about a minute, three trials a side."""
+    """Compare the disk of `local` with its RAM: a minute or two, three trials a side."""
     return once(lambda: show_batch(db, quick_start.start(db, user)))
 
 

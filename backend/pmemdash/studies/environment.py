@@ -8,7 +8,9 @@ from sqlalchemy import ColumnElement, and_, func, select
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from pmemdash.analysis.naming import count, show_quantity
 from pmemdash.core.database import Json
+from pmemdash.hosts.inventory import HostEnvironment
 from pmemdash.results.environment import of_file, of_target
 from pmemdash.results.models import Artifact, Trial
 from pmemdash.runs.models import Run, RunTarget
@@ -18,7 +20,7 @@ from pmemdash.workloads.facts import TargetFacts, VolumeUse
 
 Sighting = tuple[str, str | int | None]  # a field of StudyTestBed, and its value
 
-_LABELS = ("machine", "platform", "storage", "workload", "version")
+_LABELS = ("machine", "platform", "storage", "workload", "version", "from_host", "to_host")
 _FILE_FACTS = ("hostname", "kernel", "cpus", "fio_version")
 
 
@@ -34,6 +36,21 @@ def _of_target(environment: Json | None, volumes: Json) -> Iterator[Sighting]:
         yield "tools", f"{tool} {version}"
     for volume in map(VolumeUse.model_validate, volumes.values()):
         yield "volumes", _describe_volume(volume)
+
+
+def _of_host(environment: Json | None) -> Iterator[Sighting]:
+    """What lay under a guest."""
+    under = HostEnvironment.model_validate(environment) if environment else None
+    if under and (hardware := under.hardware):
+        yield "hypervisors", ", ".join(filter(None, (hardware.product, hardware.build)))
+        yield "host_hardware", _shape(hardware.cpu_model, hardware.threads, "logical CPU", hardware.memory_bytes)
+    if under and (vm := under.vm):
+        yield "vm_shapes", _shape(None, vm.vcpus, "vCPU", vm.memory_bytes)
+
+
+def _shape(model: str | None, cpus: int | None, noun: str, memory_bytes: int | None) -> str:
+    memory = f"{show_quantity(memory_bytes, 'B')} of RAM" if memory_bytes else None
+    return ", ".join(filter(None, (model, count(cpus, noun) if cpus else None, memory)))
 
 
 def _describe_volume(volume: VolumeUse) -> str:
@@ -58,6 +75,8 @@ def _of_trial(labels: dict[str, str]) -> Iterator[Sighting]:
     yield "storage", labels.get("storage")
     if "workload" in labels and "version" in labels:
         yield "tools", f"{labels['workload']} {labels['version']}"
+    if "from_host" in labels and "to_host" in labels:
+        yield "migrations", f"{labels['from_host']} to {labels['to_host']}"
 
 
 def _only(column: InstrumentedAttribute[dict[str, str]], keys: Sequence[str]) -> ColumnElement[dict[str, str]]:
@@ -68,9 +87,9 @@ def _only(column: InstrumentedAttribute[dict[str, str]], keys: Sequence[str]) ->
 def _sightings(db: Session, counted: ColumnElement[bool]) -> Iterator[tuple[Sighting, Sequence[uuid.UUID]]]:
     """Rows that say the same are folded in the database, so that a large study sends few."""
     runs = func.array_agg(Run.id.distinct())
-    setup = (RunTarget.environment, RunTarget.volumes)
-    for environment, volumes, ids in db.execute(select(*setup, runs).join(Run).where(counted).group_by(*setup)):
-        yield from ((sighting, ids) for sighting in _of_target(environment, volumes))
+    setup = (RunTarget.environment, RunTarget.volumes, RunTarget.host_environment)
+    for facts, volumes, under, ids in db.execute(select(*setup, runs).join(Run).where(counted).group_by(*setup)):
+        yield from ((sighting, ids) for sighting in (*_of_target(facts, volumes), *_of_host(under)))
     files = select(_only(Artifact.facts, _FILE_FACTS), runs).join(Run).where(Run.kind == "upload")
     trials = select(_only(Trial.labels, _LABELS), runs).join(Run)
     for query, read in ((files, _of_file), (trials, _of_trial)):

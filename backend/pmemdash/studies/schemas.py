@@ -55,11 +55,15 @@ class StudyTestBed(Output):
     machines: list[Seen]
     hostnames: list[Seen]
     platforms: list[Seen]
+    hypervisors: list[Seen] = Field(description="Each with its version and build.")
+    host_hardware: list[Seen] = Field(description="The CPUs and RAM under the guests.")
+    vm_shapes: list[Seen] = Field(description="The guests' vCPUs and RAM.")
+    migrations: list[Seen] = Field(description="From which host to which.")
     operating_systems: list[Seen]
     kernels: list[Seen]
     cpu_models: list[Seen]
     cpu_counts: list[Seen] = Field(description="The number of logical CPUs.")
-    memory: list[SeenMemory]
+    memory: list[SeenMemory] = Field(description="What the targets' kernels leave to use.")
     storage: list[Seen]
     volumes: list[Seen]
     tools: list[Seen] = Field(description="Each with its version.")

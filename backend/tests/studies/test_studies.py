@@ -57,6 +57,10 @@ def test_the_test_bed_counts_each_succeeded_run_once_for_each_fact(client, db):
     environment = {"os": "Debian 12", "kernel": "6.1", "cpu_model": "Xeon", "online_cpus": "0-3,8"}
     environment |= {"memory_bytes": 2**36, "tools": {"fio": "3.33"}}
     volume = {"name": "fast", "kind": "directory", "path": "/mnt", "storage": "pmem"}
+    hardware = {"product": "ESXi 8", "build": "123", "cpu_model": "Gold", "threads": 96, "memory_bytes": 2**39}
+    vm = {"id": "1", "name": "vm", "power": "on", "vcpus": 1, "memory_bytes": 2**36}
+    under = {"host": "a", "hardware": hardware | {"pmem": {"mode": "none"}}, "vm": vm}
+    moved = {"from_host": "a", "to_host": "b"}
     for free in (1, 2):
         run = make_run(db, kind="launch")
         volumes = {
@@ -64,8 +68,8 @@ def test_the_test_bed_counts_each_succeeded_run_once_for_each_fact(client, db):
         }
         for name in ("vm1", "vm2"):
             target = {"name": name, "part": "server", "environment": environment, "volumes": volumes}
-            db.add(RunTarget(run_id=run.id, machine_id=machine.id, **target))
-            make_trial(db, run, {"machine": "m1", "platform": "kvm", "storage": "pmem", "bs": name}, [])
+            db.add(RunTarget(run_id=run.id, machine_id=machine.id, host_environment=under, **target))
+            make_trial(db, run, {"machine": "m1", "platform": "kvm", "storage": "pmem", "bs": name} | moved, [])
     upload = make_run(db)
     make_trial(db, upload, {"platform": "native", "workload": "sysbench", "version": "1.0.20"}, [])
     file = db.scalars(select(Artifact).where(Artifact.run_id == upload.id)).one()
@@ -83,6 +87,10 @@ def test_the_test_bed_counts_each_succeeded_run_once_for_each_fact(client, db):
         "machines": [("m1", 2)],
         "hostnames": [("db1", 1)],
         "platforms": [("kvm", 2), ("native", 1)],
+        "hypervisors": [("ESXi 8, 123", 2)],
+        "host_hardware": [("Gold, 96 logical CPUs, 512 GiB of RAM", 2)],
+        "vm_shapes": [("1 vCPU, 64 GiB of RAM", 2)],
+        "migrations": [("a to b", 2)],
         "operating_systems": [("Debian 12", 2)],
         "kernels": [("6.1", 3)],
         "cpu_models": [("Xeon", 2)],

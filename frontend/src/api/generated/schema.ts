@@ -1259,7 +1259,7 @@ export interface paths {
         put?: never;
         /**
          * Start Quick Study
-         * @description Compare the disk of `local` with its RAM: about a minute, three trials a side.
+         * @description Compare the disk of `local` with its RAM: a minute or two, three trials a side.
          */
         post: operations["start_quick_study"];
         delete?: never;
@@ -10290,6 +10290,26 @@ export interface components {
             hostnames: components["schemas"]["Seen"][];
             /** Platforms */
             platforms: components["schemas"]["Seen"][];
+            /**
+             * Hypervisors
+             * @description Each with its version and build.
+             */
+            hypervisors: components["schemas"]["Seen"][];
+            /**
+             * Host Hardware
+             * @description The CPUs and RAM under the guests.
+             */
+            host_hardware: components["schemas"]["Seen"][];
+            /**
+             * Vm Shapes
+             * @description The guests' vCPUs and RAM.
+             */
+            vm_shapes: components["schemas"]["Seen"][];
+            /**
+             * Migrations
+             * @description From which host to which.
+             */
+            migrations: components["schemas"]["Seen"][];
             /** Operating Systems */
             operating_systems: components["schemas"]["Seen"][];
             /** Kernels */
@@ -10301,7 +10321,10 @@ export interface components {
              * @description The number of logical CPUs.
              */
             cpu_counts: components["schemas"]["Seen"][];
-            /** Memory */
+            /**
+             * Memory
+             * @description What the targets' kernels leave to use.
+             */
             memory: components["schemas"]["SeenMemory"][];
             /** Storage */
             storage: components["schemas"]["Seen"][];

@@ -21,8 +21,8 @@ function QuickStart() {
   return (
     <>
       <Text size="lg" c="dimmed">
-        pmemdash runs fio on this machine's disk and in its RAM, three trials a side, and charts the ratio. It takes
-        about a minute and writes only small scratch files.
+        pmemdash runs fio on this machine's disk and in its RAM, three trials a side, and charts the ratio. It takes a
+        minute or two and writes only small scratch files.
       </Text>
       <Button
         size="lg"
