@@ -66,8 +66,8 @@ def test_a_stall_counts_the_idle_parts_of_the_samples_at_its_edges():
 
 def test_a_known_pause_is_lost_work_even_inside_the_noise():
     values = noisy(np.random.default_rng(1), dipped(0))
-    figures = measure_impact(TIMES, values, 0, START, 160, paused_s=0.1).figures
-    assert figures["migration_work_lost"] == Estimate(0.1, "lower")
+    impact = measure_impact(TIMES, values, 0, START, 160, paused_s=0.1)
+    assert (impact.figures["migration_work_lost"], impact.is_loss_hidden) == (Estimate(0.1, "lower"), True)
 
 
 def test_heavy_noise_gives_bounds_and_never_a_confident_zero():
@@ -99,6 +99,7 @@ def test_missing_samples_are_not_zero():
     impact = measure_impact(TIMES, values, 0, START, 160)
 
     assert (impact.missing_s, impact.figures["migration_work_lost"]) == (10, Estimate(45, "lower"))
+    assert not impact.is_loss_hidden
 
 
 @pytest.mark.parametrize(("times", "values"), [([], []), ([1], [5]), (TIMES, np.zeros(300)), (TIMES + 200, TIMES)])

@@ -33,6 +33,7 @@ class Impact:
     figures: dict[str, Estimate]  # by metric; what the samples cannot tell is left out
     recovered_at: float | None = None
     missing_s: float = 0  # from the start to recovery, with no sample
+    is_loss_hidden: bool = False  # by noise, so that the work lost is only a bound
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +122,7 @@ def measure_impact(
         figures["migration_work_lost"] = lost
     elif lost.bound != "upper":
         figures["migration_work_lost"] = Estimate(lost.value, "lower")
-    return Impact(figures, recovered_at, missing_s)
+    return Impact(figures, recovered_at, missing_s, is_loss_hidden=lost.bound is not None)
 
 
 def _recovery(later: _Samples, level: float) -> float | None:

@@ -93,6 +93,9 @@ def _impact(migration: Migration, stretch: Stretch, findings: list[Finding]) -> 
                 del figures[name]
             else:
                 figures[name] = replace(figures[name], bound="lower")
+    if impact.is_loss_hidden and "migration_work_lost" in figures:
+        message = "The work lost does not stand out from the swings in throughput before, so it is given as a bound."
+        findings.append(Finding("loss_hidden", "info", message))
     if "throughput_before" in figures and impact.recovered_at is None:
         lost = "a lower bound" if "migration_work_lost" in figures else "unknown"
         warn("not_recovered", f"The samples end before throughput is back at 95%, so the work lost is {lost}.")
