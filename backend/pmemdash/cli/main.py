@@ -5,7 +5,7 @@ import os
 import sys
 import traceback
 from itertools import takewhile
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer.main import get_command
@@ -134,6 +134,8 @@ def _execute(arguments: list[str]) -> int:
     """Typer's own loop would print errors its way, and `--json` needs a document for each of them."""
     try:
         group = get_command(app)
+        if "--help" in arguments:
+            _hide_types(group)
         with group.make_context("pmemdash", list(arguments)) as context:
             group.invoke(context)
         return ExitStatus.FINE
@@ -147,6 +149,15 @@ def _execute(arguments: list[str]) -> int:
         output.emit(error.document())
     output.tell("" if isinstance(error, Interrupted) else ("Error: ", "bold red"), error.detail)
     return error.status
+
+
+def _hide_types(command: Any) -> None:
+    """Typer would print `--wait <bool>`, as if the flag took a value."""
+    for option in command.get_params(typer.Context(command)):
+        if getattr(option, "is_flag", False):
+            option.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _hide_types(inner)
 
 
 def _as_command_error(error: BaseException) -> CommandError:

@@ -25,7 +25,8 @@ def test_every_command_has_an_example_of_itself():
 def test_version_and_help(offline):
     assert offline("--version").out == f"pmemdash {version('pmemdash')}\n"
     assert "compare" in offline().out
-    assert "[ROLE=]NAME" in offline("run", "--help").out
+    usage = offline("run", "--help").out
+    assert ("[ROLE=]NAME" in usage, "--wait" in usage, "<bool>" in usage) == (True, True, False)
 
 
 def test_starting_loads_nothing_slow():
