@@ -24,7 +24,7 @@ from pmemdash.metrics.metric import Metric
 _Form = Literal["percent", "times", "lower"]
 _FAR = 1.2  # from this factor on, a multiple reads better than a percentage
 _MOST_SIDES = 6
-_NOUNS = {"latency_mean": "latency"}
+_NOUNS = {"latency_mean": "latency", "cpu_busy": "CPU use"}
 
 
 @dataclass(frozen=True, slots=True)

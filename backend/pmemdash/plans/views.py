@@ -136,7 +136,7 @@ def _doing(agenda: Agenda) -> str:
     if status == "running" and in_flight:
         run = agenda.run_of(in_flight[0])
         waits = run and (attendance.lack_for(run) or run.waiting_for)
-        return f"Running {_title(agenda, in_flight[0])}. {waits or ''}".rstrip()
+        return f"Running {_title(agenda, in_flight[0])}." + (f" {waits.removesuffix('.')}." if waits else "")
     if status == "running":
         checks = following and following.kind == "block" and _checking(agenda, following, attendance)
         return f"{checks or 'Starting the next run.'} {attendance.lack_on(agenda.execution.queue) or ''}".rstrip()

@@ -5,7 +5,7 @@ A limit of a collector is only a note where the benchmark has figures of its own
 
 from collections.abc import Iterator
 
-from pmemdash.analysis.naming import listing
+from pmemdash.analysis.naming import listing, show_quantity
 from pmemdash.analysis.reduce import combine_parts
 from pmemdash.analysis.validity.fio_job import fio_job
 from pmemdash.analysis.validity.storage import DISK_COLLECTORS, devices, has_dax, is_in_memory, may_have_dax, traffic
@@ -61,10 +61,8 @@ def other_io(subject: Subject) -> Iterator[Finding]:
     extra = sum(max(flow.seen[one] - flow.asked[one], 0) for one in known if known[one])
     own = sum(flow.asked.values())
     if extra > max(own * (_OTHERS_SHARE + flow.slack), _OTHERS_BYTES_PER_S):
-        message = (
-            f"{flow.source} saw {extra / 1e6:,.1f} MB/s on {listing(watched)} that was not fio's, beside fio's "
-            f"{own / 1e6:,.1f} MB/s."
-        )
+        others, fios = show_quantity(extra, "B/s"), show_quantity(own, "B/s")
+        message = f"{flow.source} saw {others} on {listing(watched)} that was not fio's, beside fio's {fios}."
         yield Finding("other_io", "warning", message)
 
 

@@ -72,7 +72,10 @@ function Fields(props: Props) {
       "Baseline",
       sides.map(({ value, name }) => ({ value, label: name })),
     ),
-    best_of: one("best_of", "At its best of", [{ value: "", label: "No label" }, ...labelsOf(cases).map(same)]),
+    best_of: one("best_of", "Each side at its best", [
+      { value: "", label: "No, case by case" },
+      ...labelsOf(cases).map((label) => ({ value: label, label: `Over all ${label}` })),
+    ]),
     budget: (
       <PercentInput
         label="Overhead budget"

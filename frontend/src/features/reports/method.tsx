@@ -24,6 +24,8 @@ function Workload({ name, run_count, trial_count, trials_per_case, window_s, par
           {window_s
             ? `A trial measured for ${fromTo(window_s.map(length))}, not counting any warm-up.`
             : "Not every trial has its length on record."}
+          {"migration" in parameters &&
+            " With a migration, the load may outlast its runtime, until throughput is back."}
         </Text>
         {named.length > 0 && <Facts items={sortedLabels(Object.fromEntries(named))} />}
       </Section>

@@ -41,8 +41,9 @@ abort_when_told() {
 
 stamp began >stamps
 [ ! -e abort ] || exit 3
-ask | here 2>/dev/null | record >polls &
-{ sleep "$deadline_s" && : >overdue && : >abort; } &
+# These are killed at the end, which their shells would report on the console.
+{ ask | here | record >polls; } 2>/dev/null &
+{ sleep "$deadline_s" && : >overdue && : >abort; } 2>/dev/null &
 abort_when_told >/dev/null 2>&1 &
 
 here migrate --live "$@" "--domain=$vm" "--desturi=$uri"
