@@ -123,7 +123,7 @@ services:
     restart: unless-stopped
     stop_grace_period: 1m
     shm_size: 256m
-    command: [postgres, -c, max_connections=300] # each API process and worker may open 25
+    command: [postgres, -c, jit=off, -c, max_connections=300] # each API process and worker may open 25
     environment:
       POSTGRES_USER: pmemdash
       POSTGRES_PASSWORD_FILE: /secrets/postgres/password

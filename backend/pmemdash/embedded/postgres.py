@@ -30,6 +30,7 @@ _SETTINGS = {
     "unix_socket_permissions": "0700",
     # systemd empties a user's /dev/shm at logout, and a container's is small.
     "dynamic_shared_memory_type": "mmap",
+    "jit": "off",  # compiling a search of all runs takes longer than it saves
 }
 _THROW_AWAY_SETTINGS = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
 
