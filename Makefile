@@ -166,7 +166,7 @@ $(BACKEND): $(INSTALLER) pyproject.toml requirements/runtime.txt requirements/bu
 
 $(DEV_TOOLS): $(BACKEND) requirements/dev.txt
 	@echo "Installing development tools"
-	@$(PIP_INSTALL) --compile-bytecode --require-hashes -r requirements/dev.txt
+	@$(PIP_INSTALL) --require-hashes -r requirements/dev.txt
 	@$(PIP_INSTALL) --no-index --group dev || { echo "If pyproject.toml changed, run: make lock"; exit 1; }
 	@touch $@
 

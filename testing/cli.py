@@ -31,8 +31,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        uvicorn = [sys.executable, "-m", "uvicorn", "--factory", "pmemdash.app:create_app", "--no-access-log"]
-        command = with_few_descriptors(128, *uvicorn, "--port", self.port)
+        command = with_few_descriptors(128, sys.executable, "-m", "pmemdash.serving", "--port", self.port)
         self.process = subprocess.Popen(command, env=os.environ | self.settings)
         with httpx2.Client(trust_env=False) as http:
             eventually(lambda: self._answers(http), 180, "the server's start")

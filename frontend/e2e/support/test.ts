@@ -70,6 +70,9 @@ export async function plotted(page: Page): Promise<Record<string, Trace>> {
   return Object.fromEntries(traces.map((trace) => [trace.name, trace]));
 }
 
+// They look like the first, and their contrast takes seconds to check.
+const LATER_ROWS = "tbody > tr:nth-child(n + 9)";
+
 // What another theme or width can break. All other rules are checked once.
 const RULES_OF_LOOKS = [
   "color-contrast",
@@ -102,6 +105,7 @@ export async function inspect(page: Page, name: string) {
       .toBeLessThanOrEqual(width);
     if (looks.some((look) => look[0] === colorScheme && look[1] === width)) {
       const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+      axe.exclude(LATER_ROWS);
       const { violations } = await (colorScheme === "dark" ? axe.withRules(RULES_OF_LOOKS) : axe).analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
       expect.soft(serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} ${nodes[0].html}`)).toEqual([]);
