@@ -81,7 +81,7 @@ def _verdict(limit: Limit, interval: Interval | None) -> Verdict | None:
 
 def _too_few(trials: int, where: str) -> Judged:
     more = FEWEST_TRIALS - trials
-    return Judged("undecided", f": it needs at least {count(more, 'more trial')}{where}", more)
+    return Judged("undecided", f": it needs about {count(more, 'more trial')}{where}", more)
 
 
 def _more_trials(limit: Limit, interval: Callable[[int], Interval | None], subject: str, where: str) -> Judged:

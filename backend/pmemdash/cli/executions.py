@@ -82,7 +82,8 @@ def report_execution(
     else:
         show_execution(execution)
         if results:
-            show_results(results)
+            in_study = api.get("studies", execution["study"]["id"])["run_count"]
+            show_results(results, has_other_runs=in_study > execution["counts"]["total"])
         page = f"/studies/{execution['study']['id']}" if results else f"/executions/{execution['id']}"
         output.link(api.page_url(page))
     failed = execution["finished_at"] and (execution["counts"]["failed"] or execution["status"] == "cancelled")

@@ -24,6 +24,7 @@ from pmemdash.results.samples import thin, visible
 from pmemdash.results.series import load_records
 
 MOST_LINES = 24
+_MOST_TOLD = 3  # lines that the sentence describes one by one
 
 
 def draw_series(
@@ -43,10 +44,19 @@ def draw_series(
         drawing.metrics.append(lines[0].metric if lines else describe(one.metric))
         drawing.lines += lines
     drawing.title = " and ".join(metric.title for metric in drawing.metrics) + " over time"
-    told = [_tell(line) for line in drawing.lines if line.metric.name == question.metric]
-    drawing.sentence = some_of(told, "line") or nothing_has(f"a series of {question.metric} with times")
+    own = [line for line in drawing.lines if line.metric.name == question.metric]
+    drawing.sentence = _sum_up(own) or nothing_has(f"a series of {question.metric} with times")
     drawing.findings = list(dict.fromkeys(drawing.findings))
     return drawing
+
+
+def _sum_up(lines: list[Line]) -> str:
+    known = sorted((line.mean, line.name) for line in lines if line.mean is not None)
+    if len(known) <= _MOST_TOLD:
+        return some_of([_tell(line) for line in lines], "line")
+    least, most = (f"{show_quantity(mean, lines[0].metric.unit)} ({name})" for mean, name in (known[0], known[-1]))
+    empty = f" {len(lines) - len(known)} more had no sample in the window." if len(known) < len(lines) else ""
+    return f"The means of {len(known)} series range from {least} to {most}.{empty}"
 
 
 def _tell(line: Line) -> str:

@@ -65,7 +65,7 @@ EXPLANATIONS = {
         "Use it to try the set-up. Measure on a host with hardware virtualization.",
     ),
     "emulated_pmem": (
-        "It has the speed of what backs it, mostly DRAM, and is not durable.",
+        "DRAM or a file stands in for the device, so the figure shows none of a real device's limits.",
         "Use it to try the set-up or to compare software paths. Do not quote it as the speed of PMEM.",
     ),
     "stale_profile": (

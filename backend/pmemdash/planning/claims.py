@@ -7,7 +7,7 @@ from pmemdash.analysis.charts.cases import Lab, measure, some_of
 from pmemdash.analysis.claims import Judged, Limit, judge_cases, judge_overhead, judge_ratio, judge_value
 from pmemdash.analysis.documents import Cell, Verdict
 from pmemdash.analysis.inputs import Question
-from pmemdash.analysis.naming import show_quantity
+from pmemdash.analysis.naming import count, listing, show_quantity
 from pmemdash.analysis.ratios import ratio_of
 from pmemdash.comparisons.service import question_of
 from pmemdash.metrics.labels import spell_value
@@ -45,13 +45,19 @@ def judge_claim(claim: PlanClaim, lab: Lab) -> Outcome:
         found = measure(lab, question, claim.metric)
         limit, unit = _limit(claim.value_above, claim.value_below), found.metric.unit
         sides = [case.side for case in found.cases]
-        told = [f"{side.name}: {show_quantity(side.value, unit, side.bound)}." for side in sides]
+        if not sides:
+            return _unmeasured(question, found.findings)
+        told = [
+            f"{one.name}: {show_quantity(one.value, unit, one.bound)}, from {count(one.n, 'trial')}." for one in sides
+        ]
         return _outcome([judge_value(limit, side) for side in sides], told, 0, some, found.findings)
     answer = lab.compare(question)
     results = [_judge_cell(claim, answer.metric, cell) for cell in answer.cells]
     unpaired = sum(not case.is_baseline for case in answer.unpaired)
     if not results and answer.unpaired:
         return Outcome("undecided", f"Undecided. {answer.sentence}", None, answer.findings)
+    if not results:
+        return _unmeasured(question, answer.findings)
     return _outcome(results, [cell.sentence for cell in answer.cells], unpaired, some, answer.findings)
 
 
@@ -66,9 +72,13 @@ def _judge_cell(claim: PlanClaim, metric: Metric, cell: Cell) -> Judged:
     return judge_ratio(_limit(claim.ratio_above, claim.ratio_below), *measured)
 
 
+def _unmeasured(question: Question, findings: list[Finding]) -> Outcome:
+    wanted = [f"{label} {' or '.join(values)}" for label, values in question.where.items()]
+    needs = f"{question.metric} with {listing(wanted)}" if wanted else question.metric
+    return Outcome("undecided", f"Undecided: nothing has been measured for it. It needs {needs}.", None, findings)
+
+
 def _outcome(results: Sequence[Judged], told: list[str], unpaired: int, some: bool, findings: list[Finding]) -> Outcome:
-    if not results:
-        return Outcome("undecided", "Undecided: nothing has been measured for it.", None, findings)
     judged = judge_cases(results, unpaired, some=some)
     deciding = [text for text, result in zip(told, results, strict=True) if result.verdict == judged.verdict]
     sentence = f"{judged.sentence} {some_of(deciding, 'case')}"

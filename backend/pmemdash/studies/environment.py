@@ -38,12 +38,15 @@ def _of_target(environment: Json | None, volumes: Json) -> Iterator[Sighting]:
         yield "volumes", _describe_volume(volume)
 
 
-def _of_host(environment: Json | None) -> Iterator[Sighting]:
-    """What lay under a guest."""
+def _of_host(environment: Json | None, facts: Json) -> Iterator[Sighting]:
+    """What lay under a guest, or under a VM that was registered as a host."""
     under = HostEnvironment.model_validate(environment) if environment else None
     if under and (hardware := under.hardware):
-        yield "hypervisors", ", ".join(filter(None, (hardware.product, hardware.build)))
+        link = " on Linux " if hardware.product.startswith("QEMU") else ", build "
+        yield "hypervisors", link.join(filter(None, (hardware.product, hardware.build)))
         yield "host_hardware", _shape(hardware.cpu_model, hardware.threads, "logical CPU", hardware.memory_bytes)
+    elif facts.get("hypervisor"):
+        yield "hypervisors", f"{facts.get('virtualization') or 'one of unknown make'}, as the target reports"
     if under and (vm := under.vm):
         yield "vm_shapes", _shape(None, vm.vcpus, "vCPU", vm.memory_bytes)
 
@@ -57,7 +60,7 @@ def _describe_volume(volume: VolumeUse) -> str:
     if volume.facts is None:
         return volume.name
     place = " on ".join(filter(None, (volume.facts.filesystem, volume.facts.device)))
-    details = ", ".join(filter(None, (place, "DAX" if volume.facts.dax else "")))
+    details = ", ".join(filter(None, (place, "DAX" * volume.facts.dax, "emulated" * volume.facts.emulated)))
     return f"{volume.name} ({details})" if details else volume.name
 
 
@@ -89,7 +92,7 @@ def _sightings(db: Session, counted: ColumnElement[bool]) -> Iterator[tuple[Sigh
     runs = func.array_agg(Run.id.distinct())
     setup = (RunTarget.environment, RunTarget.volumes, RunTarget.host_environment)
     for facts, volumes, under, ids in db.execute(select(*setup, runs).join(Run).where(counted).group_by(*setup)):
-        yield from ((sighting, ids) for sighting in (*_of_target(facts, volumes), *_of_host(under)))
+        yield from ((sighting, ids) for sighting in (*_of_target(facts, volumes), *_of_host(under, facts or {})))
     files = select(_only(Artifact.facts, _FILE_FACTS), runs).join(Run).where(Run.kind == "upload")
     trials = select(_only(Trial.labels, _LABELS), runs).join(Run)
     for query, read in ((files, _of_file), (trials, _of_trial)):

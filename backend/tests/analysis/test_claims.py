@@ -46,7 +46,7 @@ def test_the_trials_still_needed_are_just_enough():
 @pytest.mark.parametrize(
     ("side", "metric", "more_trials", "why"),
     [
-        ([50], "iops", 2, "at least 2 more trials"),
+        ([50], "iops", 2, "about 2 more trials"),
         (around(97), "iops", None, "too near the limit"),
         ([99, 99, 99], "iops", None, "all equal"),
         (around(99), "cpu_busy", None, "no better direction"),

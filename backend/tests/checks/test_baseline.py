@@ -84,7 +84,7 @@ def test_one_bad_run_is_an_error_however_good_the_rest(night, check, run, code):
 @pytest.mark.parametrize(
     ("batch", "words"),
     [
-        ({"factors": [1]}, "at least 2 more trials"),
+        ({"factors": [1]}, "about 2 more trials"),
         ({"factors": [1, 1, 1]}, "all equal"),
         ({"figure": {"bound": "lower"}}, "only a bound"),
     ],

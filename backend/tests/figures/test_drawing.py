@@ -191,6 +191,21 @@ def test_a_curve_that_still_rises_has_no_knee(client):
     assert not any(point["is_knee"] for curve in figure["curves"] for point in curve["points"])
 
 
+def test_a_fall_beyond_the_knee_is_told(client):
+    table(client, ("Threads", "Queue depth", "IOPS"), (1, 1, 1000), (1, 4, 800), (2, 1, 990), (2, 4, 500))
+
+    assert draw(client, chart="sweep")["sentence"].endswith("more load adds nothing, and takes away up to 50%.")
+
+
+def test_many_series_are_summed_up_by_the_range_of_their_means(client):
+    logs = {f"{n}/a_iops.1.log": "".join(f"{s}000, {n}00, 0, 0, 0\n" for s in range(1, 9)) for n in (3, 1, 4, 2)}
+    numbers = [run["number"] for run in upload(client, logs, each="true")]
+
+    told = draw(client, chart="series")["sentence"]
+
+    assert told == f"The means of 4 series range from 100/s (Run {numbers[1]}) to 400/s (Run {numbers[2]})."
+
+
 def test_series_add_their_parts_and_shade_the_ramp(client):
     folder = FIXTURES / "run"
     upload(client, {path.name: path.read_bytes() for path in folder.iterdir()})

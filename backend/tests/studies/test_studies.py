@@ -64,7 +64,8 @@ def test_the_test_bed_counts_each_succeeded_run_once_for_each_fact(client, db):
     for free in (1, 2):
         run = make_run(db, kind="launch")
         volumes = {
-            "data": volume | {"facts": {"filesystem": "xfs", "device": "pmem0", "dax": True, "free_bytes": free}}
+            "data": volume
+            | {"facts": {"filesystem": "xfs", "device": "pmem0", "dax": True, "emulated": True, "free_bytes": free}}
         }
         for name in ("vm1", "vm2"):
             target = {"name": name, "part": "server", "environment": environment, "volumes": volumes}
@@ -87,7 +88,7 @@ def test_the_test_bed_counts_each_succeeded_run_once_for_each_fact(client, db):
         "machines": [("m1", 2)],
         "hostnames": [("db1", 1)],
         "platforms": [("kvm", 2), ("native", 1)],
-        "hypervisors": [("ESXi 8, 123", 2)],
+        "hypervisors": [("ESXi 8, build 123", 2)],
         "host_hardware": [("Gold, 96 logical CPUs, 512 GiB of RAM", 2)],
         "vm_shapes": [("1 vCPU, 64 GiB of RAM", 2)],
         "migrations": [("a to b", 2)],
@@ -97,6 +98,6 @@ def test_the_test_bed_counts_each_succeeded_run_once_for_each_fact(client, db):
         "cpu_counts": [("5", 2), ("48", 1)],
         "memory": [(2**36, 2)],
         "storage": [("pmem", 2)],
-        "volumes": [("fast (xfs on pmem0, DAX)", 2)],
+        "volumes": [("fast (xfs on pmem0, DAX, emulated)", 2)],
         "tools": [("fio 3.33", 3), ("sysbench 1.0.20", 1)],
     }

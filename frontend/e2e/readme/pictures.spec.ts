@@ -19,5 +19,13 @@ test("the one-button study and one of its runs", async ({ page }) => {
 test("a published study", async ({ page }) => {
   await page.goto("/studies");
   await page.getByRole("link", { name: /\(2018\)/ }).click();
+  expect(await plotted(page)).not.toEqual({});
+  const figure = page.getByRole("heading", { name: "Oracle: IOPS breakdown" });
+  await expect(async () => {
+    // The charts above it grow as they are drawn.
+    await figure.evaluate((heading) => scrollBy(0, heading.getBoundingClientRect().top - 40));
+    await page.waitForTimeout(1000);
+    expect(Math.round((await figure.boundingBox())!.y)).toBe(40);
+  }).toPass();
   await picture(page, "published");
 });

@@ -33,7 +33,7 @@ def warnings_of(used: Iterable[tuple[Trial, str | None]]) -> Iterator[Finding]:
     for own in warned.values():
         first, runs = next(iter(own.values())), name_runs({trial.run_number for trial in own})
         such_as = ", such as" if len({one.message for one in own.values()}) > 1 else ""
-        message = f"The figures include {count(len(own), 'trial')} with a warning, in {runs}{such_as}: "
+        message = f"In {count(len(own), 'trial')} of {runs}{such_as}: "
         yield replace(first, message=message + first.message, source=None)
 
 

@@ -180,4 +180,6 @@ def _mark_knee(curves: list[Curve], y: str, metric: Metric, second: Metric) -> s
         return f"there is no knee yet: it still rises at {at(best_curve, best_point)}."
     point.is_knee = True
     gain = f"adds at most {show_number(100 * (peak / value - 1), 'upper', 2)}%" if peak > value else "adds nothing"
-    return f"the knee is at {at(curve, point)}; more load {gain}."
+    lowest = min(entry[1] for entry in loads if entry[0] > load)
+    loss = f", and takes away up to {show_number(100 * (1 - lowest / value), 'upper', 2)}%"
+    return f"the knee is at {at(curve, point)}; more load {gain}{loss if lowest < KNEE_SHARE * value else ''}."

@@ -36,7 +36,9 @@ def _cost(report: MigrationReport) -> str:
     if not lost.value:
         return "; the application lost no work that stands out from noise"
     told = [f"the application lost {_shown(report, 'migration_work_lost')} of work"]
-    if report.value_of("migration_dip"):
+    if any(one.metric == "migration_stall" and one.value and one.bound != "upper" for one in report.figures):
+        told.append(f"stalled for {_shown(report, 'migration_stall')}")  # a short one shows in the dip only in part
+    elif report.value_of("migration_dip"):
         told.append(f"dipped by {_shown(report, 'migration_dip')}")
     if report.value_of("migration_recovery_time") and any(phase.name == "recovery" for phase in report.phases):
         told.append(f"was back {_shown(report, 'migration_recovery_time')} after the end")

@@ -49,7 +49,7 @@ def too_short(subject: Subject) -> Iterator[Finding]:
     if length is None or not is_quick_look(subject) or _meant_to_change(subject) or subject.has_finding("interrupted"):
         return
     if subject.rows("iops") or subject.rows("throughput"):
-        message = f"It measured for {length:.2g} s. Under {QUICK_LOOK_S} s, it is a quick look and no steady state."
+        message = f"Measuring took {length:.2g} s. Under {QUICK_LOOK_S} s, that is a quick look and no steady state."
         yield Finding("too_short", "warning" if length < _A_MOMENT_S else "info", message)
 
 

@@ -88,7 +88,7 @@ def show_execution(execution: Document) -> None:
         output.say_verbatim(("To follow it: ", "dim"), f"{_command(execution, 'status')} --wait")
 
 
-def show_results(results: Document) -> None:
+def show_results(results: Document, *, has_other_runs: bool) -> None:
     for figure in results["figures"]:
         output.heading(figure["title"])
         output.say(figure["sentence"])
@@ -96,4 +96,9 @@ def show_results(results: Document) -> None:
         output.heading(f"Claim: {claim['text']}")
         show_claim(claim)
         show_findings(claim["findings"])
+    if has_other_runs and results["claims"]:
+        output.say()
+        output.say(
+            "The figures are of the whole study. The claims are judged on these runs alone, and on all on its page."
+        )
     output.say()

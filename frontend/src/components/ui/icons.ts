@@ -24,6 +24,7 @@ export { default as IconPin } from "@tabler/icons-react/dist/esm/icons/IconPin.m
 export { default as IconPinFilled } from "@tabler/icons-react/dist/esm/icons/IconPinFilled.mjs";
 export { default as IconPlayerPlay } from "@tabler/icons-react/dist/esm/icons/IconPlayerPlay.mjs";
 export { default as IconPlus } from "@tabler/icons-react/dist/esm/icons/IconPlus.mjs";
+export { default as IconProgress } from "@tabler/icons-react/dist/esm/icons/IconProgress.mjs";
 export { default as IconRefresh } from "@tabler/icons-react/dist/esm/icons/IconRefresh.mjs";
 export { default as IconSearch } from "@tabler/icons-react/dist/esm/icons/IconSearch.mjs";
 export { default as IconServer } from "@tabler/icons-react/dist/esm/icons/IconServer.mjs";

@@ -1,10 +1,10 @@
-import { Group, Loader, Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
 import { formatQuantity, type Qualifiers } from "@/lib/numbers";
 import { formatAge, formatDay, formatMoment } from "@/lib/time";
 import { useNow } from "@/lib/use-now";
-import { type Tone, TONES } from "./callout";
-import { IconBan, IconClock } from "./icons";
+import { TONES } from "./callout";
+import { IconBan, IconClock, IconProgress } from "./icons";
 import { useOnPaper } from "./paper";
 import classes from "./ui.module.css";
 
@@ -58,11 +58,12 @@ const LOOKS = {
   ...TONES,
   waiting: { colour: "var(--mantine-color-dimmed)", Icon: IconClock },
   stopped: { colour: "var(--mantine-color-dimmed)", Icon: IconBan },
+  // It stands still: a spinner can take a quarter of a core from a benchmark on the same machine.
+  busy: { colour: "var(--mantine-color-anchor)", Icon: IconProgress },
 };
-export type Look = Tone | "waiting" | "stopped" | "busy";
+export type Look = keyof typeof LOOKS;
 
 export function LookIcon({ look }: { look: Look }) {
-  if (look === "busy") return <Loader size={14} mx={1} />;
   const { Icon, colour } = LOOKS[look];
   return <Icon size={16} color={colour} style={{ flex: "none" }} />;
 }

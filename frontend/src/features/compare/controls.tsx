@@ -74,7 +74,7 @@ function Fields(props: Props) {
     ),
     best_of: one("best_of", "Each side at its best", [
       { value: "", label: "No, case by case" },
-      ...labelsOf(cases).map((label) => ({ value: label, label: `Over all ${label}` })),
+      ...labelsOf(cases).map((label) => ({ value: label, label: `At its best ${label}` })),
     ]),
     budget: (
       <PercentInput
@@ -116,7 +116,7 @@ function Filters(props: Props) {
       <SimpleGrid cols={{ base: 1, xs: 2, lg: 4 }} spacing="sm">
         <MultiSelect
           label="Split across"
-          description="Case labels always split."
+          description="Gives each of their values its own bar."
           {...many("across", labelsOf(others.filter((option) => option.kind !== "case" && option.values.length > 1)))}
         />
         <MultiSelect

@@ -39,6 +39,8 @@ function Outcome({ values, findings, study_id, study_name }: Schemas["FigureBesi
 interface Props {
   figure: Schemas["PublishedFigureOut"];
   citation: string;
+  /** The published study's name, where the page does not give it. */
+  from?: string;
   /** The name or id of a team's study. */
   beside?: string;
   /** KEY=VALUE pairs that its results must have. */
@@ -48,7 +50,7 @@ interface Props {
 }
 
 /** One figure: sentence, charts and table. */
-export function FigureCard({ figure, citation, beside, where, given }: Props) {
+export function FigureCard({ figure, citation, from, beside, where, given }: Props) {
   const onPaper = useOnPaper();
   const drawn = useRef<HTMLDivElement>(null);
   const asking = beside !== undefined && figure.values.length > 0;
@@ -75,6 +77,7 @@ export function FigureCard({ figure, citation, beside, where, given }: Props) {
   return (
     <Section
       title={figure.title}
+      about={from && `From ${from}`}
       actions={
         <>
           <PublishedBadge />

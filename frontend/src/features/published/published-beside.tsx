@@ -17,6 +17,7 @@ export function PublishedBeside({ figure: { published = [], study_id, spec } }: 
       <FigureCard
         figure={figure}
         citation={studies?.find(({ id }) => id === figure.study_id)?.citation ?? study_name}
+        from={study_name}
         beside={study_id}
         where={where}
       />

@@ -24,8 +24,6 @@ function Workload({ name, run_count, trial_count, trials_per_case, window_s, par
           {window_s
             ? `A trial measured for ${fromTo(window_s.map(length))}, not counting any warm-up.`
             : "Not every trial has its length on record."}
-          {"migration" in parameters &&
-            " With a migration, the load may outlast its runtime, until throughput is back."}
         </Text>
         {named.length > 0 && <Facts items={sortedLabels(Object.fromEntries(named))} />}
       </Section>
@@ -49,6 +47,17 @@ export function Method({ method: { workloads, left_out } }: Pick<ReportData, "me
           excluded it.
         </Text>
       </Section>
+      {workloads.some(({ parameters }) => "migration" in parameters) && (
+        <Section title="Migrations">
+          <Text>
+            Duration and downtime are the hypervisor’s. The rest compares the application’s throughput with its mean
+            before the migration. A stall is a run of samples under 2% of that. The dip is the lowest mean of five
+            samples, and recovery begins with the first five after the migration whose mean reaches 95%. Work lost is
+            the shortfall from the start until then, in seconds at the rate before. The load goes on past its runtime
+            for as long as this takes.
+          </Text>
+        </Section>
+      )}
       <Section title="What was left out">
         {left_out.length === 0 ? (
           <Text>No run failed, and no trial was excluded. Each figure lists any that it could not use.</Text>

@@ -74,7 +74,9 @@ export function TestBedFacts({ bed }: { bed: Schemas["StudyTestBed"] }) {
       </Text>
     );
   }
-  const half = items.length > 4 ? Math.ceil(items.length / 2) : items.length;
+  // With a guest, its host's facts have a column of their own.
+  const ofTargets = bed.host_hardware.length > 0 ? items.findIndex(([name]) => name === "CPU") : -1;
+  const half = ofTargets > 0 ? ofTargets : items.length > 4 ? Math.ceil(items.length / 2) : items.length;
   return (
     <SimpleGrid cols={{ base: 1, md: half < items.length ? 2 : 1 }} spacing="xl" verticalSpacing={6}>
       {[items.slice(0, half), items.slice(half)].map(

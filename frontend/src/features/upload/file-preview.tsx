@@ -66,7 +66,7 @@ function summary(entries: Entry[]): string {
   const parts = [
     count(entries.length, "file"),
     unreadable && `${unreadable} unreadable`,
-    warned && `${warned} with warnings`,
+    warned && `${warned} with warnings, which labels such as storage may settle at the import`,
   ];
   return parts.filter(Boolean).join(" · ");
 }

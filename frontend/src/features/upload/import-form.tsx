@@ -74,7 +74,14 @@ export function ImportForm({ rules, onRules, onDone }: Props) {
             </Section>
           </Stack>
           <LeftOutFiles files={leftOut} />
-          <Paper withBorder shadow="sm" p="sm" pos="sticky" bottom={12} style={{ zIndex: 2 }}>
+          <Paper
+            withBorder
+            shadow="sm"
+            p="sm"
+            pos={ticked.length > 0 ? "sticky" : "static"}
+            bottom={12}
+            style={{ zIndex: 2 }}
+          >
             <Stack gap="xs">
               {action.error && (
                 <Callout tone="error" title={`The import stopped after ${count(progress.stored, "run")}`}>
