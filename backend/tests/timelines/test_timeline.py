@@ -124,7 +124,7 @@ def test_of_many_migrations_the_completed_count_alone_and_the_overlapping_beside
     assert (durations(alone), alone["trial_count"], durations(beside)) == ([10, 11], 2, [10])
     assert durations(choose(client, alone, ids=["2", "3"])) == [11]
     failed = draw(client, study="alone", runs=[alone["id"]], picks=[f"{alone['number']}:3"])
-    assert failed["sentence"] == "The migration of db-1 failed after 12 s."
+    assert failed["sentence"] == f"The migration of db-1 failed after 12 s. It is one of 3, from run {alone['number']}."
 
 
 def test_a_start_and_an_end_can_be_typed_in_with_no_log(client):

@@ -47,8 +47,10 @@ def _cost(report: MigrationReport) -> str:
 
 def sum_up(sides: Sequence[TimelineSide]) -> str:
     if len(sides) == 1:
-        report = sides[0].migration
-        return f"The migration{f' of {report.vm}' if report.vm else ''} {_course(report)}{_cost(report)}."
+        [side] = sides
+        report = side.migration
+        among = f" It is one of {len(side.choices)}, from run {side.run_number}." if len(side.choices) > 1 else ""
+        return f"The migration{f' of {report.vm}' if report.vm else ''} {_course(report)}{_cost(report)}.{among}"
     baselines = [side for side in sides if side.is_baseline]
     base = baselines[0].migration.value_of("migration_duration") if len(baselines) == 1 else None
     told = []

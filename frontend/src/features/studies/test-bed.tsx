@@ -47,7 +47,6 @@ export function TestBedFacts({ bed }: { bed: Schemas["StudyTestBed"] }) {
     seen.map((one) => ({ ...one, value: valueName(key, one.value) }));
   const all: [string, Schemas["Seen"][]][] = [
     ["Machine", bed.machines],
-    ["Host name", bed.hostnames],
     ["Platform", named("platform", bed.platforms)],
     ["Hypervisor", bed.hypervisors],
     ["Its hardware", bed.host_hardware],
@@ -56,6 +55,7 @@ export function TestBedFacts({ bed }: { bed: Schemas["StudyTestBed"] }) {
     ["CPU", bed.cpu_models],
     ["Logical CPUs", bed.cpu_counts],
     ["Usable memory", bed.memory.map((one) => ({ ...one, value: formatQuantity(one.memory_bytes, "B") }))],
+    ["Host name", bed.hostnames],
     ["System", bed.operating_systems],
     ["Kernel", bed.kernels],
     ["Storage", named("storage", bed.storage)],
