@@ -1,6 +1,7 @@
 """Launching, listing and waiting. No worker runs here, so a run stays queued until it is cancelled."""
 
 import signal
+import uuid
 
 import pytest
 
@@ -22,6 +23,18 @@ def test_launch_passes_its_options_on(cli, client):
     run = batch["runs"][1]
     assert cli.json("show", run["number"]) == cli.json("show", run["id"]) == ok(client.get(f"/runs/{run['id']}"))
     assert cli.json("show", batch["batch"]) == batch
+
+
+def test_a_batch_shows_every_error_and_the_first_warnings_of_a_kind(cli, db):
+    batch, kinds = uuid.uuid4(), {"too_short": "warning", "unreadable_file": "error"}
+    for n in range(5):
+        findings = [{"code": code, "severity": severity, "message": f"{code} {n}."} for code, severity in kinds.items()]
+        last = factories.make_run(db, batch=batch, findings=findings)
+    db.commit()
+    shown = cli("show", batch, status=1).words
+    assert [n for n in range(5) if f"unreadable_file {n}." in shown] == [0, 1, 2, 3, 4]
+    assert [n for n in range(5) if f"too_short {n}." in shown] == [0, 1, 2]
+    assert f"Run {last.number - 1} and {last.number}: More of this kind" in shown
 
 
 def test_a_dry_run_starts_nothing(cli):

@@ -1,5 +1,6 @@
 """Runs, batches and previews."""
 
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from pmemdash.cli import output
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _STYLES = {"succeeded": "green", "failed": "bold red", "cancelled": "yellow", "queued": "dim"}
 _MOST_LINKS = 5
+_MOST_WORDINGS = 3
 _LOG_STYLES = {"note": "", "output": "dim", "error": "red"}
 
 
@@ -82,16 +84,21 @@ def show_batch(api: "Api", batch: Document) -> None:
 
 
 def _findings_by_run(runs: list[Document]) -> list[Document]:
-    """Each once, naming its runs unless all of them have it."""
+    """Each once, naming its runs unless all of them have it. Of a kind that is no error, only the first few."""
     from pmemdash.analysis.naming import listing
 
     alike: dict[str, tuple[Document, dict[str, None]]] = {}
+    wordings: dict[str, dict[str, int]] = defaultdict(dict)
     for run in runs:
-        for finding in _findings(run):
+        for own in _findings(run):
+            known = wordings[own["code"]]
+            is_late = known.setdefault(own["message"], len(known)) >= _MOST_WORDINGS
+            folds = is_late and own["severity"] != "error" and len(runs) > 1
+            finding = own | {"message": "More of this kind, which `pmemdash show RUN` lists."} if folds else own
             alike.setdefault(repr(finding), (finding, {}))[1][str(run["number"])] = None
     return [
-        finding if len(own) == len(runs) else finding | {"message": f"Run {listing(own)}: {finding['message']}"}
-        for finding, own in alike.values()
+        finding if len(numbers) == len(runs) else finding | {"message": f"Run {listing(numbers)}: {finding['message']}"}
+        for finding, numbers in alike.values()
     ]
 
 
