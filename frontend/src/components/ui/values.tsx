@@ -37,10 +37,10 @@ export function Aside({ children }: { children: ReactNode }) {
   );
 }
 
-/** Names and values. Those with no value are left out. */
-export function Facts({ items }: { items: [name: string, value: ReactNode][] }) {
+/** Names and values. Those with no value are left out. `abreast` sets two in a line, where there is room. */
+export function Facts({ items, abreast }: { items: [name: string, value: ReactNode][]; abreast?: boolean }) {
   return (
-    <dl className={classes.facts}>
+    <dl className={classes.facts} data-abreast={abreast}>
       {items.map(
         ([name, value]) =>
           (value || value === 0) && (

@@ -25,7 +25,7 @@ function Workload({ name, run_count, trial_count, trials_per_case, window_s, par
             ? `A trial measured for ${fromTo(window_s.map(length))}, not counting any warm-up.`
             : "Not every trial has its length on record."}
         </Text>
-        {named.length > 0 && <Facts items={sortedLabels(Object.fromEntries(named))} />}
+        {named.length > 0 && <Facts abreast items={sortedLabels(Object.fromEntries(named))} />}
       </Section>
     </div>
   );

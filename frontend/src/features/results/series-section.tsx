@@ -80,6 +80,7 @@ function SeriesChart({ run, chart }: { run: Run; chart: Chart }) {
           size="xs"
           aria-label={`Lines of ${chart.title}`}
           placeholder={`${picked.length} of ${chart.series.length} lines`}
+          styles={{ inputField: { minWidth: "16ch" } }}
           searchable
           limit={100}
           maxValues={MOST_LINES}
