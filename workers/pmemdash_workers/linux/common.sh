@@ -38,7 +38,7 @@ tagged() {
                 for (pid in parent) if (!(pid in found) && (parent[pid] in found)) found[pid] = more = 1
             } while (more)
             for (pid in found) if (!(pid in dead)) print pid
-        }'
+        }' | sort -n # parents first, or sar would report that its child has died
 }
 
 # Fails if some process is still there after five seconds, stuck in the kernel.
