@@ -74,6 +74,7 @@ services:
   ingest:
     <<: *app
     command: [python, -m, pmemdash_workers, ingest]
+    cpu_shares: 128 # so that pages come first. A nice value counts only within its container
     healthcheck:
       <<: *health
       test: [CMD, python, -m, pmemdash_workers, health, ingest]

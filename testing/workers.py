@@ -16,7 +16,7 @@ _COMMANDS = {
     "scheduler": ["scheduler"],
 }
 # Short enough that tests of dead workers and silent hosts end soon, and long enough for a busy machine.
-_TIMINGS = {"PMEMDASH_LEASE_S": "10", "PMEMDASH_PATIENCE_S": "8"}
+_TIMINGS = {"PMEMDASH_LEASE_S": "10", "PMEMDASH_PATIENCE_S": "8", "PMEMDASH_INGEST_NICE": "0"}
 
 # Imports are most of a worker's start, so each is forked from a process that has done them and nothing else.
 _FORKS = multiprocessing.get_context("forkserver")

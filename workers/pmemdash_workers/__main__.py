@@ -62,9 +62,11 @@ def main() -> None:
 
     from pmemdash.core.queue import DEFAULT_SITE
     from pmemdash.core.secrets import get_cipher
+    from pmemdash_workers.priority import give_way
     from pmemdash_workers.serving import serve
 
     if arguments.kind == "ingest":
+        give_way(get_settings().ingest_nice)
         # Processes, so that a file which exhausts memory takes down only its own parser.
         serve("ingest", [], "prefork", arguments.processes)
     else:

@@ -50,6 +50,7 @@ class Settings(ProcessSettings):
     lease_s: float = Field(30, gt=0, description="How long a dead worker keeps its step from the others")
     patience_s: float = Field(900, gt=0, description="How long a started run waits for a host that is silent")
     boot_patience_s: float = Field(900, gt=0, description="How long a VM may take from power-on to SSH")
+    ingest_nice: int = Field(10, ge=0, le=19, description="How far parsing gives way to other work, as for nice(1)")
 
     @field_validator("public_url")
     @classmethod

@@ -25,7 +25,7 @@ from pmemdash.embedded.watch import watch
 CANCEL_TIMEOUT_S = 20
 _WORKERS = {
     "worker": ["--site", "default", "--site", "local"],
-    "ingest": ["--processes", "1"],
+    "ingest": [],
     "scheduler": [],
 }
 # The children are forks, so each finds loaded what came before it.

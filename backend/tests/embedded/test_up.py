@@ -26,6 +26,15 @@ def programs_named(name, up):
     return {path for path in paths if path.name == name}
 
 
+def test_only_parsing_gives_way_to_other_work(up, wait_for):
+    ingest = up.child("ingest")
+    parser = wait_for(ingest.children)[0]
+    assert [ingest.nice(), parser.nice()] == [max(10, os.nice(0))] * 2
+    assert {up.child(name).nice() for name in ("api", "worker", "scheduler")} == {os.nice(0)}
+    if (session := Path(f"/proc/{parser.pid}/autogroup")).exists():
+        assert session.read_text().endswith(" nice 10\n")
+
+
 def test_a_restart_keeps_the_data_and_the_key_and_renews_the_token(start_up):
     first = start_up().ready()
     assert re.search(rf"one-time link:\s+{first.instance.url}/\S+", first.output)

@@ -11,6 +11,7 @@ export default async function startInstance() {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^(PMEMDASH_|FORCE_COLOR)/.test(name)),
   );
+  env.PMEMDASH_INGEST_NICE = "0"; // other tests may keep the CPUs full
   const up = spawn("../.venv/bin/pmemdash", ["up", "--data-dir", join(folder, "data"), "--port", "0"], { env });
   const exited = once(up, "exit");
   async function stop() {

@@ -57,6 +57,7 @@ def data_dir():
         Path(name).chmod(0o755)  # under root, PostgreSQL runs as another user
         folder = Path(name) / "data"
         env = {key: value for key, value in os.environ.items() if not key.startswith("PMEMDASH_")}
+        env["PMEMDASH_INGEST_NICE"] = "0"  # the guests keep the CPUs full
         program = Path(sys.executable).with_name("pmemdash")
         with subprocess.Popen([program, "up", "--data-dir", folder, "--port", "0"], env=env) as up:
             try:
