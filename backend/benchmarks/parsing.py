@@ -39,12 +39,12 @@ def perfmon(bench):
     size_bytes = bench.sized(100_000_000, 1_000_000)
     for shape, counters in (("tall", 20), ("wide", 5000)):
         files.write_perfmon(path := bench.folder / "perfmon.csv", size_bytes, counters)
-        ours, theirs = _side_by_side(path, "pandas", bench.sized(3, 1))
+        ours, theirs = _side_by_side(path, "pandas", bench.sized(7, 1))
         assert ours["shape"] == theirs["shape"]
         work = f"Parse {size(size_bytes)} of perfmon, {shape}: {counters:,} counters"
         yield at_most(1.5, work, ours["seconds"], "pandas", theirs["seconds"])
         yield at_most(0.5, "Its memory", ours["bytes"], "pandas", theirs["bytes"], size)
         one_cpu = ("taskset", "--cpu-list", str(min(os.sched_getaffinity(0))))  # pandas reads on all that it may
-        ours, theirs = _side_by_side(path, "pandas", bench.sized(3, 1), one_cpu)
+        ours, theirs = _side_by_side(path, "pandas", bench.sized(7, 1), one_cpu)
         path.unlink()
         yield at_most(None, "Its time with both on one CPU", ours["seconds"], "pandas", theirs["seconds"])

@@ -21,7 +21,7 @@ def _read(format, content):
     return measurements + sum(len(series.values) for series in parsed.series) + len(parsed.migrations)
 
 
-def _times(format, size_bytes, rounds):
+def _times(format, size_bytes, rounds, seconds):
     grow = GROWN[format]
     n = max(size_bytes * 10 // (len(grow(20)) - len(grow(10))), 1)
     tenfold = round(10 * n * 10 * len(grow(n)) / len(grow(10 * n)))  # later rows have longer numbers
@@ -29,14 +29,16 @@ def _times(format, size_bytes, rounds):
     assert format in WITH_ONE_RESULT or large() > 8 * small() > 0, f"{format} passes over what was added"
     # Both sides last about as long, so that a short disturbance is as likely to strike either.
     sides = large, lambda: [small() for _ in range(10)]
-    times = [[timed(side, time.thread_time) for side in sides] for _ in range(rounds)]
+    times = []
+    while len(times) < rounds or sum(map(sum, times)) < seconds:
+        times.append([timed(side, time.thread_time) for side in sides])
     return min(one for one, _ in times), min(ten for _, ten in times) / 10
 
 
 def parsers(bench):
     collect_garbage_less_often()  # as in every process that parses
     size_bytes = bench.sized(150_000, 10_000)
-    times = {format: _times(format, size_bytes, bench.sized(4, 1)) for format in FORMATS}
+    times = {format: _times(format, size_bytes, *bench.sized((4, 4), (1, 0))) for format in FORMATS}
     ranked = sorted(times, key=lambda format: times[format][1] / times[format][0])
     for format in [one for one in ranked if times[one][0] > _LIMIT * times[one][1]] or ranked[:1]:
         large, small = times[format]
