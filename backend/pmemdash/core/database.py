@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from fastapi import Depends, Request
 from sqlalchemy import BigInteger, DateTime, Double, Engine, Identity, MetaData, Text, create_engine, func, make_url
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
-from sqlalchemy.orm import DeclarativeBase, Session, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Session, aliased, mapped_column
 
 from pmemdash.core.settings import get_settings
 
@@ -39,6 +39,16 @@ class Base(DeclarativeBase):
         dict[str, str]: JSONB,
         list[str]: ARRAY(Text),
     }
+
+
+Model = TypeVar("Model", bound=Base)
+_seconds: dict[type[Base], Any] = {}
+
+
+def second(model: type[Model]) -> type[Model]:
+    """For a statement that names a table twice. Making the alias anew would cost more than most queries."""
+    alias: type[Model] = _seconds.get(model) or _seconds.setdefault(model, aliased(model))
+    return alias
 
 
 @cache

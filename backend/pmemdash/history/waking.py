@@ -4,8 +4,9 @@ import uuid
 from functools import cache
 
 from sqlalchemy import ColumnElement, Select, SQLColumnExpression, exists, or_, select, update
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
+from pmemdash.core.database import second
 from pmemdash.core.leases import from_now
 from pmemdash.core.queue import DETECT_CHANGES, INGEST_QUEUE, WakeUp, enqueue_after_commit
 from pmemdash.history.models import Touch
@@ -18,7 +19,7 @@ _RESEND_S = 60
 
 def goes_on(batch: SQLColumnExpression[uuid.UUID], *, parsing: bool = False) -> ColumnElement[bool]:
     """Whether a batch has yet to end. With `parsing`, a run that is being parsed again counts too."""
-    run = aliased(Run)
+    run = second(Run)
     busy: ColumnElement[bool] = run.status.in_(UNFINISHED)
     if parsing:
         busy |= run.due_at.is_not(None) & (run.step == Step.INGEST)

@@ -10,14 +10,14 @@ from datetime import UTC, datetime, timedelta
 from itertools import chain
 
 from sqlalchemy import func, select, tuple_
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from pmemdash.analysis.migration.pauses import Guest
 from pmemdash.analysis.migration.placing import Choices
 from pmemdash.analysis.migration.trials import assemble_run
 from pmemdash.analysis.naming import count, listing
 from pmemdash.core.bulk import one_of
-from pmemdash.core.database import Json
+from pmemdash.core.database import Json, second
 from pmemdash.formats.assembly import AssembledTrial, Assembly
 from pmemdash.formats.base import Hints, Parsed, ParseError
 from pmemdash.formats.fio.log import HAS_GAPS
@@ -159,7 +159,7 @@ def _unmatched_roles(run: Run, assembly: Assembly) -> Iterator[Finding]:
 
 def _repeats(db: Session, runs: Sequence[Run]) -> dict[uuid.UUID, Finding]:
     """Only a notice: comparisons look for repeats themselves, since labels and studies can change."""
-    earlier, its_run = aliased(Trial), aliased(Run)
+    earlier, its_run = second(Trial), second(Run)
     same = (earlier.fingerprint == Trial.fingerprint) & (earlier.labels == Trial.labels)
     other_file = func.split_part(earlier.key, ":", 1) != func.split_part(Trial.key, ":", 1)
     before = tuple_(its_run.number, earlier.position) < tuple_(Run.number, Trial.position)

@@ -4,8 +4,9 @@ from datetime import datetime
 from functools import cache
 
 from sqlalchemy import ColumnElement, Select, and_, exists, func, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
+from pmemdash.core.database import second
 from pmemdash.core.leases import from_now, release
 from pmemdash.core.queue import site_queue
 from pmemdash.core.schemas import Failure
@@ -20,7 +21,7 @@ _UNATTENDED_S = 15  # a worker that is there takes a due run sooner
 
 def _is_late() -> ColumnElement[bool]:
     """Waiting behind its own batch is not held against a run: its time starts again when each of the others ends."""
-    other = aliased(Run)
+    other = second(Run)
     just_ended = other.finished_at + (Run.start_by - Run.created_at) > from_now(0)
     at_work = other.batch == Run.batch, other.started_at.is_not(None), or_(other.finished_at.is_(None), just_ended)
     return and_(Run.status == "queued", Run.step == Step.WAIT, Run.start_by < from_now(0), ~exists().where(*at_work))

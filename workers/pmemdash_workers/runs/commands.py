@@ -118,5 +118,5 @@ def _next_look_s(progress: Json) -> float:
     elapsed_s: float = time.time() - progress["started_at"]
     left_s: float = (progress.get("expected_end") or progress["started_at"]) - time.time()
     if left_s > 0:
-        return min(left_s + 0.3, max(elapsed_s / 4, _USUAL_LOOK_S), _LONGEST_LOOK_S)
+        return min(left_s + 0.3, max(elapsed_s / 2, _USUAL_LOOK_S), _LONGEST_LOOK_S)
     return min(max(-left_s / 4, _SHORTEST_LOOK_S), _USUAL_LOOK_S)

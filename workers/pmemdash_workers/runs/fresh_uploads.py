@@ -7,10 +7,10 @@ import logging
 import uuid
 
 from sqlalchemy import ColumnElement, func, select, update
-from sqlalchemy.orm import Session, aliased, selectinload
+from sqlalchemy.orm import Session, selectinload
 
 from pmemdash.core.bulk import one_of
-from pmemdash.core.database import transaction
+from pmemdash.core.database import second, transaction
 from pmemdash.core.leases import from_now, release
 from pmemdash.core.outages import is_database_trouble
 from pmemdash.core.settings import get_settings
@@ -45,7 +45,7 @@ def ingest_group(run_id: uuid.UUID) -> None:
 
 
 def _claim(db: Session, run_id: uuid.UUID) -> list[uuid.UUID]:
-    first = aliased(Run)
+    first = second(Run)
     size_bytes = select(func.sum(Artifact.size_bytes)).where(Artifact.run_id == Run.id).scalar_subquery()
     group = (
         select(Run.id)
