@@ -68,17 +68,19 @@ def _import_until(ended, instance, count):
 def browse(bench):
     instance, people, seconds = bench.large, 50, bench.sized(40, 1)
     visit = (_browse, instance.url, instance.token, list(_pages(instance)), people)
+    quiet, busy, files = [], [], 0
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as crowd, ThreadPoolExecutor(1) as importer:
         crowd.submit(*visit, seconds / 10).result()  # to warm up
-        quiet = crowd.submit(*visit, seconds).result()
-        ended = threading.Event()
-        importing = importer.submit(_import_until, ended, instance, bench.sized(1000, 6))
-        try:
-            busy = crowd.submit(*visit, seconds).result()
-        finally:
-            ended.set()
-        files = importing.result()
-    instance.come_to_rest()
+        for _ in range(bench.sized(3, 1)):
+            quiet += crowd.submit(*visit, seconds).result()
+            ended = threading.Event()
+            importing = importer.submit(_import_until, ended, instance, bench.sized(1000, 6))
+            try:
+                busy += crowd.submit(*visit, seconds).result()
+            finally:
+                ended.set()
+            files += importing.result()
+            instance.come_to_rest()
 
     p95, quiet_p95 = (statistics.quantiles([s for _, s in answers], n=20)[-1] for answers in (busy, quiet))
     yield at_most(2, f"{people} people browse while {files:,} files are imported: p95", p95, "no import", quiet_p95)
