@@ -15,8 +15,8 @@ _COMMANDS = {
     "ingest": ["ingest", "--processes", "1"],
     "scheduler": ["scheduler"],
 }
-# Short enough that tests of dead workers and silent hosts end soon, and long enough for a busy machine.
-_TIMINGS = {"PMEMDASH_LEASE_S": "10", "PMEMDASH_PATIENCE_S": "8", "PMEMDASH_INGEST_NICE": "0"}
+# The times are short enough that tests of dead workers and silent hosts end soon, and long enough for a busy machine.
+_SETTINGS = {"PMEMDASH_LEASE_S": "10", "PMEMDASH_PATIENCE_S": "8", "PMEMDASH_INGEST_NICE": "0"}
 
 # Imports are most of a worker's start, so each is forked from a process that has done them and nothing else.
 _FORKS = multiprocessing.get_context("forkserver")
@@ -52,7 +52,7 @@ def kill(process):
 
 class Workers:
     def __init__(self, settings, folder):
-        self.env = os.environ | settings | _TIMINGS
+        self.env = os.environ | settings | _SETTINGS
         self.folder = folder
         self.processes = {}
 

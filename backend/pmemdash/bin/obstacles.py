@@ -1,8 +1,9 @@
 """Why something cannot go into the bin, or come out of it."""
 
 from sqlalchemy import ColumnElement, exists, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
+from pmemdash.core.database import second
 from pmemdash.core.errors import Conflict
 from pmemdash.hosts.models import Hold, Machine
 from pmemdash.plans.models import Execution
@@ -28,7 +29,7 @@ def require_ended(db: Session, doomed: ColumnElement[bool]) -> None:
 
 def require_no_twin(db: Session, restored: ColumnElement[bool]) -> None:
     """A study takes a file once, but an upload does not look in the bin. Runs may share a file that gave no trial."""
-    other, copy = aliased(Run), aliased(Artifact)
+    other, copy = second(Run), second(Artifact)
     gave_trials = exists().where(Trial.run_id == Run.id, Trial.key.startswith(Artifact.sha256))
     twins = (
         select(Run.number, Artifact.name, other.number)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, case, func, select, update
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from pmemdash.accounts.models import User
 from pmemdash.audit.notes import note
 from pmemdash.bin.obstacles import require_ended, require_no_twin
 from pmemdash.bin.schemas import RunsChanged
 from pmemdash.core.bulk import one_of
+from pmemdash.core.database import second
 from pmemdash.core.errors import Conflict, Invalid
 from pmemdash.history.touches import touch_runs
 from pmemdash.plans.controls import require_idle
@@ -54,7 +55,7 @@ def _bring_back(db: Session, runs: ColumnElement[bool]) -> None:
 
 def _review_repeats(db: Session, runs: Sequence[Run]) -> None:
     """A later run with the same result has a stored notice that names the first. Parsing it again puts that right."""
-    moved, its = aliased(Run), aliased(Trial)
+    moved, its = second(Run), second(Trial)
     same = (its.fingerprint == Trial.fingerprint) & (its.labels == Trial.labels)
     repeats = (
         select(Run)

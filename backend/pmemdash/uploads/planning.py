@@ -73,10 +73,13 @@ def labels_of(name: str, rules: Rules) -> Labels:
     """Those that a file gets by its own path. A plan says what is wrong with a path that gives none."""
     try:
         values = PathPattern.from_text(rules.pattern).match(name) if rules.pattern else None
-        taken = {key: value for key, value in (values or {}).items() if key not in ("study", "date")}
-        return clean_labels(rules.labels | taken)
+        return _labels(values or {}, rules)
     except ValueError:
         return rules.labels
+
+
+def _labels(values: Mapping[str, str], rules: Rules) -> Labels:
+    return clean_labels(rules.labels | {key: value for key, value in values.items() if key not in ("study", "date")})
 
 
 def _place_all(
@@ -108,10 +111,10 @@ def _place_all(
 
 
 def _place(values: dict[str, str], rules: Rules) -> _Place:
-    study, date = values.pop("study", rules.study), values.pop("date", None)
+    study, date = values.get("study", rules.study), values.get("date")
     return _Place(
         _STUDY_NAME.validate_python(study),
-        tuple(sorted(clean_labels(rules.labels | values).items())),
+        tuple(sorted(_labels(values, rules).items())),
         read_date(date, rules.hints.date_order) if date else None,
     )
 
