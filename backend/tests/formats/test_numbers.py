@@ -16,14 +16,15 @@ def test_seventeen_digits_come_back_to_the_last_bit(values, delimiter, quoted):
 
 @pytest.mark.parametrize(
     "row",
-    ["true,1", '"1_0",1', '"1,5"', "1", "1,2,3", '"inf",1'],
+    ["true,1", "false,1", "null,1", '"1_0",1', r'"\u0031",1', "1,2],[3,4", "[1],2", '"1,5"', "1", "1,2,3", '"inf",1'],
 )
 def test_what_is_not_two_plain_numbers_is_refused(row):
     assert convert_rows(["1,2", row], 2, ",") is None
 
 
-def test_a_gap_stays_one():
+def test_a_gap_stays_one_and_no_number_becomes_one():
     assert str(convert_rows(['"nan","1"', '"2","3"'], 2, ",").tolist()) == "[[nan, 1.0], [2.0, 3.0]]"
+    assert convert_rows(['"nan","9e99"'], 2, ",") is None
 
 
 def test_a_decimal_comma_between_tabs_is_not_two_cells():

@@ -36,7 +36,9 @@ def test_digits_come_back_to_the_last_bit_and_blanks_as_gaps(row, delimiter):
     "cells",
     [
         ["true", 1],
+        ["false", 1],
         ["null", 1],
+        [r"\u0031", 1],
         ["1_0", 1],
         ["1,5"],
         ["1,2],[3", 4],
